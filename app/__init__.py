@@ -1,0 +1,1 @@
+"""The command line, the server, the console and the demo."""

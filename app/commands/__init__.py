@@ -1,0 +1,1 @@
+"""One module per family of commands. Each imports its heavy parts only when it runs."""

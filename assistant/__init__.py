@@ -1,0 +1,1 @@
+"""The configured engine: one turn of a conversation, for any channel."""

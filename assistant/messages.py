@@ -1,0 +1,101 @@
+"""What goes into a turn and what comes out, in terms that no channel owns."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+
+@dataclass(frozen=True, slots=True)
+class Message:
+    """One thing that a person typed or clicked."""
+
+    sender: str
+    """The person, prefixed by the adapter with its channel, as in `slack:T1:U1`."""
+    text: str
+    """Typed text, or a button's payload."""
+    thread: str = ""
+    """The shared place where it was said; empty in a private chat. Each person has a
+    conversation of their own in each place."""
+    id: str | None = None
+    """Names this delivery. A repeat changes nothing and gets the same replies."""
+    metadata: Mapping[str, object] = field(default_factory=dict)
+    """`skill` forces a skill and `exclude_skills` bars some. `answers` prefills a questionnaire
+    that starts in this turn, and so does any other key that is the name of a question."""
+    hand_back: bool = False
+    """The caller has its own bot, which takes what is no answer or is out of scope."""
+    answering: bool = True
+    """False when the caller knows that typed text is not meant for an open question."""
+    tracks_links: bool = True
+    """False when this person cannot reach our redirect, so links must go out plain."""
+    origin: str | None = None
+    """The address at which this person reaches us, for when no `public_url` is set."""
+
+
+@dataclass(frozen=True, slots=True)
+class Button:
+    title: str
+    payload: str
+    role: Literal["option", "control", "star"] = "option"
+    """Options come first, and typing an option's number picks it. Controls are skip and back."""
+
+
+@dataclass(frozen=True, slots=True)
+class Prompt:
+    """What an open question expects, for channels that can offer a fitting input."""
+
+    kind: Literal["number", "yesno", "choice", "multi"]
+    """The options of `multi` are sent together as typed numbers, as in `1, 3`."""
+    step: int
+    steps: int
+    """The most steps that this run can take; it may stop sooner."""
+    unit: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    text: str
+    buttons: tuple[Button, ...] = ()
+    link: str | None = None
+    prompt: Prompt | None = None
+    skill: str | None = None
+    """The title of the skill that wrote the text. Only such text may hold Markdown."""
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    """A finished questionnaire."""
+
+    questionnaire: str
+    run: str
+    answers: dict[str, float | str | list[str] | None]
+    outcome: float | str | None
+    sure: bool
+    probability: float | None = None
+    interval: tuple[float, float] | None = None
+    action: str | None = None
+    """The Rasa action that the config wants to run next."""
+
+
+@dataclass(frozen=True, slots=True)
+class Turn:
+    replies: tuple[Reply, ...] = ()
+    asking: bool = False
+    """A questionnaire now waits for an answer."""
+    holding: bool = False
+    """A skill now waits for the next message."""
+    result: Result | None = None
+    handled: bool = True
+    """False when the message is handed back to the caller's own bot."""
+    repeated: bool = False
+    """This delivery was seen before, and these are the replies that it got then."""
+    private_start: str | None = None
+    """A questionnaire was asked for in a shared place. Send this payload as the same person,
+    with no thread, and deliver those replies in private."""
+
+
+class Refused(Exception):
+    """A message is past a limit. The text may be shown to its sender."""
+
+    def __init__(self, text: str, status: Literal[400, 413, 429]) -> None:
+        super().__init__(text)
+        self.status = status

@@ -1,0 +1,1 @@
+"""Adapters between the assistant and the places where people chat."""

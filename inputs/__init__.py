@@ -1,0 +1,1 @@
+"""Reading the files that people edit, and the error that they see for a mistake."""

@@ -1,0 +1,1 @@
+"""Adaptive questionnaires by approximate dynamic programming."""

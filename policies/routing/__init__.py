@@ -1,0 +1,1 @@
+"""Contextual bandits that route a query to a skill."""

@@ -1,0 +1,1 @@
+"""Tables in, questionnaire folders and reports out."""
