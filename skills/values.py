@@ -1,0 +1,65 @@
+"""What a skill is asked, what it answers, and how it fails."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from askfew.policies.routing.decision import Bid
+
+Examples = Mapping[str, Sequence[str]]
+"""Typical queries, by intent."""
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    text: str
+    """What was typed, or the payload of one of this skill's own buttons."""
+    conversation: str
+    """Opaque, and the same for every turn of a conversation."""
+    context: bytes | None = None
+    """What this skill returned last in this conversation."""
+    intent: str | None = None
+    """From this skill's bid on the text."""
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    text: str
+    link: str | None = None
+    buttons: tuple[tuple[str, str], ...] = ()
+    """Titles and payloads. A click sends the payload back to this skill."""
+    keep: bool = False
+    """The next message belongs to this skill."""
+    context: bytes | None = None
+    """Comes back with the conversation's next request to this skill."""
+
+
+@dataclass(frozen=True, slots=True)
+class Bids:
+    bids: dict[str, Bid]
+    failed: set[str]
+    """The skills that are down. They must not win, and nothing is to be learned about them."""
+
+
+class SkillFailed(Exception):
+    """A skill gave no usable reply. The message holds no query, reply or secret."""
+
+    def __init__(self, reason: str, *, may_have_acted: bool = True, fix: str = "") -> None:
+        super().__init__(reason)
+        self.may_have_acted = may_have_acted
+        """If so, the query must not go to another skill, which might act on it a second time."""
+        self.fix = fix or "See the skill's own log."
+
+
+class Unreachable(SkillFailed):
+    """No connection could be made."""
+
+
+class TimedOut(SkillFailed):
+    """The deadline passed."""
+
+
+class Declined(SkillFailed):
+    """The skill is well, and will not take this query."""
+
+    def __init__(self, reason: str = "declined the query") -> None:
+        super().__init__(reason, may_have_acted=False)
