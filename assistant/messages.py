@@ -82,12 +82,14 @@ class Turn:
     asking: bool = False
     """A questionnaire now waits for an answer."""
     holding: bool = False
-    """A skill now waits for the next message."""
+    """A skill, or an offer to start a questionnaire, now waits for the next message."""
     result: Result | None = None
     handled: bool = True
     """False when the message is handed back to the caller's own bot."""
     repeated: bool = False
     """This delivery was seen before, and these are the replies that it got then."""
+    stale: bool = False
+    """The button was used already, has expired or is someone else's. Nothing changed."""
     private_start: str | None = None
     """A questionnaire was asked for in a shared place. Send this payload as the same person,
     with no thread, and deliver those replies in private."""

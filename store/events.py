@@ -1,0 +1,44 @@
+"""All that changes the router. Every replica applies these in the order of one stream."""
+
+from typing import Literal
+
+from askfew.store.records import Record
+
+
+class Feedback(Record, tag="feedback/1"):
+    decision: bytes
+    person: str
+    at: float
+    rating: float | None = None
+    dwell: float | None = None
+    """Seconds away on the link; 0 if it was left unclicked."""
+    earlier: Literal["rating", "engagement"] | None = None
+    """The signal that an earlier event has taught already."""
+
+
+class Configured(Record, tag="configured/1"):
+    skills: dict[str, dict[str, list[str]]]
+    encoder: str
+
+
+class Labelled(Record, tag="labelled/1"):
+    text: str
+    skill: str
+    person: str
+
+
+class Forgotten(Record, tag="forgotten/1"):
+    person: str
+
+
+class Expired(Record, tag="expired/1"):
+    before: float
+
+
+class RolledBack(Record, tag="rolled-back/1"):
+    """Always stands at the position of a snapshot, which replicas load in its place."""
+
+    to: str
+
+
+Event = Feedback | Configured | Labelled | Forgotten | Expired | RolledBack

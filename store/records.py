@@ -1,0 +1,148 @@
+"""What is kept about conversations. Each record is MessagePack, tagged with its kind and version.
+
+A new field with a default keeps the version. Any other change needs a new one, and a migration.
+"""
+
+from typing import Literal
+
+from msgspec import Struct
+
+Value = float | str | tuple[str, ...] | None
+How = Literal["routed", "forced", "chosen"]
+
+
+class Record(Struct, tag_field="format", omit_defaults=True, kw_only=True):
+    pass
+
+
+class Answered(Struct, array_like=True):
+    question: str
+    value: Value
+    chance: float = 1.0
+    """The probability with which this question was chosen."""
+    prefilled: bool = False
+
+
+class Run(Struct, omit_defaults=True):
+    """A questionnaire in progress, pinned to the model version that it began with."""
+
+    id: str
+    questionnaire: str
+    version: str
+    answers: list[Answered] = []
+    asking: str = ""
+    chance: float = 1.0
+    proposal: Value = None
+    """A reading of typed text that waits for a yes or a no."""
+    ticked: tuple[str, ...] = ()
+
+
+class Hold(Struct):
+    """A skill asked something back, so the next message is its own."""
+
+    skill: str
+    decision: str
+    until: float
+
+
+class Conversation(Record, tag="conversation/1"):
+    runs: dict[str, Run] = {}
+    """Unfinished runs by questionnaire, the latest last."""
+    active: str | None = None
+    hold: Hold | None = None
+    menu: str | None = None
+    """The menu in the latest reply, from which typed text may pick."""
+    confirming: bool = False
+    """That menu is an offer, which a typed yes or no answers."""
+    stars: str | None = None
+    """The decision whose stars are in the latest reply, which a typed digit rates."""
+    away: str | None = None
+    """The decision whose link the person has followed, and not come back from."""
+    contexts: dict[str, bytes] = {}
+
+
+class PendingDecision(Record, tag="pending/1"):
+    """A routing decision that waits for its rating and its dwell time."""
+
+    id: str
+    decision: bytes
+    skill: str
+    tried: tuple[str, ...] = ()
+    """Skills that must not be offered as the next best."""
+    wants_stars: bool = False
+    rating: float | None = None
+    link: Literal["none", "sent", "followed", "closed"] = "none"
+    link_time: float = 0.0
+    """When the link was sent or, once followed, clicked."""
+    dwell: float | None = None
+
+
+class Choice(Struct, omit_defaults=True):
+    title: str
+    skill: str | None
+    """None declines what the menu offers."""
+    text: str = ""
+    """What the skill is sent, for a button of its own."""
+    used: bool = False
+
+
+class Menu(Record, tag="menu/1"):
+    """Buttons that lead to skills."""
+
+    id: str
+    kind: Literal["close call", "questionnaire", "next best", "skill"]
+    decision: str
+    choices: list[Choice]
+
+
+class FinishedRun(Record, tag="run/1"):
+    id: str
+    questionnaire: str
+    version: str
+    person: str
+    at: float
+    answers: list[Answered]
+    outcome: float | str | None
+    sure: bool
+    truth: float | str | None = None
+    simulated: bool = False
+
+
+class Delivery(Record, tag="delivery/1"):
+    """A webhook call that is owed for a finished run."""
+
+    run: str
+    questionnaire: str
+    body: bytes
+    at: float
+
+
+class LoggedDecision(Record, tag="decision/1"):
+    id: str
+    person: str
+    at: float
+    decision: bytes
+    how: How
+    asked_for_stars: bool = False
+    simulated: bool = False
+
+
+class LoggedSignal(Record, tag="signal/1"):
+    """Feedback on the logged decision of the same id. A dwell of 0 is an unclicked link."""
+
+    id: str
+    person: str
+    at: float
+    rating: float | None = None
+    dwell: float | None = None
+
+
+class Doubt(Record, tag="doubt/1"):
+    """A query for an operator to look at: abstained on (no skill), or badly rated."""
+
+    id: str
+    person: str
+    at: float
+    text: str
+    skill: str | None = None
+    simulated: bool = False

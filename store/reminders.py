@@ -1,0 +1,47 @@
+"""Work that falls due later: closing a link's window, and delivering a webhook."""
+
+from dataclasses import dataclass
+
+from msgspec import msgpack
+
+from askfew.store.connection import Database, Script
+from askfew.store.keys import Address, Keys
+from askfew.store.records import Delivery
+
+SWEEP = Script("sweep")
+CLAIM_SECONDS = 20
+BATCH = 100
+
+
+@dataclass(frozen=True, slots=True)
+class Reminder:
+    address: Address
+    name: str
+
+
+class Reminders:
+    def __init__(self, database: Database, keys: Keys) -> None:
+        self._database, self._keys = database, keys
+
+    async def sweep(self, shard: int, now: float) -> tuple[bool, list[Reminder]]:
+        """Whether the shard's outbox has events, and its due reminders, claimed for a while."""
+        keys = [self._keys.shard(shard, "outbox"), self._keys.shard(shard, "reminders")]
+        waiting, due = await self._database.run(SWEEP, keys, now, now + CLAIM_SECONDS, BATCH)
+        return waiting > 0, [Reminder(*self._keys.locate(key.decode())) for key in due]
+
+    async def delivery(self, reminder: Reminder) -> Delivery | None:
+        stored = await self._database.call("GET", self._key(reminder))
+        return msgpack.decode(stored, type=Delivery) if stored else None
+
+    async def postpone(self, reminder: Reminder, until: float) -> None:
+        await self._database.call("ZADD", self._due(reminder), "XX", until, self._key(reminder))
+
+    async def finish(self, reminder: Reminder) -> None:
+        await self._database.call("DEL", self._key(reminder))
+        await self._database.call("ZREM", self._due(reminder), self._key(reminder))
+
+    def _key(self, reminder: Reminder) -> str:
+        return self._keys.conversation(reminder.address, reminder.name)
+
+    def _due(self, reminder: Reminder) -> str:
+        return self._keys.shard(reminder.address.shard, "reminders")

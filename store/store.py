@@ -1,0 +1,79 @@
+"""Opening the store: the user's Redis, or a private one."""
+
+import asyncio
+import secrets
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
+from pathlib import Path
+from typing import Self
+
+from askfew.inputs.errors import UserError
+from askfew.store.archive import Archive
+from askfew.store.connection import Database, StoreDown, connect
+from askfew.store.conversations import Conversations
+from askfew.store.embedded import EmbeddedRedis
+from askfew.store.keys import Keys
+from askfew.store.models import Models
+from askfew.store.reminders import Reminders
+from askfew.store.retention import Retention
+from askfew.store.signing import Signer
+from askfew.store.stream import Snapshots, Stream
+from askfew.store.tallies import Tallies
+
+FORMAT = 1
+
+
+class Store:
+    def __init__(
+        self, database: Database, keys: Keys, retention: Retention, embedded: EmbeddedRedis | None
+    ) -> None:
+        self.database, self.keys, self.embedded = database, keys, embedded
+        self.signer = Signer(secrets.token_bytes(32))
+        self.conversations = Conversations(database, keys, retention)
+        self.reminders = Reminders(database, keys)
+        self.stream = Stream(database, keys)
+        self.snapshots = Snapshots(database, keys)
+        self.models = Models(database, keys, retention)
+        self.archive = Archive(database, keys, retention)
+        self.tallies = Tallies(database, keys)
+
+    @classmethod
+    @asynccontextmanager
+    async def open(
+        cls, url: str | None, folder: Path, namespace: str, retention: Retention
+    ) -> AsyncIterator[Self]:
+        """Connect to `url` or, without one, to a private server that keeps its data in `folder`."""
+        async with AsyncExitStack() as stack:
+            embedded = None
+            if not url:
+                embedded = stack.enter_context(EmbeddedRedis(folder))
+                url = embedded.url
+            database = await stack.enter_async_context(connect(url))
+            store = cls(database, Keys(namespace), retention, embedded)
+            await store._join()
+            yield store
+
+    async def check(self) -> None:
+        """Raise StoreDown unless Redis takes writes. Restarts a private server that has died."""
+        try:
+            await self._join()
+        except StoreDown:
+            if not self.embedded:
+                raise
+            await asyncio.to_thread(self.embedded.revive)
+            await self._join()
+
+    async def claim(self, chore: str, seconds: int) -> bool:
+        """Become the one replica that does a chore in the coming seconds."""
+        key = self.keys.shared(f"chore:{chore}")
+        return bool(await self.database.call("SET", key, 1, "NX", "EX", seconds))
+
+    async def _join(self) -> None:
+        """Agree on the format and the signing key, also with a Redis that came back empty."""
+        key = self.keys.shared("identity")
+        await self.database.call("HSETNX", key, "format", FORMAT)
+        await self.database.call("HSETNX", key, "key", self.signer.key)
+        stored = await self.database.call("HGETALL", key)
+        if int(stored[b"format"]) > FORMAT:
+            raise UserError("The data in Redis was written by a newer askfew. Upgrade askfew.")
+        self.signer.key = stored[b"key"]

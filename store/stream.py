@@ -1,0 +1,133 @@
+"""The one ordered stream of router events, and the snapshots behind which it is trimmed."""
+
+import zlib
+from typing import NamedTuple, Self
+
+from msgspec import DecodeError, msgpack
+
+from askfew.inputs.errors import UserError
+from askfew.store.connection import Database, Script
+from askfew.store.events import Event, RolledBack
+from askfew.store.keys import Keys
+
+APPEND, CLEAR, READ = Script("append"), Script("clear_outbox"), Script("read_stream")
+SAVE, REPLACE = Script("save_snapshot"), Script("replace_field")
+BATCH = 200
+LATEST_KEPT, DAYS_KEPT = 3, 7
+
+_event = msgpack.Decoder(Event)
+
+
+class Position(NamedTuple):
+    """A stream id: milliseconds of Unix time, and a count within that millisecond."""
+
+    time: int
+    number: int
+
+    @classmethod
+    def parse(cls, id: bytes) -> Self:
+        return cls(*map(int, id.split(b"-")))
+
+    def __str__(self) -> str:
+        return f"{self.time}-{self.number}"
+
+
+START = Position(0, 0)
+
+
+class BehindTrim(Exception):
+    """Events after this position are gone. Start again from the newest snapshot."""
+
+
+class Stream:
+    def __init__(self, database: Database, keys: Keys) -> None:
+        self._database, self._keys = database, keys
+        self._stream = keys.router("events")
+
+    async def append(self, event: Event) -> None:
+        """Append an event that does no harm if it arrives twice. Feedback comes by `relay`."""
+        await self._database.call("XADD", self._stream, "*", "record", msgpack.encode(event))
+
+    async def relay(self, shard: int) -> None:
+        """Move a shard's outbox to the stream. Each event arrives once, whoever else relays."""
+        outbox, keys = self._keys.shard(shard, "outbox"), [self._stream, self._keys.router("marks")]
+        while entries := await self._database.call("XRANGE", outbox, "-", "+", "COUNT", BATCH):
+            pairs = [part for id, fields in entries for part in (id, fields[b"record"])]
+            await self._database.run(APPEND, keys, shard, *pairs)
+            await self._database.run(CLEAR, [outbox], *pairs[::2])
+            if len(entries) < BATCH:
+                break
+
+    async def read(self, after: Position) -> list[tuple[Position, Event]]:
+        keys = [self._stream, self._keys.router("trimmed")]
+        trimmed, entries = await self._database.run(READ, keys, str(after), BATCH)
+        if Position.parse(trimmed) > after:
+            raise BehindTrim
+        try:
+            return [(Position.parse(id), _event.decode(fields[1])) for id, fields in entries]
+        except DecodeError:
+            raise UserError(
+                "The router's stream in Redis holds an event that this askfew cannot read. "
+                "Upgrade askfew or, if the event is damaged, run `askfew rollback`."
+            ) from None
+
+
+class Snapshots:
+    def __init__(self, database: Database, keys: Keys) -> None:
+        self._database, self._keys = database, keys
+        self._all = keys.router("snapshots")
+
+    async def newest(self) -> Position:
+        stored = await self._database.call("GET", self._keys.router("newest"))
+        return Position.parse(stored) if stored else START
+
+    async def positions(self) -> list[Position]:
+        return sorted(map(Position.parse, await self._database.call("HKEYS", self._all)))
+
+    async def load(self, position: Position) -> bytes:
+        """The snapshot at a position. Raises ValueError if it is not what was saved."""
+        stored: bytes = await self._database.call("HGET", self._all, str(position), bulk=True)
+        if not stored or stored != _sealed(stored[4:]):
+            raise ValueError("its checksum is wrong")
+        return stored[4:]
+
+    async def save(self, position: Position, snapshot: bytes, *, trim_all: bool = False) -> bool:
+        """Save, unless a snapshot as new is there.
+
+        The stream is trimmed only to the previous snapshot, so that replicas a little behind need
+        not reload. `trim_all` is for erasing what the events hold.
+        """
+        newest = await self.newest()
+        if position <= newest:
+            return False
+        return await self._save(newest, position, snapshot, position if trim_all else newest)
+
+    async def roll_back(self, snapshot: bytes, to: Position) -> bool:
+        """Put a snapshot after every event so far, which makes each replica load it."""
+        event = msgpack.encode(RolledBack(to=str(to)))
+        return await self._save(await self.newest(), Position(0, 1), snapshot, START, event)
+
+    async def replace(self, position: Position, snapshot: bytes) -> None:
+        await self._database.run(REPLACE, [self._all], str(position), _sealed(snapshot), bulk=True)
+
+    async def drop(self, position: Position) -> None:
+        await self._database.call("HDEL", self._all, str(position))
+
+    async def prune(self) -> None:
+        """Keep the latest few, and the last of each of the latest days that have one."""
+        positions = await self.positions()
+        daily = {position.time // 86_400_000: position for position in positions}
+        kept = {*positions[-LATEST_KEPT:], *list(daily.values())[-DAYS_KEPT:]}
+        for position in set(positions) - kept:
+            await self.drop(position)
+
+    async def _save(
+        self, newest: Position, position: Position, snapshot: bytes, trim: Position, *event: bytes
+    ) -> bool:
+        keys = [self._all, *map(self._keys.router, ("newest", "events", "trimmed"))]
+        arguments = (str(newest), str(position), _sealed(snapshot), str(trim), *event)
+        return bool(await self._database.run(SAVE, keys, *arguments, bulk=True))
+
+
+def _sealed(snapshot: bytes) -> bytes:
+    return zlib.crc32(snapshot).to_bytes(4) + snapshot
