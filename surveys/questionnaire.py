@@ -1,0 +1,170 @@
+"""A questionnaire ready to be asked: a policy joined to its wording. Light enough for serving."""
+
+import hashlib
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Self
+
+from askfew.inputs.errors import UserError
+from askfew.inputs.yaml_files import line_of, load_yaml
+from askfew.policies.questionnaire.design import Column
+from askfew.policies.questionnaire.policy import Policy
+from askfew.surveys.model_file import ModelFile
+from askfew.surveys.question import Option, Question
+from askfew.surveys.spelling import as_question, as_words, quoted
+from askfew.surveys.wording import YES_NO, Kind, QuestionWording, Wording
+
+__all__ = ["MODEL_FILE", "REPORT_FILE", "WORDING_FILE", "Option", "Question", "Questionnaire"]
+
+WORDING_FILE = "questionnaire.yml"
+MODEL_FILE = "model.safetensors"
+REPORT_FILE = "report.html"
+
+
+@dataclass(frozen=True)
+class Questionnaire:
+    policy: Policy
+    wording: Wording
+
+    @classmethod
+    def load(cls, folder: Path) -> Self:
+        """Open a trained folder, or one that holds only a questionnaire.yml."""
+        path = folder / WORDING_FILE
+        if not path.is_file():
+            raise UserError(
+                f"{folder} has no {WORDING_FILE}. Check the path, or make one with `askfew train`."
+            )
+        wording = load_yaml(path, Wording)
+        if not (folder / MODEL_FILE).exists():
+            return cls(_untrained(wording, path), wording)
+        model = ModelFile.read(folder / MODEL_FILE)
+        return cls(model.policy, _prefer(wording, model))
+
+    def pack(self) -> bytes:
+        """The model and its wording as one value, to travel between replicas."""
+        return ModelFile(self.policy, self.wording).to_bytes()
+
+    @classmethod
+    def unpack(cls, blob: bytes, wording: "Questionnaire | None" = None) -> Self:
+        """Open a packed questionnaire, worded as `wording` is wherever that fits its model."""
+        model = ModelFile.from_bytes(blob, "The stored questionnaire")
+        return cls(model.policy, _prefer(wording.wording, model) if wording else model.wording)
+
+    @cached_property
+    def version(self) -> str:
+        """A short hash of the model alone: editing the wording does not change it."""
+        return hashlib.sha256(self.policy.to_bytes()).hexdigest()[:12]
+
+    @cached_property
+    def questions(self) -> Mapping[str, Question]:
+        entries = self.wording.questions
+        return {
+            column.name: _question(column, entries.get(column.name, QuestionWording()))
+            for column in self.policy.design.columns
+        }
+
+    @property
+    def title(self) -> str:
+        return self.wording.title or self.outcome_name
+
+    @property
+    def intro(self) -> str | None:
+        return self.wording.intro
+
+    @property
+    def outcome_name(self) -> str:
+        """What is predicted."""
+        return self.wording.outcome.name or as_words(self.wording.outcome.column or "outcome")
+
+    def outcome_label(self, value: str | float) -> str:
+        """A class's label, or a number rounded and with its unit."""
+        outcome = self.wording.outcome
+        if isinstance(value, str):
+            entry = outcome.classes.get(value)
+            return (entry and entry.label) or value
+        decimals = outcome.decimals
+        if decimals is None:
+            decimals = max(0, 2 - math.floor(math.log10(abs(value) or 100)))
+        number = f"{round(value, decimals):z,.{max(decimals, 0)}f}"
+        if outcome.unit in ("$", "£", "€", "¥"):
+            return f"{outcome.unit}{number}"
+        return f"{number}%" if outcome.unit == "%" else f"{number} {outcome.unit or ''}".strip()
+
+    def outcome_text(self, value: str | float) -> str | None:
+        """What the team wrote for this class, or for the first band that holds this number."""
+        outcome = self.wording.outcome
+        if isinstance(value, str):
+            entry = outcome.classes.get(value)
+            return (entry.text or None) if entry else None
+        bands = (band for band in outcome.bands if band.below is None or value < band.below)
+        return next((band.text for band in bands), None)
+
+
+def kind_of(column: Column) -> Kind:
+    return "yesno" if column.kind == "choice" and column.options == tuple(YES_NO) else column.kind
+
+
+def _question(column: Column, entry: QuestionWording) -> Question:
+    kind = kind_of(column)
+    values = column.options
+    if kind != "yesno":
+        shown = (value for value in entry.options if value in column.options)
+        values = tuple(dict.fromkeys([*shown, *values]))
+    defaults = YES_NO if kind == "yesno" else {}
+    return Question(
+        column.name,
+        entry.text or as_question(column.name),
+        kind,
+        tuple(Option(v, entry.options.get(v) or defaults.get(v, v)) for v in values),
+        entry.unit,
+        column.low if entry.low is None else entry.low,
+        column.high if entry.high is None else entry.high,
+        entry.whole,
+        entry.hint,
+    )
+
+
+def _prefer(current: Wording, model: ModelFile) -> Wording:
+    """The current wording, completed by the model's own where it has none that fits."""
+    own, design = model.wording, model.policy.design
+    questions = own.questions | current.questions
+    for column in design.columns:
+        entry = questions.get(column.name)
+        if entry and entry.kind and (entry.kind == "number") != (column.kind == "number"):
+            questions[column.name] = own.questions.get(column.name, entry)
+    outcome = current.outcome
+    if own.outcome.column and outcome.column not in (None, own.outcome.column):
+        outcome = own.outcome
+    classes = own.outcome.classes | outcome.classes
+    outcome = outcome.model_copy(
+        update={"classes": classes, "column": outcome.column or own.outcome.column}
+    )
+    return current.model_copy(update={"questions": questions, "outcome": outcome})
+
+
+def _untrained(wording: Wording, path: Path) -> Policy:
+    """The policy of a questionnaire that is written down but has seen no answers."""
+    if not wording.questions:
+        raise UserError(f"{path} has no questions. Add some, or run `askfew train`.")
+    for name, entry in wording.questions.items():
+        if entry.kind != "number" and entry.kind != "yesno" and len(entry.options) < 2:
+            raise UserError(
+                f"{path}, line {line_of(path, ['questions'])}: the question {quoted(name)} needs "
+                "two or more options, or `kind: number`, or `kind: yesno`."
+            )
+    outcome = wording.outcome
+    if outcome.kind != "number" and len(outcome.classes) < 2:
+        raise UserError(
+            f"{path} has no model beside it, so `outcome` needs two or more `classes`, "
+            "or `kind: number`. Add that, or run `askfew train`."
+        )
+    entries = wording.questions.items()
+    columns = tuple(entry.column(name) for name, entry in entries if name not in wording.ignore)
+    try:
+        design = wording.design(columns, outcome.kind or "classes")
+    except UserError as error:
+        raise UserError(f"{path}: {error}") from None
+    return Policy.untrained(design, tuple(outcome.classes) if design.task == "classes" else ())

@@ -1,0 +1,60 @@
+"""When two texts are the same name or answer, and how a column's name reads as words."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+_YES = "yes y true t 1 1.0 1,0 checked ja oui si sí sì sim da tak wahr vrai verdadero 是 はい да"
+_NO = (
+    "no n false f 0 0.0 0,0 unchecked nein non nee nej nei não nie falsch faux falso 否 いいえ нет"
+)
+_YES_OR_NO = dict.fromkeys(_YES.split(), "yes") | dict.fromkeys(_NO.split(), "no")
+_INVISIBLE = dict.fromkeys([*range(9), *range(14, 28), 0x7F, 0xAD, 0x200B, 0x2060, 0xFEFF])
+_TYPOGRAPHIC = str.maketrans("\u2018\u2019\u201c\u201d\u2013\u2014", "''\"\"--")
+_WORD_BREAK = re.compile(r"_+|(?<=[a-z])(?=[A-Z])|(?<=[^\W\d])[-.](?=[^\W\d])")
+
+
+def tidy(text: str) -> str:
+    """The text without stray spaces, line breaks and invisible characters."""
+    if not (text.isascii() and text.isprintable()):
+        text = unicodedata.normalize("NFC", text.translate(_INVISIBLE))
+    return " ".join(text.split())
+
+
+def fold(text: str) -> str:
+    """A key that is equal for texts that differ only in case, spaces or style of quote."""
+    return tidy(text).casefold().translate(_TYPOGRAPHIC)
+
+
+def yes_or_no(text: str) -> str | None:
+    """Which of "yes" and "no" a table means by this text, if either."""
+    return _YES_OR_NO.get(fold(text))
+
+
+def as_words(name: str) -> str:
+    """`cigsPerDay` as "Cigs per day". Text that has spaces already is only capitalised."""
+    if " " not in name:
+        words = _WORD_BREAK.sub(" ", name).split()
+        name = " ".join(word.lower() if word.istitle() else word for word in words) or name
+    return name[:1].upper() + name[1:]
+
+
+def as_question(name: str) -> str:
+    words = as_words(name)
+    return words if re.search(r"[?\uff1f]|[.:!]$|\. ", words) else f"{words}?"
+
+
+def suggest(name: str, names: Iterable[str]) -> str:
+    """A sentence that offers the nearest of `names`, or else the first few."""
+    by_key = {fold(other): other for other in names}
+    near = [key for key in by_key if fold(name) in key] or get_close_matches(fold(name), by_key, 1)
+    if near:
+        return f"Did you mean {' or '.join(quoted(by_key[key], 200) for key in near[:3])}?"
+    listed = ", ".join(quoted(other) for other in list(by_key.values())[:12])
+    return f"Choose from: {listed}{', ...' if len(by_key) > 12 else '.'}"
+
+
+def quoted(text: str, limit: int = 60) -> str:
+    """The text in quotes for a message, cut short if it is long."""
+    return repr(text if len(text) <= limit else f"{text[: limit - 3]}...")

@@ -1,0 +1,134 @@
+"""The schema of questionnaire.yml: what people read, and the rules that training respects."""
+
+from typing import Annotated, Literal, Self, TypeVar
+
+from pydantic import BeforeValidator, Field, FiniteFloat, model_validator
+
+from askfew.inputs.yaml_files import Section
+from askfew.policies.questionnaire.design import Column, Design, Rule
+from askfew.surveys.spelling import fold, yes_or_no
+
+Kind = Literal["number", "yesno", "choice", "multi"]
+YES_NO = {"yes": "Yes", "no": "No"}
+
+
+def _listed(value: object) -> object:
+    items = value if isinstance(value, list | tuple) else [] if value is None else [value]
+    return [str(item).lower() if isinstance(item, bool) else item for item in items]
+
+
+def _keyed(value: object) -> object:
+    """Let a list stand for a mapping whose values take their defaults."""
+    if isinstance(value, list) and not any(isinstance(item, dict | list) for item in value):
+        return dict.fromkeys(value)
+    return {} if value is None else value
+
+
+def _shorthand(key: str) -> BeforeValidator:
+    """Let a bare text stand for a mapping with only `key`."""
+    return BeforeValidator(
+        lambda value: value if isinstance(value, dict | Section) else {key: value}
+    )
+
+
+T = TypeVar("T")
+Keyed = Annotated[dict[str, T], BeforeValidator(_keyed)]
+Names = Annotated[tuple[str, ...], BeforeValidator(_listed)]
+
+
+class Condition(Section):
+    question: str
+    answer: Names = ()
+    low: FiniteFloat | None = None
+    high: FiniteFloat | None = None
+
+    def rule(self, gate: Column | None) -> Rule:
+        """The rule, with its answers spelled as the options of `gate` are."""
+        options = {fold(option): option for option in gate.options} if gate else {}
+        answers = tuple(
+            options.get(fold(answer)) or options.get(yes_or_no(answer) or "") or answer
+            for answer in self.answer
+        )
+        return Rule(self.question, answers, self.low, self.high)
+
+
+class QuestionWording(Section):
+    text: str | None = None
+    kind: Kind | None = None
+    options: Keyed[str | None] = Field(default_factory=dict)
+    ordered: bool = False
+    unit: str | None = None
+    low: FiniteFloat | None = None
+    high: FiniteFloat | None = None
+    whole: bool = False
+    hint: str | None = None
+    cost: Annotated[FiniteFloat, Field(ge=0)] = 0
+    ask_if: Condition | None = None
+
+    @model_validator(mode="after")
+    def _range_is_not_empty(self) -> Self:
+        if self.low is not None and self.high is not None and self.low > self.high:
+            raise ValueError("low is above high. Swap them")
+        return self
+
+    def column(self, name: str) -> Column:
+        """The column that this describes, for a questionnaire that has no table yet."""
+        if self.kind == "number":
+            return Column(name, "number", low=self.low, high=self.high)
+        if self.kind == "yesno" or not self.options:
+            return Column(name, "choice", tuple(YES_NO))
+        kind: Literal["choice", "multi"] = "multi" if self.kind == "multi" else "choice"
+        return Column(name, kind, tuple(self.options), self.ordered)
+
+
+class ClassWording(Section):
+    label: str | None = None
+    text: str | None = None
+
+
+class Band(Section):
+    below: FiniteFloat | None = None
+    text: str
+
+
+class OutcomeWording(Section):
+    column: str | None = None
+    name: str | None = None
+    kind: Literal["classes", "number"] | None = None
+    classes: Keyed[Annotated[ClassWording, _shorthand("label")]] = Field(default_factory=dict)
+    unit: str | None = None
+    decimals: Annotated[int, Field(ge=-12, le=12)] | None = None
+    bands: tuple[Band, ...] = ()
+
+
+class Wording(Section):
+    title: str | None = None
+    intro: str | None = None
+    budget: Annotated[int, Field(ge=1)] | None = None
+    stop: FiniteFloat | None = None
+    known: Names = ()
+    always: Names = ()
+    groups: tuple[Names, ...] = ()
+    ignore: Names = ()
+    outcome: OutcomeWording = OutcomeWording()
+    questions: Keyed[Annotated[QuestionWording, _shorthand("text")]] = Field(default_factory=dict)
+
+    def design(self, columns: tuple[Column, ...], task: Literal["classes", "number"]) -> Design:
+        """This file's rules, applied to `columns`."""
+        by_name = {column.name: column for column in columns}
+        asked = {name: entry for name, entry in self.questions.items() if name in by_name}
+        return Design(
+            columns,
+            task,
+            self.budget or len(columns),
+            known=self.known,
+            groups=self.groups,
+            costs={name: entry.cost for name, entry in asked.items() if entry.cost},
+            always=self.always,
+            ask_if={
+                name: entry.ask_if.rule(by_name.get(entry.ask_if.question))
+                for name, entry in asked.items()
+                if entry.ask_if
+            },
+            stop=self.stop,
+        )
