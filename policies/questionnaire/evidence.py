@@ -1,0 +1,67 @@
+"""What training measured on rows held out from everything, as plain values for a report."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+Kind: TypeAlias = Literal["adaptive", "fixed", "tree"]
+Metric: TypeAlias = Literal["accuracy", "AUC", "RMSE"]
+
+
+@dataclass(frozen=True)
+class Score:
+    """A held-out figure and its 95% interval."""
+
+    value: float
+    low: float
+    high: float
+
+
+@dataclass(frozen=True)
+class Route:
+    """The questions that a share of the held-out people were asked, in order."""
+
+    questions: tuple[tuple[str, ...], ...]
+    share: float
+
+
+@dataclass(frozen=True)
+class Promise:
+    """How often the model said that it would be right, and how often it was, over `rows` rows.
+
+    For classes this is one bin of the likeliest class's probability. For a number it is an
+    interval's nominal level and its coverage.
+    """
+
+    stated: float
+    observed: float
+    rows: int
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """The case for a questionnaire. The served model is then refitted on all the rows.
+
+    metric: AUC for two classes, accuracy for more, RMSE (lower is better) for a number.
+    curves: each contender's score after 0, 1, ... `budget` questions.
+    winner: the contender that is served.
+    adapting_helps: whether the adaptive policy beat the fixed form beyond noise.
+    recommended_budget: the fewest questions that score as the whole budget does, within noise.
+    fixed_form: the best fixed form's questions, in order.
+    routes: the winner's paths, commonest first.
+    unused: the columns that no held-out person was asked.
+    """
+
+    metric: Metric
+    training_rows: int
+    held_out_rows: int
+    curves: Mapping[Kind, tuple[Score, ...]]
+    all_answers: Score
+    winner: Kind
+    adapting_helps: bool
+    recommended_budget: int
+    mean_questions: float
+    fixed_form: tuple[tuple[str, ...], ...]
+    routes: tuple[Route, ...]
+    calibration: tuple[Promise, ...]
+    unused: tuple[str, ...]
