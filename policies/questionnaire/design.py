@@ -91,6 +91,35 @@ class Design:
         }
         return tuple(dict.fromkeys(group_of.get(name, (name,)) for name in self.by_name))
 
+    @cached_property
+    def gates(self) -> Mapping[tuple[str, ...], frozenset[tuple[str, ...]]]:
+        """For each question, all the others that its ask_if rules put before it."""
+        home = {name: question for question in self.questions for name in question}
+        direct = {
+            question: {home[self.ask_if[name].column] for name in question if name in self.ask_if}
+            - {question}
+            for question in self.questions
+        }
+        gates: dict[tuple[str, ...], frozenset[tuple[str, ...]]] = {}
+        for question in TopologicalSorter(direct).static_order():
+            gates[question] = frozenset(direct[question]).union(
+                *map(gates.__getitem__, direct[question])
+            )
+        return gates
+
+    @cached_property
+    def required(self) -> frozenset[tuple[str, ...]]:
+        """The questions that no policy may leave out: known, always asked, or a gate of those."""
+        names = {*self.known, *self.always}
+        chosen = [question for question in self.questions if names.intersection(question)]
+        return frozenset(chosen).union(*map(self.gates.__getitem__, chosen))
+
+    @cached_property
+    def rule_order(self) -> tuple[str, ...]:
+        """The columns with an ask_if rule, each after the column that its rule reads."""
+        sorter = TopologicalSorter({name: [rule.column] for name, rule in self.ask_if.items()})
+        return tuple(name for name in sorter.static_order() if name in self.ask_if)
+
     def _check_names(self) -> None:
         for name, count in Counter(column.name for column in self.columns).items():
             if count > 1:
@@ -131,17 +160,21 @@ class Design:
                     f"ask_if for {name!r}: list options of {gate.name!r}. "
                     f"Choose from: {', '.join(gate.options)}."
                 )
+            if name in self.known and gate.name not in self.known:
+                raise UserError(
+                    f"{name!r} is known at the start, but its ask_if rule waits for {gate.name!r}. "
+                    "Make both known, or neither."
+                )
         try:
-            TopologicalSorter({name: [rule.column] for name, rule in self.ask_if.items()}).prepare()
+            _ = self.rule_order, self.gates
         except CycleError as error:
-            circle = " -> ".join(error.args[1])
+            circle = " -> ".join(map(str, error.args[1]))
             raise UserError(f"The ask_if rules form a circle ({circle}). Remove one.") from None
 
     def _check_amounts(self) -> None:
         if self.budget < 1:
             raise UserError(f"The budget is {self.budget}. Allow at least one question.")
-        required = {*self.always} - {*self.known}
-        needed = sum(not required.isdisjoint(question) for question in self.questions)
+        needed = sum(question[0] not in self.known for question in self.required)
         if needed > self.budget:
             raise UserError(
                 f"{needed} questions are always asked, but the budget is {self.budget}. "

@@ -1,0 +1,101 @@
+"""Turns answers into the features that the networks read."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal
+
+import msgspec
+import numpy as np
+
+from askfew.policies.questionnaire.agenda import Agenda
+from askfew.policies.questionnaire.arrays import Floats, Ints, Mask
+from askfew.policies.questionnaire.codes import Codebook
+from askfew.policies.questionnaire.design import Design
+
+CHUNK = 1024
+
+
+class Feature(msgspec.Struct, frozen=True, array_like=True):
+    """One input of the networks, read from slot `slot` of a column's codes.
+
+    A ramp is (code clipped to low..high - centre) / scale, so no answer can push it further than
+    training did. An option is 1 at the code `low`. A gap is 1 where the answer is missing, which
+    keeps "don't know" apart from "not asked". Every feature is 0 until its question is asked.
+    """
+
+    column: str
+    kind: Literal["ramp", "option", "gap"]
+    slot: int = 0
+    low: float = 0.0
+    high: float = 0.0
+    centre: float = 0.0
+    scale: float = 1.0
+    detail: bool = False
+    """Whether it only refines another ramp, and so tells a tree nothing new."""
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """People's complete answers, of which a policy sees only those that it asks for.
+
+    features: [rows, features], ordered by question.
+    owner: the question behind each feature.
+    gaps: [rows, questions], true where a question has no answer.
+    ruled_out: the gaps that an ask_if rule makes.
+    """
+
+    features: Floats
+    owner: Ints
+    gaps: Mask
+    ruled_out: Mask
+
+    def __len__(self) -> int:
+        return len(self.features)
+
+    def __getitem__(self, rows: Ints | Mask | slice) -> "Sheet":
+        return Sheet(self.features[rows], self.owner, self.gaps[rows], self.ruled_out[rows])
+
+    def revealed(self, asked: Mask) -> Floats:
+        """The features that these questions reveal [rows, features]."""
+        return self.features * asked[..., self.owner]
+
+
+class Encoding:
+    """The features of the questions that a policy may ask."""
+
+    def __init__(self, design: Design, features: Iterable[Feature]) -> None:
+        features = tuple(features)
+        names = {feature.column for feature in features}
+        self.design = design
+        self.agenda = Agenda(design, [q for q in design.questions if names.intersection(q)])
+        self.columns = tuple(self.agenda.position)
+        self.codebook = Codebook(design, self.columns)
+        self.features = tuple(sorted(features, key=lambda f: self.agenda.position[f.column]))
+        self.owner = np.array([self.agenda.position[f.column] for f in self.features])
+        self.plain = np.array([not f.detail for f in self.features])
+        self._first_column = [self.columns.index(names[0]) for names in self.agenda.questions]
+        self._source = [self.codebook.slots[f.column].start + f.slot for f in self.features]
+        self._ramps = np.array([(f.low, f.high, f.centre, f.scale) for f in self.features]).T
+        self._options = np.flatnonzero([f.kind == "option" for f in self.features])
+        self._gaps = np.flatnonzero([f.kind == "gap" for f in self.features])
+
+    def sheet(self, codes: Floats) -> Sheet:
+        """Encodes the codebook's codes, blanking in place those that a rule forbids."""
+        ruled_out = self.codebook.apply_rules(codes)
+        gaps = np.isnan(codes[:, self.codebook.starts])
+        features = np.empty((len(codes), len(self.features)), np.float32)
+        for start in range(0, len(codes), CHUNK):
+            features[start : start + CHUNK] = self._features(codes[start : start + CHUNK])
+        return Sheet(features, self.owner, self._whole(gaps), self._whole(ruled_out))
+
+    def _whole(self, columns: Mask) -> Mask:
+        return np.logical_and.reduceat(columns, self._first_column, axis=1)
+
+    def _features(self, codes: Floats) -> Floats:
+        low, high, centre, scale = self._ramps
+        raw = codes[:, self._source]
+        features: Floats = (np.clip(raw, low, high) - centre) / scale
+        features[~np.isfinite(raw)] = 0
+        features[:, self._options] = raw[:, self._options] == low[self._options]
+        features[:, self._gaps] = np.isnan(raw[:, self._gaps])
+        return features
