@@ -1,0 +1,97 @@
+"""What the router asks of a learning algorithm."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from askfew.policies.routing.decision import Bid, Query
+
+Array = NDArray[Any]
+Skills = Mapping[str, Mapping[str, Sequence[str]]]
+"""Skill, then intent, then example queries."""
+Signal = Literal["rating", "engagement"]
+
+
+@dataclass(frozen=True, slots=True)
+class Context:
+    """All that is known when a query is routed."""
+
+    query: Query
+    candidates: Sequence[str]
+    bids: Mapping[str, Bid]
+    relevance: Mapping[str, float]
+
+
+@dataclass(frozen=True, slots=True)
+class Feedback:
+    """What followed an answer. `earlier` names a signal that has been learned from already."""
+
+    skill: str
+    chances: Mapping[str, float]
+    rating: float | None
+    engagement: float | None
+    sender: str
+    at: float
+    earlier: Signal | None
+
+
+@dataclass(frozen=True, slots=True)
+class Assessment:
+    """A learner's view of a query, with one row for each candidate."""
+
+    parts: Array
+    """(candidates, named parts), which add up to the scores."""
+    chances: Array
+    on_trial: Sequence[str] = ()
+    """The candidates of which too little is known to rule them out."""
+    exclusive: bool = False
+    """Whether a wrong skill is known to disappoint, so that asking "did you mean" is worth it."""
+
+
+@dataclass(frozen=True, slots=True)
+class SkillHealth:
+    observations: int
+    """Answers of this skill that got any feedback."""
+    engagement_trust: float | None = None
+    """From 0, when dwell time says nothing of whether the skill was right, to 1."""
+    drift_alarm: bool = False
+    """Whether its answers recently got much worse, so that it is being learned anew."""
+    on_trial: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Explanation:
+    score: float
+    chance: float
+    parts: Mapping[str, float] = field(default_factory=dict)
+    """What adds up to the score."""
+
+
+class Learner(Protocol):
+    """Every change is deterministic, so replicas that replay the same events agree."""
+
+    part_names: tuple[str, ...]
+    near_tie: float
+    """The gap in score within which a skill still has a chance of being chosen."""
+
+    def assess(self, context: Context) -> Assessment: ...
+    def shortlist(self, query: Query, among: Sequence[str]) -> list[str]: ...
+    def learn(self, context: Context, feedback: Feedback) -> None: ...
+    def teach(self, context: Context, skill: str, sender: str, at: float) -> None: ...
+    def set_skills(self, skills: Skills, renamed: Mapping[str, str]) -> None: ...
+    def forget(self, sender: str) -> None: ...
+    def expire(self, before: float) -> None: ...
+    def health(self, skill: str) -> SkillHealth: ...
+    def state(self) -> dict[str, Any]: ...
+    def load(self, state: dict[str, Any], same_encoder: bool) -> None: ...
+
+
+def vector_of(query: Query) -> NDArray[np.float32]:
+    return np.frombuffer(query.vector, dtype="<f2").astype(np.float32)
+
+
+def texts_of(intents: Mapping[str, Sequence[str]]) -> frozenset[str]:
+    return frozenset(text for texts in intents.values() for text in texts)

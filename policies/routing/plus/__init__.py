@@ -1,0 +1,1 @@
+"""ilinucb-plus: ILinUCB with one model for all skills, a memory of queries, and a learned gap."""
