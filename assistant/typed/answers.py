@@ -1,0 +1,116 @@
+"""A typed text, or a value known beforehand, as the answer to a question."""
+
+import re
+from functools import lru_cache
+
+from askfew.assistant.typed.choices import meaning, read_choice, read_choices
+from askfew.assistant.typed.numbers import LARGEST, in_range, read_number
+from askfew.assistant.typed.numerals import values_of
+from askfew.assistant.typed.options import Menu, menu_of
+from askfew.assistant.typed.readings import Accepted, Proposed, Reading, Skipped, Unclear, doubted
+from askfew.assistant.typed.replies import MAX_LENGTH, read_agreement
+from askfew.assistant.typed.sentence import PAUSE, Reader, Tokens, tokenise, unpaused
+from askfew.assistant.typed.words import ENGLISH, Words
+from askfew.policies.questionnaire.design import Value
+from askfew.surveys.questionnaire import Question
+from askfew.surveys.spelling import as_words, yes_or_no
+
+
+def read_answer(text: str, question: Question, words: Words = ENGLISH) -> Reading:
+    menu = menu_of(question.options, words.language)
+    if (value := menu.named(text)) is not None:
+        return Accepted((value,) if question.kind == "multi" else value)
+    if len(text) > MAX_LENGTH:
+        return Unclear()
+    reader = _reader(question, words)
+    tokens = reader.tokenise(text)
+    if unpaused(tokens) not in menu.names and (skipped := _read_skip(tokens, menu, reader)):
+        if isinstance(skipped, Accepted) and question.kind == "multi":
+            return Accepted((str(skipped.value),))
+        return skipped
+    reading = _read(text, tokens, question, menu, reader)
+    if reading == Unclear() and question.kind != "yesno" and _corrects(tokens, reader):
+        corrected = re.split("[,.;:!]", text, maxsplit=1)[-1]
+        reading = doubted(_read(corrected, tokens[2:], question, menu, reader))
+    if "?" in text:
+        # "25?" hesitates, while "2 flights?" and "is 2 enough?" ask something else.
+        asks = isinstance(reading, Proposed) or reader.requests(tokens)
+        return Unclear() if asks and len(unpaused(tokens)) > 1 else doubted(reading)
+    return reading
+
+
+def read_prefilled(value: object, question: Question, words: Words = ENGLISH) -> Value:
+    """The answer that a slot or a metadata value gives beyond doubt, or None."""
+    menu = menu_of(question.options, words.language)
+    if question.kind == "multi":
+        whole = isinstance(value, str) and menu.named(value) is None
+        items = str(value).split(";") if whole else value
+        listed = items if isinstance(items, list | tuple) else [items]
+        ticked = {_prefilled_option(item, question, menu) for item in listed}
+        return None if None in ticked else tuple(v for v in menu.values if v in ticked)
+    if question.kind != "number":
+        return _prefilled_option(value, question, menu)
+    if isinstance(value, str):
+        meanings = values_of(value.strip(), words.language)
+        value = meanings[0] if len(meanings) == 1 or (meanings and "," not in value) else None
+    if isinstance(value, bool) or not isinstance(value, int | float) or not abs(value) <= LARGEST:
+        return None
+    fits = in_range(value, question) and (float(value).is_integer() or not question.whole)
+    return float(value) if fits else None
+
+
+def _prefilled_option(value: object, question: Question, menu: Menu) -> str | None:
+    if not isinstance(value, str | int | float):
+        return None
+    text = str(int(value) if isinstance(value, float) and value.is_integer() else value)
+    found = text if text in menu.values else menu.named(text)
+    if found is None and (question.kind == "yesno" or isinstance(value, bool)):
+        return menu.named(yes_or_no(text) or "")
+    return found
+
+
+@lru_cache(maxsize=1024)
+def _reader(question: Question, words: Words) -> Reader:
+    asked = f"{question.text} ; {as_words(question.name)} {question.unit or ''}"
+    tokens = tokenise(asked, words.language)
+    implied = ("age", "in", "years") if {"age", "old"}.intersection(tokens) else ()
+    return Reader(words, tokens + implied)
+
+
+def _read(text: str, tokens: Tokens, question: Question, menu: Menu, reader: Reader) -> Reading:
+    match question.kind:
+        case "number":
+            return read_number(text, question, reader)
+        case "choice":
+            return read_choice(tokens, menu, reader)
+        case "multi":
+            # "1,3" lists two options, and "1-3" three.
+            if not menu.spans:
+                text = re.sub(r"\b([1-9]\d?) ?- ?([1-9]\d?)\b", _count_through, text)
+            listed = re.sub(r"(?<=\d),(?=\d{1,2}\b)", ", ", text)
+            return read_choices(reader.tokenise(listed), menu, reader)
+        case "yesno":
+            if reader.content(tokens) == ("0",):
+                return Accepted("no")
+            if (reading := read_agreement(tokens, reader)) != Unclear():
+                return reading
+            picked = read_choice(tokens, menu, reader)
+            return picked if isinstance(picked, Accepted) or len(tokens) == 1 else Unclear()
+
+
+def _count_through(match: re.Match[str]) -> str:
+    return ", ".join(map(str, range(int(match[1]), int(match[2]) + 1))) or match[0]
+
+
+def _read_skip(tokens: Tokens, menu: Menu, reader: Reader) -> Reading | None:
+    """ "No idea" picks an option such as "Don't know", and skips where there is none."""
+    around = ("politeness", "filler")
+    if reader.only(tokens, ("unknown",), around):
+        offered = meaning(menu, reader, "unknown")
+        return Accepted(offered[0]) if len(offered) == 1 else Skipped()
+    return Skipped() if reader.only(tokens, ("skip",), ("unknown", *around)) else None
+
+
+def _corrects(tokens: Tokens, reader: Reader) -> bool:
+    """Whether the text begins as "no, 26" does."""
+    return tokens[1:2] == (PAUSE,) and reader.only(tokens[:1], ("yes", "no")) is not None

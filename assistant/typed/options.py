@@ -1,0 +1,92 @@
+"""A question's options, indexed by the ways in which people refer to them."""
+
+import math
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import TypeVar
+
+from askfew.assistant.typed.numerals import values_of
+from askfew.assistant.typed.sentence import Phrasebook, Tokens, tokenise, unpaused
+from askfew.surveys.questionnaire import Option
+from askfew.surveys.spelling import fold
+
+K = TypeVar("K")
+
+_BELOW = re.compile(r"(under|below|less than|fewer than|younger than|<) \W*#")
+_UP_TO = re.compile(r"(up to|at most|≤|< =) \W*#|#.* (or|and) (less|fewer|under|below|younger)")
+_ABOVE = re.compile(r"(over|above|more than|greater than|older than|>) \W*#")
+_FROM = re.compile(r"(at least|≥|> =) \W*#|# \+|#.* (or|and) (more|over|above|older|up)")
+_BETWEEN = re.compile(r"# (-|to|and)? ?\W*#")
+
+
+@dataclass(frozen=True, slots=True)
+class Span:
+    """The numbers that a label such as "8 GB", "18-29" or "Over 60" stands for."""
+
+    low: float
+    high: float
+    rest: Tokens
+    """The label's other words."""
+
+
+class Menu:
+    def __init__(self, options: tuple[Option, ...], language: str) -> None:
+        self.values = [option.value for option in options]
+        self.labels = {o.value: unpaused(tokenise(o.label, language)) for o in options}
+        # A coded value such as 2 is never shown, so a typed 2 cannot mean it.
+        shown = [(o.label, o.value) for o in options]
+        hidden = [(o.value, o.value) for o in options if not values_of(o.value, language)]
+        self._texts = _unique(hidden) | _unique((fold(text), value) for text, value in hidden)
+        self._texts |= _unique((fold(text), value) for text, value in shown) | _unique(shown)
+        self.names = _names(hidden, language) | _names(shown, language)
+        self.phrasebook = Phrasebook(self.names)
+        spans = ((value, _span(label, language)) for value, label in self.labels.items())
+        self.spans = {value: span for value, span in spans if span}
+
+    def named(self, text: str) -> str | None:
+        """The option that has exactly this name, apart from case and spaces."""
+        return self._texts.get(text.strip(), self._texts.get(fold(text)))
+
+    def at(self, position: float) -> str | None:
+        inside = position.is_integer() and 1 <= position <= len(self.values)
+        return self.values[int(position) - 1] if inside else None
+
+
+@lru_cache(maxsize=1024)
+def menu_of(options: tuple[Option, ...], language: str) -> Menu:
+    return Menu(options, language)
+
+
+def _unique(pairs: Iterable[tuple[K, str]]) -> dict[K, str]:
+    """Without the names that two options share."""
+    owners: dict[K, set[str]] = {}
+    for name, value in pairs:
+        owners.setdefault(name, set()).add(value)
+    return {name: values.pop() for name, values in owners.items() if name and len(values) == 1}
+
+
+def _names(pairs: list[tuple[str, str]], language: str) -> dict[Tokens, str]:
+    tokenised = [(tokenise(text, language), value) for text, value in pairs]
+    return _unique((unpaused(name), value) for name, value in tokenised) | _unique(tokenised)
+
+
+def _span(label: Tokens, language: str) -> Span | None:
+    numbers = [values[0] for token in label if (values := values_of(token, language))]
+    rest = tuple(token for token in label if not values_of(token, language))
+    shape = " ".join(token if token in rest else "#" for token in label)
+    if len(numbers) == 2 and _BETWEEN.search(shape):
+        return Span(numbers[0], numbers[1], rest)
+    if len(numbers) != 1:
+        return None
+    [number] = numbers
+    for pattern, low, high in (
+        (_UP_TO, -math.inf, number),
+        (_FROM, number, math.inf),
+        (_BELOW, -math.inf, math.nextafter(number, -math.inf)),
+        (_ABOVE, math.nextafter(number, math.inf), math.inf),
+    ):
+        if pattern.search(shape):
+            return Span(low, high, rest)
+    return Span(number, number, rest)

@@ -1,0 +1,40 @@
+"""What a typed text can amount to."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from askfew.policies.questionnaire.design import Value
+
+
+@dataclass(frozen=True, slots=True)
+class Accepted:
+    value: Value
+
+
+@dataclass(frozen=True, slots=True)
+class Proposed:
+    """A value that the person must confirm first."""
+
+    value: Value
+    why: Literal["guess", "range"] = "guess"
+
+
+@dataclass(frozen=True, slots=True)
+class Skipped:
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class Unclear:
+    """No answer to this question. It may be meant for a skill."""
+
+
+Reading = Accepted | Proposed | Skipped | Unclear
+
+
+def reading_of(value: Value, *, sure: bool) -> Reading:
+    return Accepted(value) if sure else Proposed(value)
+
+
+def doubted(reading: Reading) -> Reading:
+    return Proposed(reading.value) if isinstance(reading, Accepted) else reading
