@@ -1,0 +1,162 @@
+# Model-written queries that are not among the examples, by the skill that should answer them.
+queries:
+  payroll:
+    - what date is the money in my account
+    - has this month's salary gone out
+    - are we paid before Christmas
+    - I didn't get paid
+    - can I see my March payslip
+    - why is my net pay lower this month
+    - the bank wants three pay statements for a mortgage
+    - print my wage slip
+    - I closed the account my pay goes to
+    - edit direct deposit details
+    - when do tax forms come out
+    - how do I lower my withholding
+    - do I get extra pay for working Sunday
+    - what month is the annual bonus
+    - my overtime wasn't in my paycheck
+  travel:
+    - fly me to Oslo on Monday
+    - arrange travel to the Madrid office
+    - is premium economy allowed on long flights
+    - I want a rail ticket to Paris
+    - find somewhere to sleep near the client
+    - how much can a hotel room cost
+    - two nights in Chicago please
+    - my plane is delayed and I'll miss the next one
+    - rebook me on an earlier flight
+    - the trip is off, what do I do with the tickets
+    - what paperwork do I need to enter China
+    - apply for a work trip visa
+    - is my passport valid long enough
+    - rental car for three days in Texas
+    - how do I get from the airport to the hotel
+  benefits:
+    - does the plan pay for the dentist
+    - are prescriptions covered
+    - I need a new medical card
+    - can I switch health plans
+    - how much does the company put towards retirement
+    - increase what I pay into my pension
+    - what's my 401k balance
+    - cover my wife as well
+    - get health cover for my baby
+    - will work pay for my fitness club
+    - is there someone to talk to about anxiety
+    - employee assistance programme
+    - any discounts for staff
+    - cheap bike through work
+    - do we have a stock purchase plan
+  time_off:
+    - I'd like a week off in July
+    - put in a holiday request
+    - can I take tomorrow afternoon off
+    - withdraw my vacation request
+    - how much leave is left for me
+    - what happens to days I don't use
+    - what's my PTO balance
+    - I woke up with a fever
+    - feeling unwell, can't come in
+    - when is a medical certificate required
+    - how many weeks do new fathers get
+    - planning my maternity leave
+    - is Monday a bank holiday
+    - are we off between Christmas and New Year
+    - national holidays this year
+  expenses:
+    - where do I send my receipts
+    - expense an Uber ride
+    - I bought cables for work and want the money back
+    - how late can I hand in expenses
+    - my reimbursement is taking ages
+    - has my claim been approved
+    - my expense report got sent back
+    - how much for dinner can I claim
+    - what's the per diem in France
+    - taking a customer out to lunch, what's the limit
+    - the corporate Visa was stolen
+    - apply for a company credit card
+    - how much do I get per mile
+    - I drove 200 km to a supplier
+    - can't find the receipt for my taxi
+  accounts:
+    - can't remember my login
+    - locked out of my account
+    - need a new password
+    - sign in keeps failing
+    - move the authenticator app to another phone
+    - the 2FA code doesn't work
+    - enrol a YubiKey
+    - I can't open the finance folder, it says no permission
+    - join the marketing distribution list
+    - who grants access to the CRM
+    - get me a licence for Figma
+    - am I allowed to install Zoom
+    - this email looks fake
+    - I entered my credentials on a dodgy site
+    - report a scam message
+  office:
+    - need a room for a call at 3
+    - reserve the boardroom
+    - which meeting rooms have video
+    - grab a desk for Thursday
+    - my chair hurts my back
+    - left my pass at home
+    - the door won't accept my badge
+    - a customer is visiting, do I sign them in
+    - how late is the building open
+    - any parking spots left
+    - can I charge my EV at work
+    - it's freezing on the third floor
+    - the tap in the kitchen is dripping
+    - what time does the cafeteria close
+    - today's lunch menu
+  learning:
+    - any classes on public speaking
+    - I'd like to improve my Excel skills
+    - enrol me in Spanish lessons
+    - training for new managers
+    - how much money is there for development courses
+    - can work fund my MBA
+    - is a conference ticket covered by my training budget
+    - what required courses do I still have
+    - deadline for the code of conduct module
+    - the compliance quiz didn't save
+    - will you cover my PMP exam fee
+    - I want to get certified in Kubernetes
+    - looking for a mentor
+    - can I get a coach
+    - volunteer as a mentor
+  careers:
+    - are we hiring designers
+    - show internal openings
+    - I'd like to switch to the data team
+    - my friend wants to apply here
+    - do I get anything for referring a candidate
+    - has the person I recommended been interviewed
+    - when are appraisals
+    - self review deadline
+    - where do I enter my objectives
+    - I think I deserve a promotion
+    - what's the next level above mine
+    - how do pay rises get decided
+    - I want to hand in my notice
+    - how much notice must I give
+    - I need a letter confirming I work here
+  triage:
+    - my notebook is acting up
+    - the computer takes forever to do anything
+    - laptop died and won't come back on
+    - my machine restarts by itself
+    - wifi drops every few minutes
+    - I can't get online
+    - the display is flickering
+    - battery only lasts an hour
+    - the fan is really loud and it's hot
+    - it's not charging
+    - second monitor shows nothing
+    - I keep getting blue screens
+    - something's off with my work PC
+    - everything freezes
+    - diagnose my computer
