@@ -79,12 +79,14 @@ class HttpConfig(RemoteConfig):
 class RasaConfig(RemoteConfig):
     kind: Literal["rasa"] = "rasa"
     nlu: FilePath | None = None
+    keep_after_question: bool = True
 
 
 class OpenAiConfig(RemoteConfig):
     kind: Literal["openai"] = "openai"
     model: str
     system: str | None = None
+    keep_after_question: bool = True
     history: Annotated[int, Field(ge=0, le=100)] = 6
     options: dict[str, JsonValue] = Field(default_factory=dict)
 
@@ -97,6 +99,7 @@ class OpenAiConfig(RemoteConfig):
 
 class A2aConfig(RemoteConfig):
     kind: Literal["a2a"] = "a2a"
+    endpoint: Address | None = None
 
 
 class PythonConfig(CommonConfig):

@@ -2,6 +2,8 @@
 
 import json
 import os
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from typing import TypeVar
 
 import aiohttp
@@ -65,7 +67,8 @@ class Endpoint:
         self, url: URL, body: object, reply: type[T], headers: dict[str, str] | None = None
     ) -> T:
         """POST `body`, or GET if it is None, and return the reply in the given shape."""
-        data = await self.fetch(url, body, headers)
+        async with self._request(url, body, headers) as response:
+            data = await _read(response)
         try:
             # Unlike msgspec's parser, this one takes the NaN that Python servers send.
             return msgspec.convert(json.loads(data), reply, strict=False)
@@ -75,7 +78,15 @@ class Endpoint:
                 fix="Check `url` and `kind`.",
             ) from None
 
-    async def fetch(self, url: URL, body: object, headers: dict[str, str] | None = None) -> bytes:
+    async def reach(self, url: URL) -> None:
+        """GET `url` for its status alone."""
+        async with self._request(url, None, None):
+            pass
+
+    @asynccontextmanager
+    async def _request(
+        self, url: URL, body: object, headers: dict[str, str] | None
+    ) -> AsyncIterator[aiohttp.ClientResponse]:
         try:
             async with self._session.request(
                 "GET" if body is None else "POST",
@@ -87,7 +98,7 @@ class Endpoint:
             ) as response:
                 if response.status >= 300:
                     raise BadStatus(response.status, url)
-                return await _read(response)
+                yield response
         except (aiohttp.ClientConnectorError, aiohttp.ConnectionTimeoutError) as error:
             tls = isinstance(error, aiohttp.ClientSSLError)
             fix = "Check its TLS certificate." if tls else "Start it, or correct `url`."

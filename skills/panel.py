@@ -10,8 +10,12 @@ import aiohttp
 from askfew.inputs.errors import UserError
 from askfew.skills.config import SkillConfig
 from askfew.skills.endpoint import open_session
+from askfew.skills.kinds.a2a import A2aSkill
 from askfew.skills.kinds.faq import FaqSkill
 from askfew.skills.kinds.http import HttpSkill
+from askfew.skills.kinds.openai import OpenAiSkill
+from askfew.skills.kinds.python import PythonSkill
+from askfew.skills.kinds.rasa import RasaSkill
 from askfew.skills.seat import Seat
 from askfew.skills.skill import Skill
 from askfew.skills.values import Answer, Bids, Request, SkillFailed
@@ -119,3 +123,11 @@ def _build(config: SkillConfig, session: aiohttp.ClientSession) -> Skill:
             return FaqSkill(config)
         case "http":
             return HttpSkill(config, session)
+        case "rasa":
+            return RasaSkill(config, session)
+        case "openai":
+            return OpenAiSkill(config, session)
+        case "a2a":
+            return A2aSkill(config, session)
+        case "python":
+            return PythonSkill(config)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from numbers import Real
 from typing import TypeGuard
 
 from yarl import URL
@@ -77,4 +78,4 @@ class BidFilter:
 
 def _is_confidence(value: object) -> TypeGuard[float]:
     # Clipping would turn a skill's 87, meant as a percentage, or its infinity into the top bid.
-    return isinstance(value, int | float) and 0 <= value <= 1.001
+    return isinstance(value, Real) and 0 <= float(min(value, 2)) <= 1.001

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import traceback
 from collections.abc import Awaitable, Callable
 from typing import TypeVar
 
@@ -105,5 +106,7 @@ async def _within(seconds: float, call: Awaitable[T], stage: Stage) -> T:
         fix = f"See why it is slow, or raise `{stage}_timeout`."
         raise TimedOut(f"did not reply within {seconds:g} s", fix=fix) from None
     except Exception as error:
-        # Only the type: the error's text may quote the query.
-        raise SkillFailed(f"raised {type(error).__name__}") from error
+        # Not the error's text, which may quote the query.
+        place = traceback.extract_tb(error.__traceback__)[-1]
+        reason = f"raised {type(error).__name__} at {place.filename}, line {place.lineno}"
+        raise SkillFailed(reason, fix="Look at that line.") from None

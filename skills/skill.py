@@ -1,7 +1,11 @@
 """What every kind of skill does."""
 
+import re
 from abc import ABC, abstractmethod
 from functools import cached_property
+from typing import TypeVar
+
+import msgspec
 
 from askfew.policies.routing.decision import Bid
 from askfew.skills.config import GENERAL, CommonConfig
@@ -9,6 +13,12 @@ from askfew.skills.matcher import Matcher
 from askfew.skills.values import Answer, Examples, Request
 
 PROBE_TEXT = "hello"
+
+_COURTESY = re.compile(
+    r"\b(any|some)thing else\b|\b(other|more|further) questions\b|\bhelp( you)?\?", re.I
+)
+
+C = TypeVar("C", bound=msgspec.Struct)
 
 
 class Skill(ABC):
@@ -57,3 +67,17 @@ class Skill(ABC):
     async def check(self) -> None:
         """As `probe`, but may also look for mistakes in the config."""
         await self.probe()
+
+
+def asks_back(text: str) -> bool:
+    """Whether a reply ends with a real question, and not one such as "Anything else?"."""
+    last = re.split(r"[.!?]\s|\n", text[-300:].rstrip("*_) \n"))[-1]
+    return last.endswith(("?", "\uff1f")) and not _COURTESY.search(last)
+
+
+def recall(request: Request, shape: type[C]) -> C:
+    """The request's context, or a fresh one if it is absent or was left by another kind."""
+    try:
+        return msgspec.json.decode(request.context or b"", type=shape)
+    except msgspec.DecodeError:
+        return shape()

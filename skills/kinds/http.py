@@ -8,7 +8,7 @@ import msgspec
 from askfew.policies.routing.decision import Bid
 from askfew.skills.config import HttpConfig
 from askfew.skills.endpoint import BadStatus, Endpoint
-from askfew.skills.skill import Skill
+from askfew.skills.skill import Skill, recall
 from askfew.skills.values import Answer, Request
 
 
@@ -32,6 +32,10 @@ class _Answer(msgspec.Struct):
     context: Any = None
 
 
+class _Context(msgspec.Struct, tag="http-1"):
+    value: Any = None
+
+
 class HttpSkill(Skill):
     bids_itself = True
 
@@ -51,8 +55,8 @@ class HttpSkill(Skill):
 
     async def answer(self, request: Request) -> Answer:
         body = {"text": request.text, "conversation": request.conversation}
-        if request.context:
-            body["context"] = msgspec.json.decode(request.context)
+        if (context := recall(request, _Context).value) is not None:
+            body["context"] = context
         answer = await self._endpoint.call(self._answer_url, body, _Answer)
         buttons = [Button(each) if isinstance(each, str) else each for each in answer.buttons or ()]
         return Answer(
@@ -60,5 +64,5 @@ class HttpSkill(Skill):
             answer.link,
             tuple((button.title, button.payload or button.title) for button in buttons),
             bool(answer.keep),
-            None if answer.context is None else msgspec.json.encode(answer.context),
+            None if answer.context is None else msgspec.json.encode(_Context(answer.context)),
         )

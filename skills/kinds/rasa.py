@@ -1,0 +1,153 @@
+"""A Rasa bot: its REST channel answers, and its API or its training examples bid."""
+
+import asyncio
+import re
+from contextlib import suppress
+from pathlib import Path
+from typing import Annotated, Any
+
+import aiohttp
+import msgspec
+from pydantic import BaseModel, BeforeValidator, ConfigDict
+from yarl import URL
+
+from askfew.inputs.errors import UserError
+from askfew.inputs.yaml_files import load_yaml
+from askfew.policies.routing.decision import Bid
+from askfew.skills.config import RasaConfig, Texts
+from askfew.skills.endpoint import BadStatus, Endpoint, secret
+from askfew.skills.kinds.http import Button
+from askfew.skills.skill import Skill, asks_back
+from askfew.skills.values import Answer, Examples, Request, SkillFailed
+
+MAX_PER_INTENT = 50
+"""The router embeds every example at start."""
+
+_WEBHOOK = "/webhooks/rest/webhook"
+_ENTITY = re.compile(r"\[([^\[\]]+)\](?:\([^()]*\)|\{[^{}]*\}|\[\{[^\[\]]*\])")
+
+
+class _Intent(msgspec.Struct):
+    name: str | None = None
+    confidence: Any = None
+
+
+class _Parsed(msgspec.Struct):
+    intent: _Intent
+
+
+class _Button(Button):
+    url: str | None = None
+
+
+class _Message(msgspec.Struct):
+    text: str | None = None
+    buttons: list[_Button] | None = None
+    quick_replies: list[_Button] | None = None
+    image: str | None = None
+
+
+class _Tracker(msgspec.Struct):
+    active_loop: dict[str, Any] | None = None
+
+
+class RasaSkill(Skill):
+    bids_itself = True
+
+    def __init__(self, config: RasaConfig, session: aiohttp.ClientSession) -> None:
+        super().__init__(config)
+        self._config = config
+        self._endpoint = Endpoint(config, session)
+        self._token = {"token": secret(config.token_env)} if config.token_env else {}
+        self._has_api = False
+        if config.nlu:
+            self.add_examples(read_nlu(config.nlu))
+
+    async def bid(self, text: str) -> Bid | None:
+        try:
+            parsed = await self._endpoint.call(self._api("/model/parse"), {"text": text}, _Parsed)
+        except BadStatus as error:
+            if error.status == 409:
+                error.fix = "Start Rasa with a trained model."
+            if error.status != 404:
+                raise
+            # Asked each time all the same: the prompt 404 shows that the bot is up.
+            self._has_api = False
+            return self.bid_from_examples(text)
+        self._has_api = True
+        intent = parsed.intent
+        # The fallback's confidence is only the threshold that nothing else reached.
+        return Bid(intent.name, 0.0 if intent.name == "nlu_fallback" else intent.confidence)
+
+    async def answer(self, request: Request) -> Answer:
+        body = {"sender": request.conversation, "message": request.text}
+        messages = await self._endpoint.call(self._at(_WEBHOOK), body, list[_Message])
+        text = "\n\n".join(message.text for message in messages if message.text)
+        buttons = [b for m in messages for b in m.buttons or m.quick_replies or ()]
+        links = [button.url for button in buttons] + [message.image for message in messages]
+        keep = self._config.keep_after_question and asks_back(text)
+        return Answer(
+            text,
+            next(filter(None, links), None),
+            tuple((b.title, b.payload or b.title) for b in buttons if b.payload or not b.url),
+            keep or await self._in_form(request.conversation),
+        )
+
+    async def check(self) -> None:
+        await self.probe()
+        try:
+            await self._endpoint.reach(self._at("/webhooks/rest/"))
+        except BadStatus as error:
+            error.fix = "Check `url`, and add the line `rest:` to the bot's credentials.yml."
+            raise
+        if not (self._has_api or self.examples):
+            fix = "Run Rasa with --enable-api, or give `nlu` or `examples`."
+            raise SkillFailed("has no way to bid", fix=fix)
+
+    async def _in_form(self, conversation: str) -> bool:
+        url = self._api(f"/conversations/{conversation}/tracker")
+        url = url.update_query(include_events="NONE")
+        # The answer is in hand, and must not be lost for want of this.
+        with suppress(SkillFailed, TimeoutError):
+            if self._has_api:
+                async with asyncio.timeout(self._config.bid_timeout):
+                    tracker = await self._endpoint.call(url, None, _Tracker)
+                return bool((tracker.active_loop or {}).get("name"))
+        return False
+
+    def _at(self, path: str) -> URL:
+        return self._endpoint.at(path, instead_of=_WEBHOOK)
+
+    def _api(self, path: str) -> URL:
+        return self._at(path).update_query(self._token)
+
+
+def _without_metadata(examples: object) -> object:
+    if not isinstance(examples, list):
+        return examples
+    return [each.get("text") if isinstance(each, dict) else each for each in examples]
+
+
+class _NluEntry(BaseModel):
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+    intent: str | None = None
+    examples: Annotated[Texts, BeforeValidator(_without_metadata)] = ()
+
+
+class _NluFile(BaseModel):
+    nlu: tuple[_NluEntry, ...] = ()
+
+
+def read_nlu(path: Path) -> Examples:
+    """The examples in a file of Rasa's training data, or in a folder of them, as plain text."""
+    files = sorted([*path.rglob("*.yml"), *path.rglob("*.yaml")]) if path.is_dir() else [path]
+    examples: dict[str, list[str]] = {}
+    for entry in (entry for file in files for entry in load_yaml(file, _NluFile).nlu):
+        # These two hold what the bot is not for.
+        if entry.intent and entry.examples and entry.intent not in ("nlu_fallback", "out_of_scope"):
+            texts = (_ENTITY.sub(r"\1", text).strip() for text in entry.examples)
+            examples.setdefault(entry.intent, []).extend(texts)
+    if not examples:
+        raise UserError(f"{path} holds no intents. Point `nlu` at the bot's data/nlu.yml.")
+    return {intent: texts[:MAX_PER_INTENT] for intent, texts in examples.items()}
