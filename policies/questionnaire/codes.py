@@ -35,6 +35,10 @@ class Codebook:
                 codes[:, self.slots[column.name]] = _read_column(column, table[column.name])
         return codes
 
+    def slots_of(self, names: Sequence[str]) -> list[int]:
+        """Where the codes of these columns lie."""
+        return [at for name in names for at in range(self.width)[self.slots[name]]]
+
     def apply_rules(self, codes: Floats) -> Mask:
         """Blanks each cell whose ask_if rule fails, and says which those are [rows, columns]."""
         ruled_out = np.zeros((len(codes), len(self.columns)), bool)

@@ -20,7 +20,7 @@ Value: TypeAlias = float | str | tuple[str, ...] | None
 
 Answers: TypeAlias = Mapping[str, Value]
 Cells: TypeAlias = "Sequence[Value] | NDArray[Any]"
-Table: TypeAlias = "Mapping[str, Cells]"
+Table: TypeAlias = Mapping[str, Cells]
 """Cells by column name. Numbers may come as a float array, with NaN for gaps."""
 
 

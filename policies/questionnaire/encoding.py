@@ -73,6 +73,13 @@ class Encoding:
         self.features = tuple(sorted(features, key=lambda f: self.agenda.position[f.column]))
         self.owner = np.array([self.agenda.position[f.column] for f in self.features])
         self.plain = np.array([not f.detail for f in self.features])
+        self.slot_owner = np.array(
+            [
+                at
+                for name, at in self.agenda.position.items()
+                for _ in self.codebook.slots_of([name])
+            ]
+        )
         self._first_column = [self.columns.index(names[0]) for names in self.agenda.questions]
         self._source = [self.codebook.slots[f.column].start + f.slot for f in self.features]
         self._ramps = np.array([(f.low, f.high, f.centre, f.scale) for f in self.features]).T

@@ -1,0 +1,111 @@
+"""Gradient descent: the one place that uses torch."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from threadpoolctl import threadpool_limits
+from torch import Tensor
+
+from askfew.policies.questionnaire.arrays import Floats, Ints, Mask
+from askfew.policies.questionnaire.encoding import Sheet
+from askfew.policies.questionnaire.network import Network
+
+BATCH = 256
+RATE = 8e-3
+DECAY = 0.1
+
+
+@dataclass(frozen=True)
+class Lessons:
+    """States of a sheet's rows, with what the network should make of each."""
+
+    sheet: Sheet
+    rows: Ints
+    asked: Mask
+    targets: Floats
+
+
+@contextmanager
+def one_thread() -> Iterator[None]:
+    """Networks this small gain nothing from threads, and sums then come out the same anywhere."""
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        with threadpool_limits(1), torch.enable_grad():
+            yield
+    finally:
+        torch.set_num_threads(threads)
+
+
+def fit(
+    network: Network,
+    lessons: Lessons,
+    loss: Callable[[Tensor, Tensor], Tensor],
+    steps: int,
+    rng: np.random.Generator,
+    rate: float = RATE,
+    decay: float = DECAY,
+) -> Network:
+    """Trains on from `network` with AdamW, at a rate that rises briefly and then falls to 0."""
+    weights = [torch.tensor(array, requires_grad=True) for array in network.weights]
+    biases = [torch.tensor(array, requires_grad=True) for array in network.biases]
+    optimiser = torch.optim.AdamW(
+        weights + biases, betas=(0.9, 0.98), weight_decay=decay, fused=True
+    )
+    widths = np.bincount(lessons.sheet.owner)
+    for step, batch in enumerate(_batches(len(lessons.rows), steps, rng)):
+        optimiser.param_groups[0]["lr"] = rate * min((step + 1) / 8, 1 - step / steps)
+        features = lessons.sheet.features[lessons.rows[batch]]
+        features *= lessons.asked[batch].repeat(widths, axis=1)
+        hidden = torch.addmm(biases[0], torch.from_numpy(features), weights[0])
+        for layer, bias in zip(weights[1:], biases[1:], strict=True):
+            hidden = torch.addmm(bias, hidden.relu_(), layer)
+        optimiser.zero_grad()
+        loss(hidden, torch.from_numpy(lessons.targets[batch])).backward()  # type: ignore[no-untyped-call]
+        optimiser.step()
+    return Network(
+        tuple(tensor.detach().numpy() for tensor in weights),
+        tuple(tensor.detach().numpy() for tensor in biases),
+    )
+
+
+def exact_targets(truth: Floats) -> Floats:
+    """True outcomes as the losses below take them: a number has no variance about itself."""
+    return np.pad(truth, [(0, 0), (0, 1)]) if truth.shape[1] == 1 else truth
+
+
+def class_loss(logits: Tensor, probabilities: Tensor) -> Tensor:
+    return torch.nn.functional.cross_entropy(logits, probabilities)
+
+
+def number_loss(outputs: Tensor, targets: Tensor) -> Tensor:
+    """Squared error for the mean, and a Gaussian likelihood for its deviation alone.
+
+    The targets are a mean and the variance of the true value about it.
+    """
+    (mean, log_deviation), (wanted, noise) = outputs.unbind(1), targets.unbind(1)
+    error = (mean - wanted).square()
+    log_deviation = log_deviation.clamp(-4, 2)
+    likelihood = log_deviation + (error.detach() + noise + 1e-3) * torch.exp(-2 * log_deviation) / 2
+    return (error + 0.02 * likelihood).mean()
+
+
+def worth_loss(worth: Tensor, targets: Tensor) -> Tensor:
+    """Squared error over the questions that have a target: the others are NaN.
+
+    The luck that one row brings to all of its questions says nothing about which is best, so the
+    error that they share counts for little.
+    """
+    known = ~targets.isnan()
+    errors = (worth - targets.nan_to_num()) * known
+    shared = errors.sum(1, keepdim=True) / known.sum(1, keepdim=True).clamp(min=1)
+    return ((errors - 0.8 * shared) * known).square().mean()
+
+
+def _batches(count: int, steps: int, rng: np.random.Generator) -> Ints:
+    size = min(BATCH, count)
+    epochs = [rng.permutation(count) for _ in range(steps * size // count + 1)]
+    return np.concatenate(epochs)[: steps * size].reshape(steps, size)

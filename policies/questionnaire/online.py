@@ -1,0 +1,198 @@
+"""Algorithm 3, line 6: estimates the predictor and the policy again from live, partial runs."""
+
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from askfew.inputs.errors import UserError
+from askfew.policies.questionnaire.arrays import Floats, Ints, squared_distance
+from askfew.policies.questionnaire.course import Course, effort_for, encode, read_codes, spread_of
+from askfew.policies.questionnaire.design import Cells, Design, Table
+from askfew.policies.questionnaire.encoding import Encoding, Sheet
+from askfew.policies.questionnaire.explorers import Experience
+from askfew.policies.questionnaire.fitting import Lessons, exact_targets, one_thread
+from askfew.policies.questionnaire.network import Network
+from askfew.policies.questionnaire.outcomes import read_outcomes
+from askfew.policies.questionnaire.planning import WIDTH, Planner
+from askfew.policies.questionnaire.policy import Policy
+from askfew.policies.questionnaire.pool import Pool
+from askfew.policies.questionnaire.records import Record
+from askfew.policies.questionnaire.runs import Runs, table_of
+from askfew.policies.questionnaire.screening import labels_of
+from askfew.policies.questionnaire.storage import Model
+from askfew.policies.questionnaire.strategies import Adaptive, Form
+from askfew.policies.questionnaire.targets import Target
+from askfew.policies.questionnaire.training import draft
+from askfew.policies.questionnaire.verdict import Verdict, judge
+
+__all__ = ["Record", "Retrained", "Verdict", "retrain"]
+
+FEWEST_RUNS = 20
+MOST_RUNS = 100_000
+MOST_SETS = 5_000
+ONE_IN = 5
+STEPS = (40, 100, 250, 600, 1500)
+
+
+@dataclass(frozen=True)
+class Retrained:
+    candidate: Policy
+    verdict: Verdict
+
+
+def retrain(
+    design: Design,
+    records: Sequence[Record],
+    table: Table | None,
+    current: Policy,
+    seed: int = 0,
+    *,
+    target: Cells = (),
+    effort: float = 1.0,
+) -> Retrained:
+    """A new policy from the records and any full table with its `target`, and whether to serve it.
+
+    One run in five, chosen by its id, is never learned from: the verdict rests on those.
+    """
+    records = records[-MOST_RUNS:]
+    held = [zlib.crc32((r.run or str(at)).encode()) % ONE_IN == 0 for at, r in enumerate(records)]
+    tests = [record for record, out in zip(records, held, strict=True) if out]
+    lessons = [record for record, out in zip(records, held, strict=True) if not out]
+    if len(records) < FEWEST_RUNS or not tests or len(lessons) < FEWEST_RUNS // 2:
+        raise UserError(
+            f"{len(records)} finished runs have a true outcome: too few to learn from and to judge "
+            f"by. Retrain once there are more, and at least {FEWEST_RUNS}."
+        )
+    with one_thread():
+        rng = np.random.default_rng(seed)
+        candidate = _learn(design, lessons, table, target, current.classes, effort, rng)
+    return Retrained(candidate, judge(current, candidate, tests))
+
+
+def _learn(
+    design: Design,
+    records: Sequence[Record],
+    table: Table | None,
+    outcomes: Cells,
+    classes: Sequence[str],
+    effort: float,
+    rng: np.random.Generator,
+) -> Policy:
+    outcomes = [*outcomes] if table is not None else []
+    target, truth, present = read_outcomes(design, outcomes + [r.target for r in records], classes)
+    in_table, in_runs = np.split(present, [len(outcomes)])
+    table_truth, truth = np.split(truth, [in_table.sum()])
+    records = [record for record, there in zip(records, in_runs, strict=True) if there]
+    codes = read_codes(design, table_of(design, records), np.ones(len(records), bool))
+    effort = effort_for(len(table_truth) + len(truth), effort)
+    if table is None:
+        past, encoding = None, _without_idle_gaps(encode(design, codes), records)
+    else:
+        full = read_codes(design, table, in_table)
+        everything = encode(design, np.concatenate([full, codes]))
+        past = Course.prepare(everything, full, table_truth, effort, rng).planner(target)
+        encoding = past.encoding
+    runs = Runs.read(encoding, records)
+    study = _Study.begin(runs, target, truth, past, len(table_truth), effort, rng)
+    predictor, calibrated = study.predictor()
+    strategy = study.planner.plan(study.planner.plan(study.guide, predictor), predictor, 12_000)
+    experience = _experience(runs, len(table_truth))
+    return Policy(Model(design, encoding.features, calibrated, strategy, experience))
+
+
+@dataclass(frozen=True)
+class _Study:
+    """The runs, completed, at the head of a pool that goes on with the table's rows, if any.
+
+    past: lessons from the table. guide: the policy learned from the table, or a blank one.
+    """
+
+    runs: Runs
+    truth: Floats
+    planner: Planner
+    guide: Adaptive | Form
+    past: Lessons | None
+    table_rows: int
+
+    @classmethod
+    def begin(
+        cls,
+        runs: Runs,
+        target: Target,
+        truth: Floats,
+        past: Planner | None,
+        table_rows: int,
+        effort: float,
+        rng: np.random.Generator,
+    ) -> "_Study":
+        encoding, equal = runs.encoding, np.ones(len(runs.encoding.agenda))
+        sheet = encoding.sheet(runs.completed(labels_of(truth), rng))
+        pool = Pool(sheet, np.full_like(exact_targets(truth), np.nan), np.ones(len(truth)))
+        if past is None:
+            planner = Planner(encoding, target, pool, equal, spread_of(truth), effort, rng)
+            blank = Form(equal, encoding.design.budget, planner.network(WIDTH, target.outputs))
+            return cls(runs, truth, planner, blank, None, 0)
+        guide, _ = draft(past, lambda _: None)
+        planner = replace(past, pool=_joined(pool, past.pool, table_rows))
+        lessons = past.visited_states(guide, 60_000, exploring=0.3)
+        return cls(runs, truth, planner, guide, lessons, table_rows)
+
+    def predictor(self) -> tuple[Network, Target]:
+        """Trained for as long as some runs set aside gain from it, and calibrated on those."""
+        rows = self.planner.rng.permutation(len(self.truth))
+        aside, rest = np.split(rows, [len(rows) // ONE_IN])
+        target, seen = self.planner.target, self.planner.pool.sheet[aside]
+        truth = self.truth[aside]
+        tried: list[tuple[float, int, Floats]] = []
+        for steps in STEPS:
+            outputs = self._taught(rest, steps)(seen.revealed(self.runs.asked[aside]))
+            tried.append(
+                (float(squared_distance(target.point(outputs), truth).mean()), steps, outputs)
+            )
+            if tried[-1][0] > 1.03 * min(loss for loss, _, _ in tried):
+                break
+        _, steps, outputs = min(tried, key=lambda trial: trial[:2])
+        return self._taught(rows, steps), target.calibrated(outputs, truth)
+
+    def _taught(self, runs: Ints, steps: int) -> Network:
+        rng, count = self.planner.rng, self.planner.amount(60_000, 2_000)
+        from_table = round(count * self.table_rows / (self.table_rows + len(runs)))
+        rows = np.resize(runs, count - from_table)
+        asked, targets = self.runs.states(rows, rng), exact_targets(self.truth[rows])
+        if self.past:
+            rows = np.concatenate([rows, self.past.rows[:from_table] + len(self.truth)])
+            asked = np.concatenate([asked, self.past.asked[:from_table]])
+            targets = np.concatenate([targets, self.past.targets[:from_table]])
+        lessons = Lessons(self.planner.pool.sheet, rows, asked, targets)
+        return self.planner.teach(self.guide.predictor, lessons, steps, 0.005)
+
+
+def _joined(runs: Pool, table: Pool, table_rows: int) -> Pool:
+    first, second = runs.sheet, table.sheet
+    sheet = Sheet(
+        np.concatenate([first.features, second.features]),
+        first.owner,
+        np.concatenate([first.gaps, second.gaps]),
+        np.concatenate([first.ruled_out, second.ruled_out]),
+    )
+    shares = np.concatenate([runs.shares, table.shares * table_rows / table.shares.sum()])
+    return Pool(sheet, np.concatenate([runs.targets, table.targets]), shares)
+
+
+def _without_idle_gaps(encoding: Encoding, records: Sequence[Record]) -> Encoding:
+    """Every column has gaps where it was not asked, but only real skips teach what one means."""
+    skipped = {name for r in records for name, answer in r.answers.items() if answer is None}
+    idle = {f.column for f in encoding.features if f.kind != "gap"} - skipped
+    kept = [f for f in encoding.features if f.kind != "gap" or f.column not in idle]
+    return Encoding(encoding.design, kept)
+
+
+def _experience(runs: Runs, table_rows: int) -> Experience:
+    sets, counts = np.unique(runs.asked, axis=0, return_counts=True)
+    commonest = np.argsort(-counts, kind="stable")[:MOST_SETS]
+    everything = np.ones_like(sets[:1])
+    return Experience(
+        np.vstack([sets[commonest], everything]), np.append(counts[commonest], table_rows)
+    )
