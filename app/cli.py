@@ -4,6 +4,7 @@ import sys
 
 import typer
 
+from askfew.app.commands import init, operate, serve, train
 from askfew.inputs.errors import UserError
 
 cli = typer.Typer(
@@ -13,6 +14,16 @@ cli = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
+cli.command()(train.train)
+cli.command()(train.predict)
+
+cli.command()(serve.demo)
+cli.command()(init.init)
+cli.command()(operate.check)
+cli.command()(serve.serve)
+cli.command()(serve.chat)
+cli.command()(operate.rollback)
+cli.command()(operate.forget)
 
 
 def main() -> None:

@@ -45,14 +45,14 @@ def as_question(name: str) -> str:
     return words if re.search(r"[?\uff1f]|[.:!]$|\. ", words) else f"{words}?"
 
 
-def suggest(name: str, names: Iterable[str]) -> str:
-    """A sentence that offers the nearest of `names`, or else the first few."""
+def suggest(name: str, names: Iterable[str], otherwise: str = "") -> str:
+    """A sentence that offers the nearest of `names`. Failing that, `otherwise` or the first few."""
     by_key = {fold(other): other for other in names}
     near = [key for key in by_key if fold(name) in key] or get_close_matches(fold(name), by_key, 1)
     if near:
         return f"Did you mean {' or '.join(quoted(by_key[key], 200) for key in near[:3])}?"
     listed = ", ".join(quoted(other) for other in list(by_key.values())[:12])
-    return f"Choose from: {listed}{', ...' if len(by_key) > 12 else '.'}"
+    return otherwise or f"Choose from: {listed}{', ...' if len(by_key) > 12 else '.'}"
 
 
 def quoted(text: str, limit: int = 60) -> str:

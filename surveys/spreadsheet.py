@@ -3,10 +3,12 @@
 import re
 
 _NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|\.\d+)([eE][+-]?\d+)?")
-_FORMULA_STARTS = tuple("=+-@\uff1d\uff0b\uff0d\uff20")
+# A spreadsheet that expects semicolons or tabs starts a new cell after each, even inside quotes.
+_FORMULA_START = re.compile(
+    r"""(?:^|(?<=[;\t\r\n]))(?=[ "]*[=+\-@\uff1d\uff0b\uff0d\uff20])|^(?=[\t\r\n])"""
+)
 
 
 def safe_cell(text: str) -> str:
-    """The text, behind an apostrophe if a spreadsheet would run it. Numbers are left alone."""
-    runs = text.lstrip().startswith(_FORMULA_STARTS) or text.startswith(("\t", "\r"))
-    return f"'{text}" if runs and not _NUMBER.fullmatch(text) else text
+    """The text, with an apostrophe before anything that a spreadsheet would run as a formula."""
+    return text if _NUMBER.fullmatch(text) else _FORMULA_START.sub("'", text)

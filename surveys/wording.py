@@ -62,6 +62,7 @@ class QuestionWording(Section):
     high: FiniteFloat | None = None
     whole: bool = False
     hint: str | None = None
+    blank: Literal["no"] | None = None
     cost: Annotated[FiniteFloat, Field(ge=0)] = 0
     ask_if: Condition | None = None
 

@@ -1,0 +1,165 @@
+"""`askfew train` and `askfew predict`."""
+
+import math
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from askfew.inputs.errors import UserError
+
+if TYPE_CHECKING:
+    from askfew.surveys.tables.source import Format
+    from askfew.surveys.wording import Kind
+
+
+def _columns(flag: str, help: str, metavar: str = "COL") -> typer.models.OptionInfo:
+    option: typer.models.OptionInfo = typer.Option(flag, metavar=metavar, help=help)
+    return option
+
+
+Names = list[str] | None
+Data = Annotated[Path, typer.Argument(help="A CSV, TSV or xlsx file with a row for each person.")]
+Encoding = Annotated[str | None, typer.Option(help="The file's encoding, such as cp1252.")]
+Separator = Annotated[str | None, typer.Option(help="The character between cells, or 'tab'.")]
+Decimal = Annotated[str | None, typer.Option(help="The decimal mark: . or ,")]
+SheetName = Annotated[str | None, typer.Option(help="The sheet of a workbook.")]
+HeaderLine = Annotated[int | None, typer.Option(min=1, help="The line that holds the header.")]
+PadRows = Annotated[bool, typer.Option("--pad-rows", help="Take a short row to end in gaps.")]
+
+
+def train(
+    data: Data,
+    target: Annotated[str, typer.Option(metavar="COL", help="The column to predict.")],
+    budget: Annotated[int, typer.Option(metavar="Q", help="The most questions to ask a person.")],
+    out: Annotated[Path, typer.Option(metavar="DIR", help="The folder to write.")],
+    known: Annotated[Names, _columns("--known", "Known at the start, free of budget.")] = None,
+    group: Annotated[
+        Names, _columns("--group", "Columns that count as one question.", "A,B")
+    ] = None,
+    always: Annotated[Names, _columns("--always", "Ask this of everyone.")] = None,
+    cost: Annotated[
+        Names, _columns("--cost", "Ask only where it removes this share of the error.", "COL=0.05")
+    ] = None,
+    stop: Annotated[
+        float | None, typer.Option(help="Stop at this probability, or margin for a number.")
+    ] = None,
+    ignore: Annotated[Names, _columns("--ignore", "Leave this column out.")] = None,
+    ask: Annotated[Names, _columns("--ask", "Keep a column that would be left out.")] = None,
+    number: Annotated[Names, _columns("--number", "Read it as an amount.")] = None,
+    choice: Annotated[Names, _columns("--choice", "Read it as options, or classes.")] = None,
+    multi: Annotated[Names, _columns("--multi", "Read it as lists of ticked options.")] = None,
+    dictionary: Annotated[Path | None, typer.Option(help="A REDCap data dictionary.")] = None,
+    seed: Annotated[int, typer.Option(min=0, max=2**31 - 1, help="Same seed, same model.")] = 0,
+    encoding: Encoding = None,
+    separator: Separator = None,
+    decimal: Decimal = None,
+    sheet: SheetName = None,
+    header_line: HeaderLine = None,
+    pad_rows: PadRows = False,
+) -> None:
+    """Learn a questionnaire from a table of past answers.
+
+    Flags that name a column can be repeated. The file's format is recognised unless you give it.
+    """
+    from askfew.surveys.instructions import Instructions
+    from askfew.surveys.questionnaire import MODEL_FILE, REPORT_FILE, WORDING_FILE
+    from askfew.surveys.training import train_folder
+
+    flagged: dict[Kind | None, Names] = {
+        None: ask,
+        "number": number,
+        "choice": choice,
+        "multi": multi,
+    }
+    if stop is not None and not math.isfinite(stop):
+        raise UserError(f"--stop is {stop}. Use a number, such as 0.9.")
+    instructions = Instructions(
+        known=known or (),
+        groups=[names.split(",") for names in group or ()],
+        always=always or (),
+        costs=dict(map(_cost, cost or ())),
+        stop=stop,
+        ignore=ignore or (),
+        kinds={name: kind for kind, names in flagged.items() for name in names or ()},
+    )
+    with _progress_bar() as progress:
+        summary = train_folder(
+            data,
+            target,
+            budget,
+            out,
+            instructions=instructions,
+            format=_format(encoding, separator, decimal, sheet, header_line, pad_rows),
+            dictionary=dictionary,
+            seed=seed,
+            progress=progress,
+        )
+    typer.echo(
+        f"{summary}\n\n"
+        f"Wording, to edit:  {out / WORDING_FILE}\n"
+        f"Evidence:          {out / REPORT_FILE}\n"
+        f"Model:             {out / MODEL_FILE}"
+    )
+
+
+def predict(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A folder from `askfew train`.")],
+    data: Data,
+    keep: Annotated[Names, _columns("--keep", "Copy this column, such as an id.")] = None,
+    confidence: Annotated[
+        bool, typer.Option("--confidence", help="Add the probability, or the 90% interval.")
+    ] = False,
+    encoding: Encoding = None,
+    separator: Separator = None,
+    decimal: Decimal = None,
+    sheet: SheetName = None,
+    header_line: HeaderLine = None,
+    pad_rows: PadRows = False,
+) -> None:
+    """Question each row of a table, and print its prediction as CSV."""
+    from askfew.surveys.predicting import predict_table
+
+    format = _format(encoding, separator, decimal, sheet, header_line, pad_rows)
+    predictions = predict_table(folder, data, format, keep=keep or (), confidence=confidence)
+    for note in predictions.notes:
+        typer.echo(f"askfew: {note}", err=True)
+    typer.echo(predictions.as_csv().encode(), nl=False)
+
+
+def _format(
+    encoding: str | None,
+    separator: str | None,
+    decimal: str | None,
+    sheet: str | None,
+    header_line: int | None,
+    pad_rows: bool,
+) -> "Format":
+    from askfew.surveys.tables.source import Format
+
+    separator = "\t" if separator in ("tab", r"\t") else separator
+    return Format(encoding, separator, decimal, sheet, header_line, pad_rows)
+
+
+def _cost(given: str) -> tuple[str, float]:
+    name, _, amount = given.rpartition("=")
+    try:
+        if name and 0 <= float(amount) < math.inf:
+            return name, float(amount)
+    except ValueError:
+        pass
+    raise UserError(f"--cost is {given!r}. Give a column and a number from 0 up, as in age=0.05.")
+
+
+@contextmanager
+def _progress_bar() -> Iterator[Callable[[float], None]]:
+    """A bar on a terminal, which disappears when done. Logs and pipes get nothing."""
+    from rich.console import Console
+    from rich.progress import Progress
+
+    console = Console(stderr=True)
+    with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
+        task = bar.add_task("Reading", total=None)
+        yield lambda share: bar.update(task, description="Training", total=1, completed=share)

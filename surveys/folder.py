@@ -1,0 +1,72 @@
+"""The folder that training writes into, and what it already holds."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+from askfew.inputs.errors import UserError
+from askfew.inputs.text import decode, read_bytes
+from askfew.inputs.yaml_files import MAX_BYTES, load_yaml
+from askfew.surveys.editing import Tree, merge, rewrite
+from askfew.surveys.model_file import ModelFile, write_atomically
+from askfew.surveys.questionnaire import MODEL_FILE, REPORT_FILE, WORDING_FILE
+from askfew.surveys.wording import Wording
+
+REPORT_MARK = b'<meta name="generator" content="askfew">'
+
+
+@dataclass(frozen=True)
+class Folder:
+    """`wording` is the file as it stands, and `draft` is what the last training proposed."""
+
+    path: Path
+    text: str
+    wording: Wording
+    draft: Wording
+
+    @classmethod
+    def open(cls, path: Path) -> Self:
+        """Refuses a folder that cannot be written, or where a file would be lost."""
+        existing = next(
+            place for place in (path, *path.absolute().parents) if os.access(place, os.F_OK)
+        )
+        if not existing.is_dir() or not os.access(existing, os.W_OK):
+            raise UserError(
+                f"{existing} is not a folder that can be written. Choose another --out."
+            )
+        report, model, file = path / REPORT_FILE, path / MODEL_FILE, path / WORDING_FILE
+        if report.exists() and REPORT_MARK not in read_bytes(report, 100 * MAX_BYTES):
+            raise UserError(
+                f"{report} was not written by askfew, and would be lost. "
+                "Move it away, or choose another --out."
+            )
+        draft = ModelFile.read(model).wording if model.exists() else Wording()
+        if not file.exists():
+            return cls(path, "", Wording(), Wording())
+        wording = load_yaml(file, Wording)
+        if not wording.questions:
+            draft = draft.model_copy(update={"questions": {}})
+        return cls(path, decode(read_bytes(file, MAX_BYTES), file), wording, draft)
+
+    def merged(self, draft: Wording) -> Tree:
+        return merge(as_tree(self.wording), as_tree(self.draft), as_tree(draft))
+
+    def write(self, wording: Wording, model: ModelFile, report: str) -> None:
+        """The wording goes first: it serves the old model too, while a new model needs it."""
+        try:
+            self.path.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise UserError(f"Cannot create {self.path}: {error.strerror}.") from None
+        # Training takes a while, and somebody may have edited the file in the meantime.
+        now = self.open(self.path)
+        current = as_tree(now.wording)
+        wanted = merge(current, as_tree(self.wording), as_tree(wording))
+        if wanted != current:
+            write_atomically(self.path / WORDING_FILE, rewrite(now.text, current, wanted).encode())
+        write_atomically(self.path / MODEL_FILE, model.to_bytes())
+        write_atomically(self.path / REPORT_FILE, report.encode())
+
+
+def as_tree(wording: Wording) -> Tree:
+    return wording.model_dump(mode="json", exclude_unset=True)

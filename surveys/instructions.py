@@ -1,0 +1,86 @@
+"""What the user asks of a training run, by flag or by editing questionnaire.yml."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from askfew.inputs.errors import UserError
+from askfew.surveys.editing import Tree
+from askfew.surveys.folder import Folder
+from askfew.surveys.spelling import quoted
+from askfew.surveys.tables.sheet import Field, Sheet
+from askfew.surveys.tables.values import fields_of
+from askfew.surveys.wording import Kind
+
+
+@dataclass(frozen=True)
+class Instructions:
+    """Flags, by column name. Each replaces the setting in questionnaire.yml and is saved there.
+
+    kinds: columns to ask whatever they look like, as a given kind or (None) the likeliest one.
+    """
+
+    known: Sequence[str] = ()
+    groups: Sequence[Sequence[str]] = ()
+    always: Sequence[str] = ()
+    costs: Mapping[str, float] = field(default_factory=dict)
+    stop: float | None = None
+    ignore: Sequence[str] = ()
+    kinds: Mapping[str, Kind | None] = field(default_factory=dict)
+
+    def kinds_of(self, sheet: Sheet, folder: Folder) -> dict[Field, Kind | None]:
+        """The fields that are asked for by flag, or by a question or kind written in the file."""
+        kinds: dict[Field, Kind | None] = {}
+        for name, entry in folder.wording.questions.items():
+            drafted = folder.draft.questions.get(name)
+            if drafted is None or drafted.kind != entry.kind:
+                kinds |= dict.fromkeys(fields_of(sheet, name, entry), entry.kind)
+        for name, kind in self.kinds.items():
+            kinds |= dict.fromkeys(sheet.require(name), kind)
+        return kinds
+
+    def ignored(self, sheet: Sheet, folder: Folder) -> dict[str, list[Field]]:
+        """The names to leave out, with their fields. Deleting a question in the file ignores it."""
+        deleted = [name for name in folder.draft.questions if name not in folder.wording.questions]
+        asked = {one for name in self.kinds for one in sheet.require(name)}
+        ignored = {name: sheet.find(name) for name in (*folder.wording.ignore, *deleted)}
+        ignored = {name: fields for name, fields in ignored.items() if asked.isdisjoint(fields)}
+        for fields in map(sheet.require, self.ignore):
+            parent = fields[0].heading.parent if len(fields) > 1 else None
+            ignored[parent or fields[0].name] = fields
+        return ignored
+
+    def rules(self, sheet: Sheet, names: Mapping[Field, str], left_out: Mapping[str, str]) -> Tree:
+        """The rules given by flag, under the names that the questions have."""
+
+        def resolve(given: Iterable[str]) -> list[str]:
+            fields = [one for name in given for one in sheet.require(name)]
+            asked = [one for one in fields if one in names]
+            for one in fields:
+                if one not in names and (not asked or one.name in given):
+                    why = left_out.get(one.name)
+                    raise UserError(
+                        f"{quoted(one.name)} is left out ({why}). Keep it with --ask."
+                        if why
+                        else f"{quoted(one.name)} is the target, so it cannot be a question too."
+                    )
+            return list(dict.fromkeys(names[one] for one in asked))
+
+        rules = {
+            "known": resolve(self.known),
+            "always": resolve(self.always),
+            "groups": [resolve(_rejoined(group, sheet)) for group in self.groups],
+            "costs": {name: cost for key, cost in self.costs.items() for name in resolve([key])},
+            "stop": self.stop,
+        }
+        return {key: value for key, value in rules.items() if value not in ([], None)}
+
+
+def _rejoined(pieces: Sequence[str], sheet: Sheet) -> list[str]:
+    """A list that was split at commas, with the names that hold a comma put together again."""
+    names, at = [], 0
+    while at < len(pieces):
+        ends = range(len(pieces), at, -1)
+        end = next((end for end in ends if sheet.find(",".join(pieces[at:end]))), at + 1)
+        names.append(",".join(pieces[at:end]))
+        at = end
+    return names

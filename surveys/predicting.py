@@ -1,0 +1,120 @@
+"""Putting each row of a table through a questionnaire."""
+
+import csv
+import io
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from askfew.inputs.errors import UserError
+from askfew.policies.questionnaire.policy import Replay
+from askfew.surveys.questionnaire import Questionnaire
+from askfew.surveys.spelling import quoted, suggest
+from askfew.surveys.spreadsheet import safe_cell
+from askfew.surveys.tables.sheet import Sheet, read_sheet
+from askfew.surveys.tables.source import Format
+from askfew.surveys.tables.values import fields_of, read_values
+from askfew.surveys.wording import QuestionWording
+
+
+@dataclass(frozen=True)
+class Answers:
+    """A table's cells by question, and the table's own name for each question that it has."""
+
+    table: dict[str, NDArray[Any]]
+    headers: dict[str, str]
+    notes: list[str]
+
+
+@dataclass(frozen=True)
+class Predictions:
+    columns: dict[str, list[str]]
+    notes: list[str]
+
+    def as_csv(self) -> str:
+        stream = io.StringIO()
+        writer = csv.writer(stream, lineterminator="\n")
+        writer.writerow(map(safe_cell, self.columns))
+        writer.writerows(zip(*self.columns.values(), strict=True))
+        return stream.getvalue()
+
+
+def read_answers(sheet: Sheet, questionnaire: Questionnaire, names: Iterable[str]) -> Answers:
+    """The named questions' cells, read as in training. A column that is absent is all gaps."""
+    answers = Answers({}, {}, list(sheet.notes))
+    for name in names:
+        column = questionnaire.policy.design.by_name[name]
+        wording = questionnaire.wording.questions.get(name, QuestionWording())
+        fields = fields_of(sheet, name, wording)
+        if not fields:
+            gap = np.nan if column.kind == "number" else None
+            answers.table[name] = np.full(len(sheet), gap)
+            continue
+        heading = fields[0].heading
+        boxes = column.kind == "multi" and len(fields) > 1
+        if len(fields) > 1 and not boxes:
+            sheet.require_one(name)
+        answers.table[name], note = read_values(fields, column, wording)
+        answers.headers[name] = (boxes and heading.parent) or heading.name
+        answers.notes.extend([note] if note else [])
+    return answers
+
+
+def predict_table(
+    folder: Path,
+    data: Path,
+    format: Format | None = None,
+    *,
+    keep: Sequence[str] = (),
+    confidence: bool = False,
+) -> Predictions:
+    """Each row's prediction and the columns that it was asked, after the columns to `keep`."""
+    questionnaire = Questionnaire.load(folder)
+    policy = questionnaire.policy
+    if not policy.trained:
+        raise UserError(f"{folder} has no model yet. Train one with `askfew train`.")
+    sheet = read_sheet(data, list(questionnaire.questions), format)
+    kept = [sheet.require_one(name) for name in keep]
+    answers = read_answers(sheet, questionnaire, policy.columns)
+    replay = policy.replay(answers.table)
+    paths = dict.fromkeys(replay.asked)
+    for name in (*policy.design.known, *(name for path in paths for name in path)):
+        if name in answers.table and name not in answers.headers:
+            unclaimed = {field.name for field in sheet.fields} - questionnaire.questions.keys()
+            raise sheet.source.error(
+                sheet.header.rows[0].line,
+                f"the header lacks {quoted(name, 200)}, which the questionnaire asks for. "
+                + (suggest(name, sorted(unclaimed), "Add it, empty if it is unknown.")),
+            )
+    asked = {path: safe_cell(";".join(answers.headers[name] for name in path)) for path in paths}
+    columns = {
+        field.name: field.cells.each_row(list(map(safe_cell, field.cells.texts))).tolist()
+        for field in kept
+    }
+    predictions = replay.predictions.tolist()
+    results = {
+        "prediction": list(map(cache(safe_cell), predictions))
+        if policy.classes
+        else _figures(predictions),
+        "asked": [asked[path] for path in replay.asked],
+    } | (_confidence(replay) if confidence else {})
+    columns = {
+        f"{name} (table)" if name in results else name: cells for name, cells in columns.items()
+    }
+    return Predictions(columns | results, answers.notes)
+
+
+def _confidence(replay: Replay) -> dict[str, list[str]]:
+    if replay.probabilities is not None:
+        return {"probability": [f"{p:.4f}" for p in replay.probabilities.max(axis=1).tolist()]}
+    low, high = np.transpose(replay.intervals).tolist()
+    return {"low": _figures(low), "high": _figures(high)}
+
+
+def _figures(values: Iterable[float]) -> list[str]:
+    return [f"{value:.8g}" for value in values]

@@ -1,0 +1,106 @@
+"""Learning from finished runs whose true outcomes have arrived."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from numpy.typing import NDArray
+
+from askfew.inputs.errors import UserError
+from askfew.policies.questionnaire.records import Record
+from askfew.surveys.charts import plain
+from askfew.surveys.model_file import ModelFile, write_atomically
+from askfew.surveys.predicting import read_answers
+from askfew.surveys.questionnaire import MODEL_FILE, WORDING_FILE, Questionnaire
+from askfew.surveys.spelling import quoted
+from askfew.surveys.summary import counted
+from askfew.surveys.tables.sheet import read_sheet
+from askfew.surveys.tables.source import Format
+from askfew.surveys.tables.target import present, read_target
+from askfew.surveys.wording import Wording
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """`scores` has the held-out error of the "current" model and of the "candidate"."""
+
+    promoted: bool
+    scores: dict[str, float]
+    sentence: str
+
+
+def retrain_folder(
+    folder: Path,
+    records: Sequence[Record],
+    data: Path | None = None,
+    seed: int = 0,
+    *,
+    format: Format | None = None,
+    effort: float = 1.0,
+) -> Verdict:
+    """Learn from the runs and any full table, and replace the model if the new one is no worse."""
+    questionnaire = Questionnaire.load(folder)
+    current, path = questionnaire.policy, folder / MODEL_FILE
+    draft = ModelFile.read(path).wording if path.exists() else Wording()
+    try:
+        design = questionnaire.wording.design(current.design.columns, current.design.task)
+    except UserError as error:
+        raise UserError(f"{folder / WORDING_FILE}: {error}") from None
+    table, target = _full_table(questionnaire, data, format) if data else (None, None)
+
+    # Imported last, so that a mistake in the table is reported without waiting for torch.
+    from askfew.policies.questionnaire.online import retrain
+
+    result = retrain(design, records, table, current, seed, target=target, effort=effort)
+    verdict = result.verdict
+    if verdict.promoted:
+        write_atomically(path, ModelFile(result.candidate, draft).to_bytes())
+    decision = "Promoted the new model" if verdict.promoted else "Kept the current model"
+    rival = "the current one" if current.trained else "asking nothing"
+    sentence = (
+        f"{decision}. On {counted(verdict.runs, 'held-out run')}, the {verdict.metric} is "
+        f"{plain(verdict.candidate)} for the new one and {plain(verdict.current)} for {rival} "
+        "(lower is better)."
+    )
+    scores = {"current": verdict.current, "candidate": verdict.candidate}
+    return Verdict(verdict.promoted, scores, sentence)
+
+
+def _full_table(
+    questionnaire: Questionnaire, data: Path, format: Format | None
+) -> tuple[dict[str, NDArray[Any]], NDArray[Any]]:
+    outcome = questionnaire.wording.outcome
+    name = outcome.column or outcome.name or "outcome"
+    sheet = read_sheet(data, [name, *questionnaire.questions], format)
+    target = read_target(sheet.require_one(name), outcome, questionnaire.policy.classes)
+    rows = present(target)
+    if not len(rows):
+        raise UserError(f"{data} has no row with {quoted(name)} filled in. Add the outcomes.")
+    answers = read_answers(sheet.only(rows), questionnaire, questionnaire.questions)
+    if not answers.headers:
+        raise UserError(f"{data} has none of the questionnaire's columns. Check the header.")
+    return answers.table, target[rows]
+
+
+def read_outcomes(
+    path: Path, questionnaire: Questionnaire, format: Format | None = None
+) -> dict[str, str | float]:
+    """The true outcome of each run, from a table with the columns `run` and `outcome`.
+
+    An outcome may be a class's value or its label. Rows whose outcome is still empty are skipped.
+    """
+    sheet = read_sheet(path, ["run", "outcome"], format)
+    field, classes = sheet.require_one("run"), questionnaire.policy.classes
+    runs = field.cells.each_row([text.removeprefix("'") for text in field.cells.texts])
+    values = read_target(sheet.require_one("outcome"), questionnaire.wording.outcome, classes)
+    outcomes: dict[str, str | float] = {}
+    rows = present(values)
+    for row, run, value in zip(rows.tolist(), runs[rows], values[rows].tolist(), strict=True):
+        if not run:
+            raise sheet.source.error(sheet.line(row), "the outcome has no run. Fill in its id.")
+        if outcomes.setdefault(run, value) != value:
+            raise sheet.source.error(
+                sheet.line(row), f"the run {quoted(run)} has another outcome above. Keep one."
+            )
+    return outcomes

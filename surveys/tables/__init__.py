@@ -1,0 +1,1 @@
+"""One reader for every table: exports in, columns of answers out."""

@@ -1,0 +1,195 @@
+"""Where the header is, and what each survey tool's header says about its columns."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from itertools import accumulate, zip_longest
+
+from askfew.inputs.errors import UserError
+from askfew.surveys.spelling import fold
+from askfew.surveys.tables.source import Row, Source
+
+_QUALTRICS_METADATA = re.compile(
+    r"(?i)(start|end|recorded) ?date|status|ip ?address|progress|duration.*|finished"
+    r"|response ?(id|set)|recipient.*|external(data)?reference|location(l.*itude|accuracy)"
+    r"|distributionchannel|userlanguage|V\d+|Q_\w+|SC\d+|.*_(first click|last click|page submit"
+    r"|click count|DO(_\w+)?)|.* - (topics|parent topics|sentiment.*|actionability|emotion.*)"
+)
+_SURVEYMONKEY_METADATA = re.compile(r"(?i)(respondent|collector) ?id|custom data.*|custom \d+")
+_TYPEFORM_METADATA = re.compile(
+    r"(?i)response type|ending|tags|score|winning_outcome_id|counter_.*"
+)
+_QUIZ_MARKS = re.compile(r"(?i)total score|.* \[(score|feedback)\]")
+_REDCAP_METADATA = re.compile(r"redcap_\w+|\w+_complete|complete\?")
+_CHECKBOX = re.compile(
+    r"(?P<parent>\w+?)___(?P<part>\w+)|(?P<question>.+) \(choice=(?P<label>.*)\)"
+)
+_GRID = re.compile(r"(.+) \[(.+)\]")
+_NUMBER = re.compile(r"[+-]?[\d.,]*\d")
+METADATA = "recorded by the survey tool, not answered"
+
+
+@dataclass(frozen=True)
+class Heading:
+    """What is known of a column before its cells are read.
+
+    A column may be one `part` of a `parent` question, such as a box to tick or a row of a grid.
+    """
+
+    name: str
+    text: str | None = None
+    parent: str | None = None
+    parent_text: str | None = None
+    part: str | None = None
+    checkbox: bool = False
+    open_ended: bool = False
+    left_out: str | None = None
+    repeats: str | None = None
+    labels: tuple[tuple[str, str], ...] = ()
+    low: float | None = None
+    high: float | None = None
+
+
+@dataclass(frozen=True)
+class Header:
+    rows: list[Row]
+    headings: list[Heading]
+    tool: str | None = None
+
+
+def find_header(source: Source, wanted: Collection[str], line: int | None) -> Header:
+    """The header, below any title rows. `wanted` names columns that the caller expects."""
+    rows = source.head
+    if line is not None:
+        rows = [row for row in rows if row.line >= line]
+    if not rows:
+        raise UserError(f"{source.path} is empty. It needs a header row and a row for each person.")
+    for at in range(1 if line else min(len(rows) - 1, 30)):
+        if header := _qualtrics(rows[at : at + 3]) or _surveymonkey(rows[at : at + 2]):
+            break
+    else:
+        header = _plain(rows[0 if line else _header_place(rows, wanted) :])
+    return replace(header, headings=_made_distinct(header.headings))
+
+
+def _header_place(rows: Sequence[Row], wanted: Collection[str]) -> int:
+    """The first row that is about as full as any, unless a later one has the wanted names."""
+    keys = set(map(fold, wanted))
+    filled = [sum(map(bool, row.cells)) for row in rows]
+    full = [at for at, count in enumerate(filled) if count > max(filled) / 2][:30]
+    named = max(full, key=lambda at: (len(keys & set(map(fold, rows[at].cells))), filled[at]))
+    if keys & set(map(fold, rows[named].cells)):
+        return named
+    return next(at for at in full if filled[at] >= max(filled[at] for at in full) - 1)
+
+
+def _qualtrics(rows: Sequence[Row]) -> Header | None:
+    """Ids, then wording, then JSON. Legacy exports and workbooks have no third row."""
+    if len(rows) < 2:
+        return None
+    names, texts = rows[0].cells, rows[1].cells
+    keys = [fold(name) for name in names]
+    has_json = len(rows) > 2 and any("importid" in cell.lower()[:14] for cell in rows[2].cells)
+    legacy = keys[:1] == ["v1"] and fold(texts[0]) == "responseid"
+    modern = {"startdate", "responseid"} <= set(keys)
+    if not (has_json or legacy or modern):
+        return None
+    dates = texts[keys.index("startdate") :][:1] if modern else []
+    worded = has_json or legacy or not re.search(r"\d|^$", "".join(dates))
+    headings = []
+    for name, text in zip_longest(names, texts[: len(names)] if worded else [], fillvalue=""):
+        text = text.replace(" - Selected Choice", "")
+        heading = Heading(name, text or None, open_ended=name.upper().endswith("_TEXT"))
+        question, _, part = text.rpartition(" - ")
+        if _QUALTRICS_METADATA.fullmatch(name) and (legacy or not re.fullmatch(r"(?i)V\d+", name)):
+            heading = replace(heading, left_out=METADATA)
+        elif question and (numbered := re.fullmatch(r"(.+)_\d+", name)):
+            heading = replace(heading, parent=numbered[1], parent_text=question, part=part)
+        headings.append(heading)
+    return Header(list(rows[: 1 + worded + has_json]), headings, "Qualtrics")
+
+
+def _surveymonkey(rows: Sequence[Row]) -> Header | None:
+    """Each question stands once, above the labels of its columns."""
+    if len(rows) < 2:
+        return None
+    questions, parts = rows[0].cells, rows[1].cells
+    plain = ("", "response", "open-ended response")
+    marked = re.fullmatch(r"respondent ?id", fold(questions[0])) or any(
+        question and fold(part) in plain[1:]
+        for question, part in zip(questions, parts, strict=False)
+    )
+    if not marked or sum(map(bool, questions)) < 2 or not questions[0] or _NUMBER.match(parts[0]):
+        return None
+    if parts[0] and fold(parts[0]) not in plain:
+        return None
+    pairs = list(zip_longest(questions, parts, fillvalue=""))
+    parents = accumulate((question for question, _ in pairs), lambda last, own: own or last)
+    headings = []
+    for parent, (question, part) in zip(parents, pairs, strict=True):
+        if fold(part) in plain:
+            left_out = METADATA if _SURVEYMONKEY_METADATA.fullmatch(question) else None
+            name = parent if part else question
+            headings.append(Heading(name, open_ended=fold(part) == plain[2], left_out=left_out))
+        else:
+            headings.append(Heading(f"{parent} [{part}]", parent=parent, part=part))
+    return Header(list(rows), headings, "SurveyMonkey")
+
+
+def _plain(rows: Sequence[Row]) -> Header:
+    names = rows[0].cells
+    keys = set(map(fold, names))
+    tool, metadata, reason = None, None, METADATA
+    if "#" in keys and "network id" in keys:
+        tool, metadata = "Typeform", _TYPEFORM_METADATA
+    elif any(key.endswith(" [score]") for key in keys):
+        tool, metadata, reason = "Google Forms", _QUIZ_MARKS, "marks of a quiz, not answers"
+    elif keys & {"record_id", "record id"} or any(key.startswith("redcap_") for key in keys):
+        tool, metadata = "REDCap", _REDCAP_METADATA
+    worded = _has_wording_row(rows)
+    texts = rows[1].cells[: len(names)] if worded else []
+    headings = []
+    for name, text in zip_longest(names, texts, fillvalue=""):
+        heading = Heading(name, text if " " in text else None)
+        if metadata and metadata.fullmatch(fold(name)):
+            heading = replace(heading, left_out=reason)
+        elif box := _CHECKBOX.fullmatch(name):
+            parent, part = box["parent"] or box["question"], box["part"] or box["label"]
+            heading = replace(heading, parent=parent, part=part, checkbox=True)
+        elif grid := _GRID.fullmatch(name):
+            heading = replace(heading, parent=grid[1], part=grid[2])
+        headings.append(heading)
+    return Header(list(rows[: 1 + worded]), headings, tool)
+
+
+def _has_wording_row(rows: Sequence[Row]) -> bool:
+    """Whether the row below the names holds wording or units, judged by the columns of numbers."""
+    if len(rows) < 8:
+        return False
+    columns = zip_longest(*(row.cells for row in rows[1:]), fillvalue="")
+    tops = [
+        top
+        for top, *below in columns
+        if any(below) and all(_NUMBER.fullmatch(cell) for cell in below if cell)
+    ]
+    words = {top for top in tops if top}
+    return len(words) >= 2 and not any(re.match(r"\W?\d|(?i:n/?an?|null|none)$", w) for w in words)
+
+
+def _made_distinct(headings: Sequence[Heading]) -> list[Heading]:
+    """Number the repeats of a name, and the columns that have none."""
+    seen: Counter[str] = Counter()
+    taken = {heading.name for heading in headings}
+    distinct = []
+    for place, heading in enumerate(headings, 1):
+        name = heading.name
+        seen[name] += 1
+        if not name:
+            heading = replace(heading, name=f"column {place}", left_out="has no name")
+        elif seen[name] > 1:
+            while f"{name} ({seen[name]})" in taken:
+                seen[name] += 1
+            heading = replace(heading, name=f"{name} ({seen[name]})", repeats=name)
+        distinct.append(heading)
+    return distinct

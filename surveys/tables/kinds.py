@@ -1,0 +1,236 @@
+"""What kind of question each column of a table is, and its first wording."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from askfew.surveys.spelling import as_question, fold, yes_or_no
+from askfew.surveys.tables.headers import Heading
+from askfew.surveys.tables.numbers import is_gap, looks_numeric
+from askfew.surveys.tables.options import MAX_OPTIONS, OTHER, answers_in, common, key_of, ticks_in
+from askfew.surveys.tables.scales import arrange
+from askfew.surveys.tables.screening import FREE_TEXT, screen
+from askfew.surveys.tables.sheet import Field
+from askfew.surveys.tables.values import numbers_of
+from askfew.surveys.wording import YES_NO, Kind, QuestionWording
+
+MAX_CODES = 7
+_MAX_DISTINCT = 20_000
+_CONSTANT = "the same in every row"
+_UNIT_IN_NAME = re.compile(
+    r"(?:[(\[](?:in )?|_| in )(%|kg|g|lbs?|cm|mm|m|km|ft|mmhg|mg/dl|bpm|°[cf]|years|months|weeks"
+    r"|days|hours|minutes|seconds|gb|usd|eur|gbp|[$€£])[)\]]?\??$",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True)
+class Found:
+    """A question, the fields that hold its answers, and wording that describes it in full."""
+
+    name: str
+    fields: tuple[Field, ...]
+    wording: QuestionWording
+
+
+def find_questions(
+    fields: Sequence[Field], kinds: Mapping[Field, Kind | None]
+) -> tuple[list[Found], dict[str, str]]:
+    """The questions in table order, and the reason for each field that is left out.
+
+    A field in `kinds` is asked whatever it looks like, as that kind if one is given.
+    """
+    boxes = _boxes([field for field in fields if kinds.get(field) in (None, "multi")])
+    found, left_out = {}, {}
+    for field in fields:
+        parent = field.heading.parent or ""
+        if field in boxes.get(parent, ()):
+            found[parent] = found.get(parent) or _from_boxes(parent, boxes[parent])
+            continue
+        reason = None if field in kinds else screen(field)
+        described = reason or _describe(field, kinds.get(field), insist=field in kinds)
+        if isinstance(described, str):
+            left_out[field.name] = described
+        else:
+            wording = QuestionWording(text=_text(field.heading), **described)
+            found[field.name] = Found(field.name, (field,), wording)
+    return list(found.values()), left_out
+
+
+def _boxes(fields: Sequence[Field]) -> dict[str, list[Field]]:
+    """The questions that take one column for each box to tick."""
+    boxes: dict[str, list[Field]] = {}
+    for field in fields:
+        heading = field.heading
+        if heading.parent and not heading.left_out and len(field.cells.distinct) < 10:
+            marks = {key_of(text) for text in field.cells.texts if not is_gap(text)}
+            is_box = marks <= {key_of(heading.part or "")} or marks == {"1"} or heading.checkbox
+            if is_box and (marks or "specify" not in fold(heading.name)):
+                boxes.setdefault(heading.parent, []).append(field)
+    names = {field.name for field in fields}
+    return {
+        parent: group
+        for parent, group in boxes.items()
+        if len(group) > 1 and parent not in names and any(box.cells.sample() for box in group)
+    }
+
+
+def _from_boxes(parent: str, boxes: Sequence[Field]) -> Found:
+    first = boxes[0].heading
+    labels = dict(first.labels)
+    parts = [box.heading.part or "" for box in boxes]
+    wording = QuestionWording(
+        text=_question(first.parent_text or parent),
+        kind="multi",
+        options={part: labels.get(part, part) for part in parts},
+    )
+    return Found(parent, tuple(boxes), wording)
+
+
+def _text(heading: Heading) -> str:
+    if heading.parent and heading.part and not heading.text:
+        return f"{_question(heading.parent)} ({heading.part})"
+    return _question(heading.text or heading.repeats or heading.name)
+
+
+def _question(text: str) -> str:
+    """Wording from a header, less markup and the debris that some exports leave at its end."""
+    text = re.sub(r"</?(b|i|u|p|br|em|div|span|strong)\b[^<>]*>", "", text)
+    return as_question(re.sub(r"(?<=\?)[^\x00-\x7f]{1,4}$", "", text).strip() or text)
+
+
+def _describe(field: Field, kind: Kind | None, insist: bool) -> dict[str, Any] | str:
+    """The wording's keys for a field, or why it cannot be a question."""
+    if kind == "number":
+        return _number(field)
+    if field.heading.labels and kind is None:
+        return _coded(field)
+    if kind is None and is_numeric(field):
+        return _numeric(field)
+    if len(field.cells.distinct) > _MAX_DISTINCT and not insist:
+        return FREE_TEXT
+    answers = answers_in(field.cells)
+    if kind in (None, "yesno") and (sides := _yes_no(field, answers, insist=kind is not None)):
+        return sides
+    if kind in (None, "multi") and (ticks := ticks_in(answers, insist=kind is not None)):
+        return _options(ticks, "multi", insist)
+    return _options(answers, "choice", insist)
+
+
+def is_numeric(field: Field) -> bool:
+    """Whether the cells are numbers, but for gaps and perhaps a few mistakes."""
+    sample = [text for text in field.cells.sample() if not is_gap(text, among_numbers=True)]
+    numeric = sum(map(looks_numeric, sample))
+    if not numeric or numeric < len(sample) / 2 or _lists_of_codes(field, sample):
+        return False
+    numbers, counts = field.numbers, field.cells.counts
+    if not numbers.unreadable.any():
+        return numbers.unit is None or len(sample) > MAX_CODES
+    readable = counts[~np.isnan(numbers.values)].sum()
+    return bool(numeric > 12 and readable >= 4 * counts[numbers.unreadable].sum())
+
+
+def _lists_of_codes(field: Field, sample: Sequence[str]) -> bool:
+    """Whether "1,3" is two ticked boxes here, rather than a decimal."""
+    if not all(re.fullmatch(r"\d\d?(, ?\d\d?)*", text) for text in sample):
+        return False
+    commas = max(text.count(",") for text in sample)
+    return commas > 1 or (commas == 1 and field.sheet.header.tool == "Qualtrics")
+
+
+def _numeric(field: Field) -> dict[str, Any] | str:
+    """An amount, unless a few whole numbers look like the codes of options."""
+    numbers_of(field)
+    values = field.numbers.values
+    filled = ~np.isnan(values)
+    codes, places = np.unique(values[filled], return_inverse=True)
+    if len(codes) == 1:
+        return _yes_no(field, answers_in(field.cells), insist=False) or _CONSTANT
+    if len(codes) > MAX_CODES or (codes % 1).any():
+        return _number(field)
+    if codes.tolist() == [0, 1]:
+        return {"kind": "yesno", "options": YES_NO}
+    scale = codes[0] == 1 and codes[-1] <= MAX_CODES
+    rows = np.bincount(places, field.cells.counts[filled])
+    sparse = codes[-1] - codes[0] > 3 * len(codes) and rows.min() >= 3
+    if not (scale or sparse) or _UNIT_IN_NAME.search(field.name):
+        return _number(field)
+    options = {f"{code:.0f}": f"{code:.0f}" for code in codes}
+    return {"kind": "choice", "options": options} | _ordered(scale and len(codes) > 2)
+
+
+def _number(field: Field) -> dict[str, Any] | str:
+    heading, values = field.heading, numbers_of(field)
+    values = values[~np.isnan(values)]
+    if not len(values):
+        return "empty"
+    low = values.min() if heading.low is None else heading.low
+    high = values.max() if heading.high is None else heading.high
+    named = _UNIT_IN_NAME.search(heading.text or heading.name)
+    unit = field.numbers.unit or (named and named[1])
+    described = {"kind": "number", "unit": unit, "low": float(low), "high": float(high)}
+    described["whole"] = not (values % 1).any() or None
+    return {key: value for key, value in described.items() if value is not None}
+
+
+def _coded(field: Field) -> dict[str, Any]:
+    """A field whose options a data dictionary lists."""
+    labels = dict(field.heading.labels)
+    if {code: fold(label) for code, label in labels.items()} == {"1": "yes", "0": "no"}:
+        return {"kind": "yesno", "options": YES_NO}
+    return {"kind": "choice", "options": labels} | _ordered(arrange(list(labels.values()))[1])
+
+
+def _yes_no(field: Field, answers: Mapping[str, int], insist: bool) -> dict[str, Any] | None:
+    sides = {answer: yes_or_no(answer) for answer in answers if fold(answer) != "na"}
+    if len(sides) == 1 and sum(answers.values()) < len(field.sheet):
+        mark = fold(next(iter(sides)))
+        if (
+            mark in (fold(field.heading.part or field.name), "x", "✓", "✔")
+            or yes_or_no(mark) == "yes"
+        ):
+            return {"kind": "yesno", "options": YES_NO, "blank": "no"}
+    if set(sides.values()) == {"yes", "no"} or (insist and None not in sides.values()):
+        words = sorted(sides, key=answers.__getitem__)
+        foreign = {sides[w]: w.capitalize() for w in words if w.isalpha() and len(w) > 1}
+        foreign = {
+            s: w for s, w in foreign.items() if w not in ("True", "False", "Checked", "Unchecked")
+        }
+        return {"kind": "yesno", "options": YES_NO | foreign}
+    if insist:
+        odd = np.array([not (yes_or_no(t) or is_gap(t, True)) for t in field.cells.texts])
+        raise field.error(odd, "which is neither yes nor no. Correct it, or use `kind: choice`.")
+    return None
+
+
+def _options(counts: Mapping[str, int], kind: Kind, insist: bool) -> dict[str, Any] | str:
+    kept = list(counts) if insist and len(counts) <= MAX_OPTIONS else common(counts)
+    rows = sum(counts.values())
+    covered = sum(counts[answer] for answer in kept)
+    if not counts:
+        return "empty"
+    if not insist and covered < 0.7 * rows:
+        if sum(" " in answer for answer in counts) > len(counts) / 2:
+            return FREE_TEXT
+        return (
+            "an id" if len(counts) > 0.9 * rows else f"too many different answers ({len(counts):,})"
+        )
+    if len(kept) < 2 and not insist:
+        return _CONSTANT if covered == rows else FREE_TEXT
+    if covered < rows and fold(OTHER) not in map(fold, kept):
+        kept.append(OTHER)
+    codes = all(re.fullmatch(r"-?\d+", key_of(answer)) for answer in kept)
+    options, ordered = arrange([key_of(answer) for answer in kept] if codes else kept)
+    labels = {option: _label(option) for option in options}
+    return {"kind": kind, "options": labels} | _ordered(ordered and not codes and kind == "choice")
+
+
+def _label(option: str) -> str:
+    return option.replace("_", " ") if re.fullmatch(r"[a-z0-9]+(_[a-z0-9]+)+", option) else option
+
+
+def _ordered(ordered: bool) -> dict[str, Any]:
+    return {"ordered": True} if ordered else {}

@@ -1,0 +1,99 @@
+"""The options of a question, found in its cells and matched against them."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import pairwise
+
+from askfew.surveys.spelling import fold
+from askfew.surveys.tables.cells import Cells
+from askfew.surveys.tables.numbers import is_gap
+from askfew.surveys.tables.screening import holds_contact
+
+MAX_OPTIONS = 60
+OTHER = "Other"
+_CODE = re.compile(r"'?(-?)0*(\d+?)(?:[.,]0{1,2})?")
+_JOINERS = ";|,"
+
+
+def key_of(text: str) -> str:
+    """Equal for spellings of one option: "Red" and "red ", or "2", "02" and "2.0"."""
+    key = fold(text)
+    return code[1] + code[2] if (code := _CODE.fullmatch(key)) else key
+
+
+def tally(texts: Iterable[tuple[str, int]]) -> dict[str, int]:
+    """The number of rows for each answer, under its commonest spelling."""
+    spellings: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    for text, count in texts:
+        if count and not is_gap(text):
+            spellings[key_of(text)][text] += int(count)
+    return {
+        min(seen, key=lambda text: (-seen[text], not text.istitle(), text)): seen.total()
+        for seen in spellings.values()
+    }
+
+
+def answers_in(cells: Cells) -> dict[str, int]:
+    return tally(zip(cells.texts, cells.counts.tolist(), strict=True))
+
+
+def common(counts: Mapping[str, int]) -> list[str]:
+    """The answers that are options, and not something that one person wrote in."""
+    once = [answer for answer, count in counts.items() if count == 1]
+    rows = sum(counts.values())
+    written_in = len(once) > max(2, rows / 2) or (rows >= 50 and len(once) > 2)
+    kept = [
+        answer
+        for answer, count in counts.items()
+        if not (count == 1 and (written_in or answer.count(" ") > 5)) and not holds_contact(answer)
+    ]
+    return sorted(kept, key=lambda answer: (-counts[answer], fold(answer)))[:MAX_OPTIONS]
+
+
+def ticks_in(answers: Mapping[str, int], insist: bool = False) -> dict[str, int] | None:
+    """The boxes ticked, with their counts, if the answers are lists like "Cough;Fever"."""
+    for joiner in _JOINERS:
+        if not any(joiner in answer for answer in answers):
+            continue
+        lists = _rejoined({answer: answer.split(joiner) for answer in answers}, joiner)
+        ticks = tally((t, answers[answer]) for answer, items in lists.items() for t in items)
+        alone = {key_of(items[0]) for items in lists.values() if len(items) == 1}
+        together = Counter(key_of(t) for items in lists.values() if len(items) > 1 for t in items)
+        shared = len(alone & set(together))
+        sizes = {len(items) for items in lists.values()}
+        combined = len(answers) >= 2 * len(ticks) and len(sizes) > 1
+        if insist or combined or shared >= (2 if joiner == "," else 1):
+            return ticks
+    return dict(answers) if insist else None
+
+
+def _rejoined(lists: dict[str, list[str]], joiner: str) -> dict[str, list[str]]:
+    """Mend options that hold a comma themselves: their pieces never occur apart."""
+    uses = Counter(fold(piece) for pieces in lists.values() for piece in pieces)
+    pairs = Counter(pair for pieces in lists.values() for pair in pairwise(map(fold, pieces)))
+    mended = {}
+    for answer, pieces in lists.items():
+        items = pieces[:1]
+        for before, piece in pairwise(pieces):
+            first, second = fold(before), fold(piece)
+            if joiner == "," and uses[first] == uses[second] == pairs[first, second]:
+                items[-1] += joiner + piece
+            else:
+                items.append(piece)
+        mended[answer] = [item.strip() for item in items if item.strip()]
+    return mended
+
+
+def split_ticks(text: str, options: Mapping[str, str]) -> tuple[set[str], bool]:
+    """The options (by key) that a list names, and whether it names anything else."""
+    pieces = re.split(f"([{_JOINERS}])", text)
+    found, stray, at = set(), False, 0
+    while at < len(pieces):
+        ends: Sequence[int] = range(min(len(pieces), at + 21), at, -2)
+        end = next((end for end in ends if key_of("".join(pieces[at:end])) in options), None)
+        if end:
+            found.add(options[key_of("".join(pieces[at:end]))])
+        stray |= not end and not is_gap(pieces[at])
+        at = (end or at + 1) + 1
+    return found, stray

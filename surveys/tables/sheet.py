@@ -1,0 +1,140 @@
+"""A table with its header understood: named fields of text, and the line of each row."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+
+from askfew.inputs.errors import UserError
+from askfew.surveys.spelling import fold, quoted, suggest
+from askfew.surveys.tables.body import line_of_row, read_body
+from askfew.surveys.tables.cells import Cells, Indices, Mask
+from askfew.surveys.tables.headers import Header, Heading, find_header
+from askfew.surveys.tables.numbers import Ambiguous, Numbers, decimal_mark_of, read_numbers
+from askfew.surveys.tables.source import Format, Source, open_source
+
+
+@dataclass(frozen=True, eq=False)
+class Field:
+    """One column of the file."""
+
+    heading: Heading
+    cells: Cells
+    sheet: "Sheet"
+
+    @property
+    def name(self) -> str:
+        return self.heading.name
+
+    @cached_property
+    def numbers(self) -> Numbers:
+        sheet = self.sheet
+        try:
+            return read_numbers(self.cells, self.name, sheet.decimal, lambda: sheet.usual_marks)
+        except Ambiguous as doubt:
+            raise self.error(
+                doubt.cells,
+                "which could have a decimal mark or a thousands separator. "
+                "Name the file's decimal mark: --decimal . or --decimal ,",
+            ) from None
+
+    def first_of(self, among: Mask) -> tuple[int, str]:
+        """The line and the text of the first of the marked distinct cells."""
+        row = self.cells.first_row(among)
+        text = self.cells.texts_at(self.cells.codes[row : row + 1].astype(int))[0]
+        return self.sheet.line(row), text
+
+    def error(self, among: Mask, problem: str) -> UserError:
+        line, text = self.first_of(among)
+        return self.sheet.source.error(line, f"{quoted(self.name)} has {quoted(text)}, {problem}")
+
+
+@dataclass(frozen=True, eq=False)
+class Sheet:
+    source: Source
+    header: Header
+    columns: list[Cells]
+    rows: Indices
+    decimal: str | None
+    notes: tuple[str, ...]
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    @cached_property
+    def fields(self) -> list[Field]:
+        pairs = zip(self.header.headings, self.columns, strict=False)
+        return [Field(heading, cells, self) for heading, cells in pairs]
+
+    @cached_property
+    def usual_marks(self) -> str:
+        """The marks that may be taken as decimal in a column that gives no sign of its own."""
+        cells = (cell for row in self.source.head for cell in row.cells)
+        return decimal_mark_of(cells) or {",": ".", ";": ""}.get(self.source.separator, ".?")
+
+    def only(self, rows: Indices) -> "Sheet":
+        if len(rows) == len(self):
+            return self
+        return replace(self, columns=[c.only(rows) for c in self.columns], rows=self.rows[rows])
+
+    def line(self, row: int) -> int:
+        return line_of_row(self.source, self.header.rows, int(self.rows[row]))
+
+    def find(self, name: str) -> list[Field]:
+        """The field of this name or wording, or else all parts of the question of this name."""
+        for index, key in zip(self._indexes, [name, *[fold(name)] * 3], strict=True):
+            if key in index:
+                return index[key]
+        return []
+
+    @cached_property
+    def _indexes(self) -> list[dict[str | None, list[Field]]]:
+        indexes: list[dict[str | None, list[Field]]] = [{}, {}, {}, {}]
+        for field in self.fields:
+            names = (field.name, field.heading.parent, field.heading.text)
+            keys = [field.name, *(name and fold(name) for name in names)]
+            for index, key in zip(indexes, keys, strict=True):
+                index.setdefault(key, []).append(field)
+        return indexes
+
+    def require(self, name: str) -> list[Field]:
+        """As `find`. A long name may also be given by any few words that only it contains."""
+        found = self.find(name)
+        if not found and " " in name.strip():
+            found = [field for field in self.fields if fold(name) in fold(field.name)]
+            if len({field.heading.parent or field.name for field in found}) > 1:
+                found = []
+        if not found:
+            hint = suggest(name, (field.name for field in self.fields))
+            line = self.header.rows[0].line
+            raise self.source.error(line, f"the header has no column {quoted(name, 200)}. {hint}")
+        return found
+
+    def require_one(self, name: str) -> Field:
+        found = self.require(name)
+        found = found + [field for field in self.fields if field.heading.repeats == found[0].name]
+        if len(found) > 1:
+            names = ", ".join(quoted(field.name, 200) for field in found[:4])
+            raise self.source.error(
+                self.header.rows[0].line,
+                f"{quoted(name)} fits several columns ({names}). Name just one, or rename them.",
+            )
+        return found[0]
+
+
+def read_sheet(path: Path, wanted: Collection[str] = (), format: Format | None = None) -> Sheet:
+    """Read a table. `wanted` names columns that help to find its sheet and its header."""
+    format = format or Format()
+    source = open_source(path, format, wanted)
+    header = find_header(source, wanted, format.header_line)
+    body = read_body(source, header.rows, format.pad_rows)
+    notes = [source.note, *body.notes]
+    if header.rows[0] != source.head[0]:
+        notes.append(
+            f"The header is on line {header.rows[0].line}; the lines above it are skipped."
+        )
+    if len(header.rows) > 1 and header.tool not in ("Qualtrics", "SurveyMonkey"):
+        notes.append(f"Line {header.rows[1].line} is read as part of the header.")
+    return Sheet(
+        source, header, body.columns, body.rows, format.decimal, tuple(filter(None, notes))
+    )

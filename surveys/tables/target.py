@@ -1,0 +1,89 @@
+"""The column to predict: classes or a number, and the rows that have it."""
+
+import math
+import re
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from askfew.inputs.errors import UserError
+from askfew.surveys.spelling import as_words, fold, quoted
+from askfew.surveys.tables.kinds import is_numeric
+from askfew.surveys.tables.numbers import is_gap
+from askfew.surveys.tables.options import answers_in, key_of
+from askfew.surveys.tables.scales import arrange
+from askfew.surveys.tables.screening import holds_contact
+from askfew.surveys.tables.sheet import Field
+from askfew.surveys.tables.values import by_key, match, numbers_of
+from askfew.surveys.wording import ClassWording, OutcomeWording
+
+MAX_CLASSES = 200
+_FEW_VALUES = 10
+_CLASS_NAME = re.compile(r"(.* )?(class|label|category|code|type|diagnosis|group|segment|id)")
+
+
+def describe_target(field: Field, kind: Literal["classes", "number"] | None) -> OutcomeWording:
+    """The first wording of the outcome. Without `kind`, a few whole numbers are classes."""
+    numeric = kind == "number" or is_numeric(field)
+    name = field.heading.text or as_words(field.name)
+    if numeric and kind != "classes":
+        values = np.unique(numbers_of(field))
+        values = values[~np.isnan(values)]
+        few = MAX_CLASSES if _CLASS_NAME.fullmatch(fold(as_words(field.name))) else _FEW_VALUES
+        amounts = len(values) > few or (values % 1).any()
+        if len(values) > 1 and (kind or (amounts and not field.heading.labels)):
+            decimals = 2 - math.floor(math.log10(np.ptp(values / 2)))
+            unit: dict[str, Any] = {"unit": field.numbers.unit} if field.numbers.unit else {}
+            return OutcomeWording(
+                column=field.name,
+                name=name,
+                kind="number",
+                decimals=min(max(decimals, -12), 12),
+                **unit,
+            )
+    labels = dict(field.heading.labels)
+    classes = {
+        value: ClassWording(label=labels.get(value, value), text="")
+        for value in _classes(field, numeric)
+    }
+    return OutcomeWording(column=field.name, name=name, kind="classes", classes=classes)
+
+
+def _classes(field: Field, numeric: bool) -> tuple[str, ...]:
+    counts = answers_in(field.cells)
+    answers = [answer for answer in counts if not (numeric and is_gap(answer, among_numbers=True))]
+    about = f"{field.sheet.source.path}: the target {quoted(field.name)}"
+    if len(answers) < 2:
+        has = f"is {quoted(answers[0])} in every row that has it" if answers else "is empty"
+        raise UserError(f"{about} {has}, so there is nothing to predict. Check --target.")
+    rows = sum(counts.values())
+    if len(answers) > min(MAX_CLASSES, max(rows / 2, 5)) or any(map(holds_contact, answers)):
+        raise UserError(
+            f"{about} has {len(answers):,} different values in {rows:,} rows, like an id, an "
+            f"address or free text. Use a column of numbers, or of at most {MAX_CLASSES} classes "
+            "that each occur several times."
+        )
+    return arrange([key_of(a) if numeric and "," in a else a for a in answers])[0]
+
+
+def read_target(field: Field, outcome: OutcomeWording, classes: tuple[str, ...]) -> NDArray[Any]:
+    """Each row's outcome as one of `classes` (None for a gap), or else as a number (NaN)."""
+    if not classes:
+        return numbers_of(field)
+    labels = {value: entry.label for value, entry in outcome.classes.items()}
+    options = by_key({value: labels.get(value) for value in classes})
+    meanings = [match(text, options) for text in field.cells.texts]
+    pairs = zip(field.cells.texts, meanings, strict=True)
+    unknown = np.array([value is None and not is_gap(text, True) for text, value in pairs])
+    if unknown.any():
+        listed = ", ".join(map(quoted, classes[:20]))
+        raise field.error(unknown, f"which is not an outcome of this questionnaire. Use: {listed}.")
+    return field.cells.each_row(meanings)
+
+
+def present(target: NDArray[Any]) -> NDArray[np.intp]:
+    """The rows that have an outcome."""
+    if target.dtype == object:
+        return np.flatnonzero([value is not None for value in target])
+    return np.flatnonzero(~np.isnan(target))

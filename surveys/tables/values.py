@@ -1,0 +1,106 @@
+"""A table's cells as the values of a known column. Training and predicting both read this way."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from askfew.policies.questionnaire.design import Column, Value
+from askfew.surveys.spelling import quoted, yes_or_no
+from askfew.surveys.tables.numbers import is_gap
+from askfew.surveys.tables.options import OTHER, key_of, split_ticks
+from askfew.surveys.tables.sheet import Field, Sheet
+from askfew.surveys.wording import QuestionWording
+
+
+def fields_of(sheet: Sheet, name: str, wording: QuestionWording) -> list[Field]:
+    """The fields that hold a question's answers, headed by its name or else by its wording."""
+    return sheet.find(name) or (sheet.find(wording.text) if wording.text else [])
+
+
+def read_values(
+    fields: Sequence[Field], column: Column, wording: QuestionWording
+) -> tuple[NDArray[Any], str | None]:
+    """A value for each row, and a note if some cells are none of the column's options."""
+    field = fields[0]
+    if column.kind == "number":
+        return numbers_of(field), None
+    options = by_key({option: wording.options.get(option) for option in column.options})
+    if column.kind == "multi" and field.heading.parent and field.name != column.name:
+        boxes = [box for box in fields if key_of(box.heading.part or "") in options]
+        if boxes:
+            return _ticked_boxes(boxes, column, options), None
+    meanings = [_meaning(text, column, options, wording.blank) for text in field.cells.texts]
+    unknown = np.array([not known for _, known in meanings])
+    note = None
+    if unknown.any():
+        line, text = field.first_of(unknown)
+        note = (
+            f"{quoted(field.name)} has answers that are not among its options, such as "
+            f'{quoted(text)} on line {line}. They count as "don\'t know" '
+            f"({field.cells.counts[unknown].sum():,} of {len(field.sheet):,} rows)."
+        )
+    return field.cells.each_row([value for value, _ in meanings]), note
+
+
+def numbers_of(field: Field) -> NDArray[np.float64]:
+    numbers = field.numbers
+    if numbers.unreadable.any():
+        raise field.error(
+            numbers.unreadable,
+            "which is not a number like the others. Correct or empty that cell "
+            "(when training, --choice or --ignore takes the column another way).",
+        )
+    return numbers.values[field.cells.codes]
+
+
+def by_key(labels: Mapping[str, str | None]) -> dict[str, str]:
+    """Each option under the keys of its label and, with priority, of its value."""
+    keys = {key_of(label): value for value, label in labels.items() if label}
+    return keys | {key_of(value): value for value in labels}
+
+
+def match(text: str, options: Mapping[str, str]) -> str | None:
+    """The option that a cell names. Yes and no match in any of their spellings."""
+    if (option := options.get(key_of(text))) is not None:
+        return option
+    if (side := yes_or_no(text)) and all(map(yes_or_no, options.values())):
+        return next((option for option in options.values() if yes_or_no(option) == side), None)
+    return None
+
+
+def _meaning(
+    text: str, column: Column, options: Mapping[str, str], blank: str | None
+) -> tuple[Value, bool]:
+    other = options.get(key_of(OTHER))
+    if column.kind == "multi":
+        ticked, stray = split_ticks(text, options)
+        if stray and other:
+            ticked.add(other)
+        return tuple(o for o in column.options if o in ticked), bool(other) or not stray
+    if blank and column.options == ("yes", "no"):
+        return (blank if is_gap(text) else yes_or_no(text) or "yes"), True
+    option = match(text, options)
+    if option is None and is_gap(text, among_numbers=True):
+        return None, True
+    return option or other, bool(option or other)
+
+
+def _ticked_boxes(
+    boxes: Sequence[Field], column: Column, options: Mapping[str, str]
+) -> NDArray[np.object_]:
+    ticks = np.zeros((len(boxes[0].sheet), len(column.options)), bool)
+    for box in boxes:
+        part = key_of(box.heading.part or "")
+        ticked = [
+            (key_of(text) == part and not box.heading.checkbox)
+            or not (is_gap(text, among_numbers=True) or yes_or_no(text) == "no")
+            for text in box.cells.texts
+        ]
+        ticks[:, column.options.index(options[part])] |= np.array(ticked)[box.cells.codes]
+    packed = np.packbits(ticks, axis=1)
+    keys = packed.view(f"V{packed.shape[1]}").ravel()
+    _, firsts, codes = np.unique(keys, return_index=True, return_inverse=True)
+    lists = (tuple(column.options[n] for n in np.flatnonzero(ticks[row])) for row in firsts)
+    return np.fromiter(lists, object, len(firsts))[codes]

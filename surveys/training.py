@@ -1,0 +1,63 @@
+"""From a table of past answers to a questionnaire folder."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from askfew.inputs.errors import UserError
+from askfew.surveys.drafting import draft
+from askfew.surveys.folder import Folder
+from askfew.surveys.instructions import Instructions
+from askfew.surveys.leaks import find_leaks
+from askfew.surveys.model_file import ModelFile
+from askfew.surveys.questionnaire import Questionnaire
+from askfew.surveys.report import render_report
+from askfew.surveys.summary import Summary
+from askfew.surveys.tables.redcap import with_dictionary
+from askfew.surveys.tables.sheet import read_sheet
+from askfew.surveys.tables.source import Format
+
+
+def train_folder(
+    data: Path,
+    target: str,
+    budget: int,
+    out: Path,
+    *,
+    instructions: Instructions | None = None,
+    format: Format | None = None,
+    dictionary: Path | None = None,
+    seed: int = 0,
+    effort: float = 1.0,
+    progress: Callable[[float], None] | None = None,
+) -> Summary:
+    """Write the wording, the model and the report. Edits to an earlier wording are kept.
+
+    `dictionary` is a REDCap data dictionary. `progress` is told the share of the work done.
+    """
+    if budget < 1:
+        raise UserError(f"The budget is {budget}. Allow at least one question.")
+    folder = Folder.open(out)
+    sheet = read_sheet(data, [target], format)
+    sheet = with_dictionary(sheet, dictionary) if dictionary else sheet
+    tool = sheet.header.tool
+    drafted = draft(sheet, target, budget, folder, instructions or Instructions())
+    del sheet  # Training needs the memory that the text took.
+
+    # Imported last, so that a mistake in the table is reported without waiting for torch.
+    from askfew.policies.questionnaire.training import train_with_evidence
+
+    policy, evidence = train_with_evidence(
+        drafted.design, drafted.table, drafted.target, seed=seed, effort=effort, progress=progress
+    )
+    summary = Summary(
+        questionnaire=Questionnaire(policy, drafted.wording),
+        evidence=evidence,
+        source=data.name,
+        tool=tool,
+        rows=len(drafted.target),
+        left_out=drafted.left_out,
+        leaks=find_leaks(drafted.table, drafted.target),
+        notes=tuple(drafted.notes),
+    )
+    folder.write(drafted.wording, ModelFile(policy, drafted.guesses), render_report(summary))
+    return summary
