@@ -21,6 +21,9 @@ class Message:
     metadata: Mapping[str, object] = field(default_factory=dict)
     """`skill` forces a skill and `exclude_skills` bars some. `answers` prefills a questionnaire
     that starts in this turn, and so does any other key that is the name of a question."""
+    ticked: tuple[int, ...] | None = None
+    """Option numbers, from 1, that were picked in a menu. `text` is then the payload of that
+    question's first option, which names the question."""
     hand_back: bool = False
     """The caller has its own bot, which takes what is no answer or is out of scope."""
     answering: bool = True
@@ -44,11 +47,12 @@ class Prompt:
     """What an open question expects, for channels that can offer a fitting input."""
 
     kind: Literal["number", "yesno", "choice", "multi"]
-    """The options of `multi` are sent together as typed numbers, as in `1, 3`."""
+    """The options of `multi` can be sent together, as `Message.ticked`."""
     step: int
     steps: int
     """The most steps that this run can take; it may stop sooner."""
     unit: str | None = None
+    low: float | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,6 +90,8 @@ class Turn:
     result: Result | None = None
     handled: bool = True
     """False when the message is handed back to the caller's own bot."""
+    failed: bool = False
+    """The replies are an apology, and the other fields say nothing about the conversation."""
     repeated: bool = False
     """This delivery was seen before, and these are the replies that it got then."""
     stale: bool = False

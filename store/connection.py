@@ -68,6 +68,11 @@ class Database:
         """Every key that matches, on every node."""
         return [key.decode() async for key in self._client.scan_iter(pattern, count=5000)]
 
+    async def evicts(self) -> bool:
+        """Whether Redis would make room by dropping keys."""
+        memory = await self.call("INFO", "memory")
+        return bool(memory.get("maxmemory")) and memory.get("maxmemory_policy") != "noeviction"
+
     async def rewrite_files(self) -> bool:
         """Have Redis drop erased data from its append-only file. False if it is not allowed."""
         clustered = isinstance(self._client, RedisCluster)

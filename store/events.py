@@ -28,7 +28,7 @@ class Labelled(Record, tag="labelled/1"):
 
 
 class Forgotten(Record, tag="forgotten/1"):
-    person: str
+    people: list[str]
 
 
 class Expired(Record, tag="expired/1"):

@@ -8,7 +8,6 @@ from typing import Literal
 from msgspec import Struct
 
 Value = float | str | tuple[str, ...] | None
-How = Literal["routed", "forced", "chosen"]
 
 
 class Record(Struct, tag_field="format", omit_defaults=True, kw_only=True):
@@ -50,12 +49,12 @@ class Conversation(Record, tag="conversation/1"):
     """Unfinished runs by questionnaire, the latest last."""
     active: str | None = None
     hold: Hold | None = None
-    menu: str | None = None
-    """The menu in the latest reply, from which typed text may pick."""
+    options: list[tuple[str, str]] = []
+    """The titles and payloads of the latest buttons, from which typed text may pick."""
     confirming: bool = False
-    """That menu is an offer, which a typed yes or no answers."""
-    stars: str | None = None
-    """The decision whose stars are in the latest reply, which a typed digit rates."""
+    """Those buttons are a yes and a no."""
+    stars: list[str] = []
+    """The payloads of the latest stars, which a typed digit picks."""
     away: str | None = None
     """The decision whose link the person has followed, and not come back from."""
     contexts: dict[str, bytes] = {}
@@ -122,7 +121,6 @@ class LoggedDecision(Record, tag="decision/1"):
     person: str
     at: float
     decision: bytes
-    how: How
     asked_for_stars: bool = False
     simulated: bool = False
 

@@ -50,7 +50,13 @@ class Store:
                 url = embedded.url
             database = await stack.enter_async_context(connect(url))
             store = cls(database, Keys(namespace), retention, embedded)
-            await store._join()
+            try:
+                await store._join()
+            except StoreDown as error:
+                raise UserError(
+                    f"Redis refuses our commands ({error}). Point ASKFEW_REDIS_URL at a primary "
+                    "with free memory, as a user who may write and run scripts."
+                ) from None
             yield store
 
     async def check(self) -> None:

@@ -1,0 +1,68 @@
+"""Who may use the private port and the REST channel."""
+
+import hmac
+from base64 import b64decode
+from dataclasses import dataclass
+from functools import lru_cache
+from ipaddress import ip_address
+from urllib.parse import urlsplit
+
+from aiohttp import web
+
+from askfew.channels.requests import is_proxied
+
+CHALLENGE = {"WWW-Authenticate": 'Basic realm="askfew", charset="UTF-8"'}
+
+
+@lru_cache(64)
+def is_loopback(host: str) -> bool:
+    """Whether a name or an address, with or without a port, can only mean this machine."""
+    try:
+        name = "::1" if host == "::1" else urlsplit(f"//{host}").hostname or ""
+        return name == "localhost" or ip_address(name).is_loopback
+    except ValueError:
+        return False
+
+
+@dataclass(frozen=True)
+class Guard:
+    """Without a token, only this machine's own programs get in, and only while nothing is public."""
+
+    token: str | None
+    exposed: bool
+
+    def check(self, request: web.Request) -> None:
+        if _is_cross_site(request):
+            raise web.HTTPForbidden(text="Other sites may not send requests here.")
+        if self.token:
+            if not hmac.compare_digest(_offered(request), self.token.encode()):
+                raise web.HTTPUnauthorized(
+                    headers=CHALLENGE,
+                    text="Send ASKFEW_TOKEN as a bearer token, as a password or as ?token=.",
+                )
+        # Another Host on a loopback socket means a proxy, or a page that rebinds its own name.
+        elif self.exposed or is_proxied(request) or not is_loopback(request.host):
+            raise web.HTTPUnauthorized(
+                text="This server can be reached from elsewhere, so this route needs a token. "
+                "Start it with ASKFEW_TOKEN set, and send that."
+            )
+
+
+def _is_cross_site(request: web.Request) -> bool:
+    if request.method in ("GET", "HEAD"):
+        return False
+    if site := request.headers.get("Sec-Fetch-Site"):
+        return site not in ("same-origin", "none")
+    origin = request.headers.get("Origin")
+    return origin is not None and origin.partition("://")[2] != request.host
+
+
+def _offered(request: web.Request) -> bytes:
+    scheme, _, credentials = request.headers.get("Authorization", "").partition(" ")
+    try:
+        if scheme.lower() == "basic":
+            return b64decode(credentials).partition(b":")[2]
+        bearer = scheme.lower() == "bearer"
+        return (credentials if bearer else request.query.get("token", "")).encode()
+    except ValueError:
+        return b""

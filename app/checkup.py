@@ -1,0 +1,79 @@
+"""Finding what would keep an assistant from working, without changing anything."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from askfew.assistant.assistant import open_store
+from askfew.assistant.config.settings import Settings, load_settings
+from askfew.assistant.webhooks import require_tokens
+from askfew.inputs.errors import UserError
+from askfew.inputs.yaml_files import line_of
+from askfew.policies.routing.encoders import load_encoder
+from askfew.skills.panel import Panel
+from askfew.store.stream import START
+from askfew.surveys.questionnaire import Questionnaire
+
+
+@dataclass(frozen=True)
+class Finding:
+    subject: str
+    problem: str | None
+
+
+async def examine(path: Path) -> list[Finding]:
+    """Check each part in turn. Raises UserError if the config itself cannot be read."""
+    settings = load_settings(path)
+    checks: dict[tuple[str, ...], Callable[[], Awaitable[object]]] = {
+        ("Redis",): partial(_redis, settings)
+    }
+    for name in settings.questionnaires:
+        checks["questionnaires", name] = partial(_questionnaire, settings, name)
+    for name in settings.skills:
+        checks["skills", name] = partial(_skill, settings, name)
+    if settings.skills or any(entry.examples for entry in settings.questionnaires.values()):
+        encoder = settings.router.encoder
+        checks["router", "encoder"] = partial(asyncio.to_thread, load_encoder, encoder)
+    results = await asyncio.gather(*(check() for check in checks.values()), return_exceptions=True)
+    findings = (_finding(path, keys, result) for keys, result in zip(checks, results, strict=True))
+    return [Finding(str(path), None), *findings]
+
+
+def _finding(path: Path, keys: tuple[str, ...], result: object) -> Finding:
+    if isinstance(result, UserError):
+        place = f"{path}, line {line_of(path, keys)}: " if len(keys) > 1 else ""
+        return Finding(".".join(keys), f"{place}{result}")
+    if isinstance(result, BaseException):
+        raise result
+    return Finding(".".join(keys), None)
+
+
+async def _redis(settings: Settings) -> None:
+    async with open_store(settings) as store:
+        if (newest := await store.snapshots.newest()) > START:
+            try:
+                await store.snapshots.load(newest)
+            except ValueError:
+                raise UserError("The newest snapshot is damaged. Run `askfew rollback`.") from None
+        if await store.database.evicts():
+            raise UserError(
+                "Redis evicts keys when it is full, which would drop answers and ratings. "
+                "Set `maxmemory-policy noeviction`."
+            )
+
+
+async def _questionnaire(settings: Settings, name: str) -> None:
+    entry = settings.questionnaires[name]
+    require_tokens({name: entry})
+    if not Questionnaire.load(entry.path).policy.trained and not entry.online:
+        raise UserError(
+            "It has no model, and would never learn one. Run `askfew train`, or add `online: true`."
+        )
+
+
+async def _skill(settings: Settings, name: str) -> None:
+    async with Panel.open({name: settings.skills[name]}) as panel:
+        if problems := await panel.check():
+            raise UserError("\n".join(problems))

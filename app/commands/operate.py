@@ -1,0 +1,54 @@
+"""`askfew check`, `rollback` and `forget`: looking after an assistant."""
+
+from typing import Annotated
+
+import typer
+
+from askfew.app.commands.options import Config, run
+from askfew.inputs.errors import UserError
+
+
+def check(config: Config = None) -> None:
+    """Check the config, Redis, the models and every skill."""
+    from askfew.app.checkup import examine
+    from askfew.assistant.config.settings import config_path
+
+    findings = run(examine(config_path(config)))
+    for finding in findings:
+        print(f"{'FAILED' if finding.problem else 'ok':6}  {finding.subject}")
+    if problems := [finding.problem for finding in findings if finding.problem]:
+        raise UserError("\n  ".join(["Mend this:", *problems]))
+
+
+def rollback(
+    what: Annotated[
+        str | None,
+        typer.Argument(help="`router`, or a questionnaire's name. With neither, list versions."),
+    ] = None,
+    to: Annotated[
+        str | None, typer.Option(metavar="VERSION", help="[default: the one before the latest]")
+    ] = None,
+    config: Config = None,
+) -> None:
+    """Go back to an earlier router or questionnaire model."""
+    from askfew.app import undoing
+    from askfew.assistant.config.settings import load_settings
+
+    settings = load_settings(config)
+    if what is None:
+        print(*run(undoing.list_versions(settings)), sep="\n")
+    elif what == "router":
+        print(run(undoing.roll_back_router(settings, to)))
+    else:
+        print(run(undoing.roll_back_questionnaire(settings, what, to)))
+
+
+def forget(
+    sender: Annotated[str, typer.Argument(help="The sender's id, as their channel knows it.")],
+    config: Config = None,
+) -> None:
+    """Erase a person everywhere, the router's memory included."""
+    from askfew.app import undoing
+    from askfew.assistant.config.settings import load_settings
+
+    print(run(undoing.forget(load_settings(config), sender)))

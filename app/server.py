@@ -1,0 +1,132 @@
+"""The two ports: the public one for people, the private one for Rasa and for operators."""
+
+import asyncio
+import os
+from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import dataclass
+
+from aiohttp import web
+from aiohttp.typedefs import Handler, Middleware
+
+from askfew.actions import server as action_server
+from askfew.app import outcomes
+from askfew.app.access import Guard, is_loopback
+from askfew.assistant.assistant import Assistant
+from askfew.assistant.failures import log_failure, logger
+from askfew.assistant.messages import Refused
+from askfew.channels import links, rest, slack, teams
+from askfew.channels.requests import PROXIES, address_of
+from askfew.channels.widget import routes as widget
+from askfew.inputs.errors import UserError
+from askfew.store.connection import StoreDown
+
+DRAIN_SECONDS = 30
+HEALTH_SECONDS = 1
+
+
+@dataclass(frozen=True)
+class Listening:
+    host: str = "127.0.0.1"
+    port: int = 5080
+    private_port: int = 5055
+    private_host: str | None = None
+
+
+@dataclass(frozen=True)
+class Server:
+    assistant: Assistant
+    public: str
+    private: str
+
+
+def public_app(assistant: Assistant, guard: Guard) -> web.Application:
+    def admit(request: web.Request) -> None:
+        assistant.rates.admit("address", address_of(request))
+        if request.path == rest.PATH:
+            guard.check(request)
+
+    app = _app(assistant, admit)
+    for channel in (links, widget, slack, teams):
+        channel.mount(app, assistant)
+    if assistant.settings.channels.rest.enabled:
+        rest.mount(app, assistant)
+    return app
+
+
+def private_app(assistant: Assistant, guard: Guard, actions: Sequence[str]) -> web.Application:
+    app = _app(assistant, guard.check)
+    action_server.mount(app, assistant, actions)
+    outcomes.mount(app, assistant)
+    return app
+
+
+@asynccontextmanager
+async def serving(
+    assistant: Assistant, at: Listening, actions: Sequence[str] = ()
+) -> AsyncIterator[Server]:
+    """Listen on both ports. Leaving stops accepting, and lets the turns in progress finish."""
+    private_host, token = at.private_host or at.host, os.environ.get("ASKFEW_TOKEN") or None
+    public = bool(assistant.settings.public_url)
+    guards = [Guard(token, public or not is_loopback(host)) for host in (at.host, private_host)]
+    if not token and any(guard.exposed for guard in guards):
+        logger.warning("ASKFEW_TOKEN is not set, so the REST channel and private port are closed")
+    runners = [
+        web.AppRunner(app, access_log=None, shutdown_timeout=DRAIN_SECONDS)
+        for app in (public_app(assistant, guards[0]), private_app(assistant, guards[1], actions))
+    ]
+    async with AsyncExitStack() as stack:
+        stack.push_async_callback(lambda: asyncio.gather(*(r.cleanup() for r in runners)))
+        yield Server(
+            assistant,
+            await _listen(runners[0], at.host, at.port, "--port"),
+            await _listen(runners[1], private_host, at.private_port, "--private-port"),
+        )
+
+
+async def _listen(runner: web.AppRunner, host: str, port: int, flag: str) -> str:
+    await runner.setup()
+    try:
+        await web.TCPSite(runner, host, port, backlog=1024).start()
+    except OSError as error:
+        cause = os.strerror(error.errno) if (error.errno or 0) > 0 else "no such address"
+        raise UserError(
+            f"Cannot listen on {host}:{port}: {cause}. Change it with {flag}."
+        ) from None
+    return f"http://{f'[{host}]' if ':' in host else host}:{runner.addresses[0][1]}"
+
+
+def _app(assistant: Assistant, admit: Callable[[web.Request], None]) -> web.Application:
+    async def health(_: web.Request) -> web.Response:
+        try:
+            async with asyncio.timeout(HEALTH_SECONDS):
+                await assistant.store.database.call("PING")
+        except (StoreDown, TimeoutError):
+            return web.json_response({"status": "Redis is unavailable"}, status=503)
+        if "check" in assistant.chores.failing:
+            return web.json_response({"status": "Redis does not take writes"}, status=503)
+        return web.json_response({"status": "ok"})
+
+    app = web.Application(middlewares=[_gate(admit)])
+    app[PROXIES] = assistant.settings.limits.proxies
+    app.router.add_get("/health", health)
+    return app
+
+
+def _gate(admit: Callable[[web.Request], None]) -> Middleware:
+    """The one place where requests are let in, and where errors become statuses."""
+
+    @web.middleware
+    async def gate(request: web.Request, handler: Handler) -> web.StreamResponse:
+        try:
+            if request.path != "/health":
+                admit(request)
+            return await handler(request)
+        except Refused as refusal:
+            wait = {"Retry-After": "5"} if refusal.status == 429 else None
+            return web.json_response({"error": str(refusal)}, status=refusal.status, headers=wait)
+        except StoreDown as error:
+            log_failure("A request", error)
+            return web.json_response({"error": "Redis is unavailable."}, status=503)
+
+    return gate

@@ -1,0 +1,52 @@
+"""The conversation in a terminal."""
+
+import re
+import sys
+from contextlib import AsyncExitStack, suppress
+
+from askfew.actions.loop_thread import LoopThread
+from askfew.app.logs import start_logging
+from askfew.assistant.assistant import Assistant
+from askfew.assistant.config.settings import Settings
+from askfew.assistant.messages import Message, Refused, Reply
+
+SENDER = "terminal:operator"
+CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def converse(settings: Settings) -> None:
+    """Chat until the input ends. The engine has its own thread, so it goes on while we wait."""
+    start_logging()
+    loop, stack = LoopThread("askfew"), AsyncExitStack()
+    assistant = loop.submit(stack.enter_async_context(Assistant.open(settings))).result()
+    try:
+        with suppress(EOFError, KeyboardInterrupt):
+            text = ""
+            while text != "/stop":
+                print(loop.submit(_answer(assistant, text)).result())
+                text = input("> " if sys.stdin.isatty() else "").strip()
+    finally:
+        loop.submit(stack.aclose()).result()
+        loop.stop()
+
+
+async def _answer(assistant: Assistant, text: str) -> str:
+    try:
+        turn = await assistant.handle(Message(SENDER, text, tracks_links=False))
+    except Refused as refusal:
+        return str(refusal)
+    # A skill's text must not be able to move the cursor or retitle the window.
+    return CONTROL_CHARACTERS.sub("", "\n".join(map(_shown, turn.replies))) + "\n"
+
+
+def _shown(reply: Reply) -> str:
+    options = [button.title for button in reply.buttons if button.role == "option"]
+    others = [button.title.lower() for button in reply.buttons if button.role == "control"]
+    if any(button.role == "star" for button in reply.buttons):
+        others.append("1-5")
+    # Where the options are numbers themselves, a second set of numbers would only confuse.
+    numbered = not any(title.isdigit() for title in options)
+    lines = [reply.text, reply.link]
+    lines += [f"  {f'{n}.' if numbered else '-'} {title}" for n, title in enumerate(options, 1)]
+    lines.append(f"  ({', '.join(others)})" if others else None)
+    return "\n".join(filter(None, lines))

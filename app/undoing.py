@@ -1,0 +1,102 @@
+"""Taking things back: an earlier router, an earlier model, or all that one person said."""
+
+import time
+from datetime import UTC, datetime
+
+from askfew.assistant.assistant import open_learner, open_store, routes
+from askfew.assistant.config.settings import Settings
+from askfew.inputs.errors import UserError
+from askfew.skills.panel import Panel
+from askfew.store.events import Forgotten
+from askfew.store.keys import shard_of
+from askfew.store.store import Store
+from askfew.store.stream import START, Position
+
+CHANNELS = ("rasa", "rest", "slack", "teams", "terminal", "widget")
+
+
+async def list_versions(settings: Settings) -> list[str]:
+    async with open_store(settings) as store:
+        snapshots = [(str(p), p.time / 1000) for p in await store.snapshots.positions()]
+        lines = ["router", *_listed(snapshots, "newest")]
+        for name in settings.questionnaires:
+            history = await store.models.history(name)
+            lines += [name, *_listed([(each.version, each.at) for each in history], "current")]
+    return lines
+
+
+async def roll_back_router(settings: Settings, to: str | None) -> str:
+    """Go back to a snapshot: by default the one before the newest. The skills stay as they are."""
+    async with open_store(settings) as store, Panel.open(settings.skills) as panel:
+        positions = await store.snapshots.positions()
+        position = Position.parse(_pick("router", [str(p) for p in positions], to).encode())
+        async with open_learner(settings, store) as learner:
+            snapshot = await learner.revised(position, routes(settings, panel))
+        while not await store.snapshots.roll_back(snapshot, position):
+            pass  # A replica saved a snapshot at the same moment.
+    return f"The router is back at {position}, from {_when(position.time / 1000)}."
+
+
+async def roll_back_questionnaire(settings: Settings, name: str, to: str | None) -> str:
+    if name not in settings.questionnaires:
+        known = ", ".join(["router", *settings.questionnaires])
+        raise UserError(f"There is nothing named {name!r} to roll back. Choose from: {known}.")
+    async with open_store(settings) as store:
+        version = _pick(name, [each.version for each in await store.models.history(name)], to)
+        if not (model := await store.models.fetch(name, version)):
+            raise UserError(f"Version {version} of {name} has expired. Choose a later one.")
+        await store.models.publish(name, version, model, time.time())
+    return f"New runs of {name} use version {version}."
+
+
+async def forget(settings: Settings, sender: str) -> str:
+    """Erase a person. A sender with no channel before it is erased on every channel."""
+    senders = {sender, *(f"{channel}:{sender}" for channel in CHANNELS)}
+    async with open_store(settings) as store:
+        people = [store.signer.digest("person", each) for each in sorted(senders)]
+        erased = 0
+        for person in people:
+            erased += await store.conversations.erase(person) + await store.archive.erase(person)
+            await store.stream.relay(shard_of(person))
+        if await store.snapshots.newest() > START or await store.stream.read(START):
+            await _forget_in_router(settings, store, people)
+        rewritten = await store.database.rewrite_files()
+    lines = [f"Erased {erased} records of that sender, and whatever the router remembered of them."]
+    if not rewritten:
+        lines.append("Redis did not rewrite its append-only file, which holds them until it does.")
+    return "\n".join(lines)
+
+
+async def _forget_in_router(settings: Settings, store: Store, people: list[str]) -> None:
+    """Erase them from every replica's router, from the stream and from every snapshot."""
+    event = Forgotten(people=people)
+    async with open_learner(settings, store) as learner:
+        while True:
+            await store.stream.append(event)
+            await learner.start(None)
+            if await learner.save(trim_all=True):
+                break
+        for position in await store.snapshots.positions():
+            if position < learner.position:
+                try:
+                    await store.snapshots.replace(position, await learner.revised(position, event))
+                except UserError:
+                    await store.snapshots.drop(position)  # Unreadable, but it may hold their words.
+
+
+def _pick(name: str, versions: list[str], wanted: str | None) -> str:
+    if wanted in versions:
+        return wanted
+    if wanted is None and len(versions) > 1:
+        return versions[-2]
+    problem = f"has no version {wanted}" if wanted else "has no earlier version"
+    raise UserError(f"{name} {problem}. `askfew rollback` lists what is kept; --to picks one.")
+
+
+def _listed(versions: list[tuple[str, float]], last: str) -> list[str]:
+    lines = [f"  {version}  {_when(at)}" for version, at in versions]
+    return [*lines[:-1], f"{lines[-1]}  ({last})"] if lines else ["  nothing is kept yet"]
+
+
+def _when(seconds: float) -> str:
+    return f"{datetime.fromtimestamp(seconds, UTC):%Y-%m-%d %H:%M:%S} UTC"

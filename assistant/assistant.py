@@ -1,0 +1,192 @@
+"""The engine that every channel talks to."""
+
+import asyncio
+import os
+import random
+import time
+from collections.abc import AsyncIterator
+from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager
+from dataclasses import replace
+from typing import Self
+
+import aiohttp
+from msgspec import msgpack
+
+from askfew.assistant.catalogue import Catalogue, open_catalogue
+from askfew.assistant.chores import Chores
+from askfew.assistant.config.settings import Settings
+from askfew.assistant.dialogue import Dialogue
+from askfew.assistant.exchange import Exchange
+from askfew.assistant.failures import log_failure
+from askfew.assistant.feedback import FeedbackDesk
+from askfew.assistant.interviewer import Interviewer
+from askfew.assistant.learner import Learner
+from askfew.assistant.messages import Message, Refused, Reply, Turn
+from askfew.assistant.orchestrator import Orchestrator
+from askfew.assistant.rates import Rates
+from askfew.assistant.talk import Talk
+from askfew.assistant.webhooks import Webhooks
+from askfew.policies.routing.encoders import load_encoder
+from askfew.skills.panel import Panel
+from askfew.store.conversations import Held
+from askfew.store.events import Configured
+from askfew.store.keys import Address
+from askfew.store.store import Store
+
+LONGEST_SENDER = 512
+REDIRECT_WAIT_SECONDS = 0.5
+
+
+def open_store(settings: Settings) -> AbstractAsyncContextManager[Store]:
+    url = os.environ.get("ASKFEW_REDIS_URL")
+    return Store.open(url, settings.data_folder, settings.namespace, settings.retention)
+
+
+@asynccontextmanager
+async def open_learner(settings: Settings, store: Store) -> AsyncIterator[Learner]:
+    encoder = await asyncio.to_thread(load_encoder, settings.router.encoder)
+    learner = Learner(settings.router, encoder, store)
+    try:
+        yield learner
+    finally:
+        learner.close()
+
+
+def routes(settings: Settings, panel: Panel) -> Configured | None:
+    """What the router should choose among: the skills, and the questionnaires with examples."""
+    skills = panel.examples | {
+        name: {name: list(entry.examples)}
+        for name, entry in settings.questionnaires.items()
+        if entry.examples
+    }
+    return Configured(skills=skills, encoder=settings.router.encoder) if skills else None
+
+
+class Assistant:
+    def __init__(
+        self,
+        settings: Settings,
+        store: Store,
+        catalogue: Catalogue,
+        panel: Panel,
+        learner: Learner | None,
+        webhooks: Webhooks,
+    ) -> None:
+        self.settings, self.store, self.catalogue = settings, store, catalogue
+        self.panel, self.learner, self.signer = panel, learner, store.signer
+        self.rates = Rates(settings.limits, settings.phrases.too_fast)
+        self._feedback = feedback = FeedbackDesk(settings, store)
+        self.chores = Chores(store, settings.retention, catalogue, learner, feedback, webhooks)
+        phrases, tallies = settings.phrases, store.tallies
+        interviewer = Interviewer(settings, catalogue, tallies)
+        self.orchestrator = learner and Orchestrator(
+            learner, panel, interviewer, Exchange(panel, feedback, phrases, tallies),
+            feedback, phrases, tallies, random.Random(settings.router.seed),
+        )  # fmt: skip
+        self._dialogue = Dialogue(settings, interviewer, self.orchestrator)
+
+    @classmethod
+    @asynccontextmanager
+    async def open(cls, settings: Settings) -> AsyncIterator[Self]:
+        """Start all that the config names. Raises UserError for what its author must mend."""
+        async with AsyncExitStack() as stack:
+            panel = await stack.enter_async_context(Panel.open(settings.skills))
+            store = await stack.enter_async_context(open_store(settings))
+            session = await stack.enter_async_context(aiohttp.ClientSession())
+            webhooks = Webhooks(settings, store.reminders, session)
+            catalogue = await open_catalogue(settings.questionnaires, store.models)
+            learner = None
+            if configured := routes(settings, panel):
+                learner = await stack.enter_async_context(open_learner(settings, store))
+                await learner.start(configured)
+            assistant = cls(settings, store, catalogue, panel, learner, webhooks)
+            async with assistant.chores.running(assistant._announce_skills):
+                yield assistant
+
+    async def handle(self, message: Message, *, address: str | None = None) -> Turn:
+        """Take one turn. Raises Refused past a limit; any other failure becomes an apology.
+
+        `address` is the network address to charge if this starts a new conversation.
+        """
+        started, tallies = time.perf_counter(), self.store.tallies
+        self._admit(message)
+        try:
+            turn = await self._take_turn(message, address)
+        except Refused:
+            raise
+        except Exception as error:
+            log_failure("A turn", error)
+            tallies.add("apologies")
+            return Turn((Reply(self.settings.phrases.sorry),), failed=True)
+        channel = message.sender.partition(":")[0]
+        tallies.time("turn_seconds", channel, seconds=time.perf_counter() - started)
+        return turn
+
+    async def came_back(self, sender: str) -> None:
+        """Note that a person's chat is in view again, which ends their dwell on a link."""
+        now = time.time()
+        try:
+            async with self.store.conversations.hold(self.address(sender)) as held:
+                if await self._feedback.came_back(held, now):
+                    await self._commit(held)
+        except Exception as error:
+            log_failure("Noting a return", error)
+
+    async def follow_link(self, token: str, *, counts: bool) -> str | None:
+        """The target of a link that we signed. It opens even while the click cannot be recorded."""
+        if not (link := self._feedback.read_link(token)):
+            return None
+        address, decision, url = link
+        if counts:
+            noted = self._note_click(address, decision, time.time())
+            task = self.chores.in_background("Noting a click", noted)
+            await asyncio.wait([task], timeout=REDIRECT_WAIT_SECONDS)
+        return url
+
+    def address(self, sender: str, thread: str = "") -> Address:
+        person = self.signer.digest("person", sender)
+        return Address(person, self.signer.digest("place", person + thread))
+
+    def _admit(self, message: Message) -> None:
+        limit = self.settings.limits.message_characters
+        if len(message.text) > limit:
+            raise Refused(self.settings.phrases.too_long.format(limit=limit), 413)
+        if len(message.sender) > LONGEST_SENDER:
+            raise Refused(f"The sender's id is longer than {LONGEST_SENDER} characters.", 400)
+        self.rates.admit("sender", message.sender)
+
+    async def _take_turn(self, message: Message, network_address: str | None) -> Turn:
+        address = self.address(message.sender, message.thread)
+        delivery = message.id and self.signer.digest("delivery", message.id)
+        async with self.store.conversations.hold(address, delivery) as held:
+            if held.earlier_reply:
+                return replace(msgpack.decode(held.earlier_reply, type=Turn), repeated=True)
+            if held.is_new and network_address:
+                self.rates.admit("conversations", network_address)
+            talk = Talk(message, held, time.time())
+            await self._feedback.came_back(held, talk.now)
+            # The round trip replaces half a surrogate pair, which nothing could store.
+            await self._dialogue.respond(
+                talk, message.text.encode(errors="replace").decode().strip()
+            )
+            turn = talk.finish()
+            if delivery and turn.handled:
+                held.keep_reply(delivery, msgpack.encode(turn))
+            await self._commit(held)
+            return turn
+
+    async def _note_click(self, address: Address, decision: str, now: float) -> None:
+        async with self.store.conversations.hold(address) as held:
+            if await self._feedback.followed(held, decision, now):
+                await self._commit(held)
+
+    async def _commit(self, held: Held) -> None:
+        await held.commit()
+        if held.has_events:
+            self.chores.relay_soon(held.address.shard)
+
+    async def _announce_skills(self) -> None:
+        """Tell the routers of examples that a skill brought when it came back."""
+        if self.learner and self.panel.recovered.is_set():
+            self.panel.recovered.clear()
+            await self.learner.configure(routes(self.settings, self.panel))

@@ -1,0 +1,83 @@
+"""The configured questionnaires: each one's current model version, and the older ones in use.
+
+Wording comes from this replica's folder. Which model is current is agreed through Redis.
+"""
+
+import asyncio
+import time
+from collections.abc import Mapping
+from pathlib import Path
+
+from askfew.assistant.config.settings import QuestionnaireSettings
+from askfew.assistant.failures import log_failure
+from askfew.inputs.errors import UserError
+from askfew.store.models import Models
+from askfew.surveys.questionnaire import MODEL_FILE, WORDING_FILE, Questionnaire
+
+VERSIONS_IN_MEMORY = 8
+
+
+class Shelf:
+    """One questionnaire in all its versions."""
+
+    def __init__(self, name: str, settings: QuestionnaireSettings, models: Models) -> None:
+        self.name, self.settings, self._models = name, settings, models
+        self._changed = _changed(settings.path)
+        self.current = self._local = Questionnaire.load(settings.path)
+        self._loaded = {self._local.version: self._local}
+        self._offered = False
+
+    async def version(self, version: str) -> Questionnaire | None:
+        """The questionnaire with that model, or None if it is no longer kept."""
+        if version not in self._loaded:
+            if not (packed := await self._models.fetch(self.name, version)):
+                return None
+            loaded = await asyncio.to_thread(Questionnaire.unpack, packed, self._local)
+            self._loaded = dict([*self._loaded.items(), (version, loaded)][-VERSIONS_IN_MEMORY:])
+        return self._loaded[version]
+
+    async def refresh(self) -> None:
+        """Pick up an edited folder, and whichever version has been published since."""
+        await self._reread_folder()
+        history = await self._models.history(self.name)
+        if not history or not self._offered:
+            # A replica that restarts with an old folder must not undo a retraining or a rollback.
+            unseen = all(published.version != self._local.version for published in history)
+            if unseen or self._changed[MODEL_FILE] > history[-1].at:
+                await self.publish(self._local)
+                history = await self._models.history(self.name)
+            self._offered = True
+        self.current = await self.version(history[-1].version) or self._local
+
+    async def publish(self, questionnaire: Questionnaire) -> None:
+        packed = questionnaire.pack()
+        await self._models.publish(self.name, questionnaire.version, packed, time.time())
+
+    async def _reread_folder(self) -> None:
+        changed = _changed(self.settings.path)
+        if changed == self._changed:
+            return
+        self._changed = changed
+        try:
+            self._local = await asyncio.to_thread(Questionnaire.load, self.settings.path)
+        except UserError as error:
+            log_failure(f"Reloading questionnaire {self.name}", error)
+        else:
+            self._loaded, self._offered = {self._local.version: self._local}, False
+
+
+Catalogue = Mapping[str, Shelf]
+
+
+async def open_catalogue(
+    settings: Mapping[str, QuestionnaireSettings], models: Models
+) -> Catalogue:
+    catalogue = {name: Shelf(name, entry, models) for name, entry in settings.items()}
+    for shelf in catalogue.values():
+        await shelf.refresh()
+    return catalogue
+
+
+def _changed(folder: Path) -> dict[str, float]:
+    paths = (folder / WORDING_FILE, folder / MODEL_FILE)
+    return {path.name: path.stat().st_mtime if path.exists() else 0.0 for path in paths}

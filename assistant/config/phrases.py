@@ -1,0 +1,82 @@
+"""The `phrases` section: every sentence that the engine says by itself."""
+
+from string import Formatter
+
+from pydantic import ValidationInfo, field_validator
+
+from askfew.inputs.yaml_files import Section
+
+
+class Phrases(Section):
+    """Words in braces are filled in. A rewording may leave them out."""
+
+    greeting: str = "Hello! How can I help?"
+    fallback: str = "Sorry, I can't help with that. Could you put it another way?"
+    sorry: str = "Sorry, something went wrong on my side. Please try again in a moment."
+    stale: str = "That button is no longer active."
+    too_long: str = "That message is too long. Please keep it under {limit} characters."
+    too_fast: str = "That is too many messages at once. Please wait a moment."
+    yes: str = "Yes"
+    no: str = "No"
+
+    skill_down: str = "Sorry, I can't reach the right assistant just now. Please try again soon."
+    skill_silent: str = (
+        "Sorry, {skill} did not answer properly. It may still have acted on your request, "
+        "so please check before you ask again."
+    )
+    did_you_mean: str = "Which of these is your question about?"
+    none_of_these: str = "None of these"
+    declined: str = "All right. Could you put it another way?"
+    link: str = "Read more"
+    rate: str = "How helpful was that?"
+    star: str = "★"
+    thanks: str = "Thank you for the feedback."
+    rated_already: str = "You have rated that answer already."
+    next_best: str = "Sorry about that. Shall I try another assistant?"
+    try_skill: str = "Try {skill}"
+
+    offer: str = "I can help with a few questions: {title}. Shall we start?"
+    unknown_questionnaire: str = "I don't have a questionnaire of that name."
+    nothing_to_resume: str = "There is no questionnaire to go on with."
+    in_private: str = "Let's go through these questions in private."
+    skip: str = "Skip"
+    back: str = "Back"
+    done: str = "Done"
+    pick_many: str = "Pick all that apply, then press {done}."
+    picked: str = "So far: {options}."
+    nothing_picked: str = "none"
+    hint_number: str = "Sorry, I didn't catch that. Please type one number."
+    hint_yesno: str = "Sorry, I didn't catch that. Please answer yes or no."
+    hint_choice: str = "Sorry, I didn't catch that. Please pick an option, or type its number."
+    hint_multi: str = "Sorry, I didn't catch that. Please type the options' numbers, as in 1, 3."
+    confirm_guess: str = "Did you mean {answer}?"
+    confirm_range: str = "{answer} is outside the usual range. Is that right?"
+    cancelled: str = "All right, I have stopped and dropped your answers."
+    unfinished: str = "You have not finished {title}."
+    resume: str = "Resume"
+    outcome_class: str = "{outcome} ({probability} likely)."
+    outcome_number: str = "{outcome} (probably between {low} and {high})."
+    outcome_name: str = "That is my prediction for “{name}”."
+    not_sure: str = "I'm not sure: this is only my best guess."
+    no_outcome: str = "Thank you, your answers are saved."
+    reasons: str = "What weighed most:"
+    reason: str = "• {question} {answer}"
+
+    @field_validator("*")
+    @classmethod
+    def _fills_in_known_words(cls, phrase: str, info: ValidationInfo) -> str:
+        known = _blanks(cls.model_fields[str(info.field_name)].default)
+        if not phrase.strip():
+            raise ValueError("A phrase cannot be empty")
+        if not _blanks(phrase) <= known:
+            allowed = ", ".join(sorted(known)) or "nothing"
+            raise ValueError(f"This phrase can fill in {allowed}. Double any other brace")
+        return phrase if known else phrase.format()
+
+
+def _blanks(phrase: str) -> set[str]:
+    return {
+        f"{{{name}{spec}{conversion or ''}}}"
+        for _, name, spec, conversion in Formatter().parse(phrase)
+        if name is not None
+    }

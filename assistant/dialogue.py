@@ -1,0 +1,102 @@
+"""What a message is: a click, an answer, a follow-up or a new query."""
+
+from dataclasses import dataclass
+
+from askfew.assistant.config.settings import Settings
+from askfew.assistant.interviewer import Interviewer
+from askfew.assistant.orchestrator import Orchestrator, excluded_skills, forced_skill
+from askfew.assistant.payloads import Click, read_click
+from askfew.assistant.reactions import Reactions
+from askfew.assistant.talk import Talk
+from askfew.assistant.typed.replies import read_command, read_yes_no
+from askfew.store.records import Hold
+
+BUTTONS_SHOWN_EVERYWHERE = 5
+
+
+@dataclass(frozen=True)
+class Dialogue:
+    settings: Settings
+    interviewer: Interviewer
+    orchestrator: Orchestrator | None
+    """None when there is nothing to route to."""
+
+    async def respond(self, talk: Talk, text: str) -> None:
+        if talk.state.hold and not _stands(talk.state.hold, talk):
+            talk.state.hold = None
+        if click := read_click(text) or read_click(self._picked(talk, text)):
+            await self._click(talk, click)
+        elif text:
+            await self._hear(talk, text)
+        elif not talk.state.active or not talk.message.answering:
+            talk.say(self.settings.phrases.greeting, *self.interviewer.start_buttons())
+        await self._return_to_question(talk)
+        if talk.handled and not talk.replies:
+            phrases = self.settings.phrases
+            talk.say(phrases.stale if talk.stale else phrases.greeting)
+
+    async def _click(self, talk: Talk, click: Click) -> None:
+        reactions = Reactions(self.orchestrator) if self.orchestrator else None
+        if not (entities := click.entities):
+            talk.stale = True
+        elif click.intent == "start_questionnaire":
+            if reactions and entities.token:
+                await reactions.accept_offer(talk, entities.token, entities.name)
+            await self.interviewer.start(talk, entities.name)
+        elif click.intent == "answer":
+            await self.interviewer.click(talk, entities.token)
+        elif not reactions:
+            talk.stale = True
+        elif click.intent == "rate":
+            await reactions.rate(talk, entities.token, entities.stars)
+        else:
+            await reactions.choose(talk, entities.token)
+
+    async def _hear(self, talk: Talk, text: str) -> None:
+        state, orchestrator = talk.state, self.orchestrator
+        if state.hold and orchestrator:
+            await orchestrator.exchange.carry_on(talk, state.hold.skill, text, state.hold.decision)
+        elif talk.message.answering and (interview := await self.interviewer.open_interview(talk)):
+            if interview.hear(text):
+                return
+            if talk.message.hand_back:
+                talk.handled = False
+            elif not (orchestrator and await orchestrator.route(talk, text, aside=True)):
+                interview.ask_with_hint()
+        elif state.runs and read_command(text, self.settings.words) == "resume":
+            await self.interviewer.start(talk, None)
+        elif orchestrator:
+            await orchestrator.route(talk, text)
+        elif talk.message.hand_back:
+            talk.handled = False
+        else:
+            talk.say(self.settings.phrases.greeting, *self.interviewer.start_buttons())
+
+    async def _return_to_question(self, talk: Talk) -> None:
+        """After anything that came between, the open question is put again."""
+        busy = talk.state.hold or not talk.handled or not talk.message.answering
+        asked = talk.replies and talk.replies[-1].prompt
+        if not busy and not asked and (interview := await self.interviewer.open_interview(talk)):
+            interview.ask_again()
+
+    def _picked(self, talk: Talk, text: str) -> str:
+        """The payload of the latest button that this text names, if it names one."""
+        state, typed = talk.state, text.casefold().rstrip(".!")
+        if not (state.options or state.stars):
+            return ""
+        if state.confirming and (yes := read_yes_no(text, self.settings.words)) is not None:
+            return state.options[0 if yes else 1][1]
+        payloads = [payload for _, payload in state.options] or state.stars
+        if state.hold and len(payloads) <= BUTTONS_SHOWN_EVERYWHERE:
+            payloads = []  # No channel has numbered them, so a digit is the skill's to read.
+        stars = enumerate(state.stars, 1)
+        names = {self.settings.phrases.star * number: payload for number, payload in stars}
+        names |= {str(number): payload for number, payload in enumerate(payloads, 1)}
+        names |= {title.casefold().rstrip(".!"): payload for title, payload in state.options}
+        return names.get(typed, "")
+
+
+def _stands(hold: Hold, talk: Talk) -> bool:
+    message = talk.message
+    allowed = forced_skill(message) in (None, hold.skill)
+    return talk.now < hold.until and allowed and hold.skill not in excluded_skills(message)

@@ -1,0 +1,114 @@
+"""This replica's copy of the router, kept in step with the stream."""
+
+import asyncio
+import time
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
+
+from askfew.assistant.config.settings import RouterSettings
+from askfew.assistant.learned import Learned
+from askfew.inputs.errors import UserError
+from askfew.policies.routing.encoders import Encoder
+from askfew.policies.routing.router import Router
+from askfew.store.events import Configured, Event
+from askfew.store.store import Store
+from askfew.store.stream import START, BehindTrim, Position
+
+SNAPSHOT_EVENTS = 1000
+SNAPSHOT_SECONDS = 600
+EVENTS_PER_STEP = 20
+
+T = TypeVar("T")
+
+
+class Learner:
+    """One worker thread does all that touches the router, so the event loop never waits on it."""
+
+    def __init__(self, settings: RouterSettings, encoder: Encoder, store: Store) -> None:
+        self.position = START
+        self._settings, self._encoder, self._store = settings, encoder, store
+        self._learned = Learned(settings, encoder, None)
+        self._worker = ThreadPoolExecutor(1, thread_name_prefix="askfew-router")
+        self._following = asyncio.Lock()
+        self._unsaved, self._saved_at = 0, time.monotonic()
+
+    def close(self) -> None:
+        self._worker.shutdown()
+
+    async def consult(self, question: Callable[[Router], T]) -> T:
+        """Call a function that reads the router and does not change it."""
+        return await self._work(lambda: question(self._learned.router))
+
+    async def follow(self) -> None:
+        """Apply every event so far, from the newest snapshot if the stream has been trimmed."""
+        async with self._following:
+            while True:
+                try:
+                    events = await self._store.stream.read(self.position)
+                except BehindTrim:
+                    await self._reload()
+                    continue
+                if not events:
+                    return
+                for start in range(0, len(events), EVENTS_PER_STEP):
+                    await self._work(self._apply, events[start : start + EVENTS_PER_STEP])
+
+    async def start(self, configured: Configured | None) -> None:
+        """Load what has been learned, and tell every replica if the skills are now different."""
+        await self._reload()
+        await self.follow()
+        await self.configure(configured)
+
+    async def configure(self, configured: Configured | None) -> None:
+        if configured and configured != self._learned.configured:
+            await self._store.stream.append(configured)
+            await self.follow()
+
+    async def save_if_due(self) -> None:
+        waited = time.monotonic() - self._saved_at > SNAPSHOT_SECONDS
+        if self._unsaved >= SNAPSHOT_EVENTS or (self._unsaved and waited):
+            self._unsaved, self._saved_at = 0, time.monotonic()
+            if await self._store.claim("snapshot", 10):
+                await self.save()
+
+    async def save(self, *, trim_all: bool = False) -> bool:
+        position, snapshot = await self._work(lambda: (self.position, self._learned.snapshot()))
+        saved = await self._store.snapshots.save(position, snapshot, trim_all=trim_all)
+        await self._store.snapshots.prune()
+        return saved
+
+    async def revised(self, position: Position, event: Event | None) -> bytes:
+        """An earlier snapshot with one more event applied to it."""
+        learned = await self._open(position)
+        if event:
+            await self._work(learned.apply, event)
+        return await self._work(learned.snapshot)
+
+    async def _reload(self) -> None:
+        if (newest := await self._store.snapshots.newest()) > self.position:
+            learned = await self._open(newest)
+
+            def swap() -> None:
+                self._learned, self.position = learned, newest
+
+            await self._work(swap)
+
+    async def _open(self, position: Position) -> Learned:
+        try:
+            snapshot = await self._store.snapshots.load(position)
+            return await asyncio.to_thread(Learned, self._settings, self._encoder, snapshot)
+        except ValueError as error:
+            raise UserError(
+                f"Cannot open the router's snapshot {position}: {str(error).rstrip('.')}. It is "
+                "left as it is. `askfew rollback` lists the earlier ones and goes back to one."
+            ) from None
+
+    def _apply(self, events: Sequence[tuple[Position, Event]]) -> None:
+        for position, event in events:
+            self._learned.apply(event)
+            self.position = position
+            self._unsaved += 1
+
+    async def _work(self, function: Callable[..., T], *arguments: object) -> T:
+        return await asyncio.get_running_loop().run_in_executor(self._worker, function, *arguments)

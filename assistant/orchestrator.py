@@ -1,0 +1,161 @@
+"""Routing a query: collect bids, choose, and have the winner answer."""
+
+import random
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+
+from askfew.assistant.config.phrases import Phrases
+from askfew.assistant.exchange import Exchange, keep_menu
+from askfew.assistant.feedback import FeedbackDesk
+from askfew.assistant.interviewer import Interviewer
+from askfew.assistant.learner import Learner
+from askfew.assistant.messages import Button, Message, Refused
+from askfew.assistant.payloads import payload
+from askfew.assistant.talk import Talk
+from askfew.policies.routing.decision import Bid, Decision, Query
+from askfew.policies.routing.router import Router
+from askfew.skills.panel import Panel
+from askfew.skills.values import Declined, SkillFailed
+from askfew.store.records import Choice, PendingDecision
+from askfew.store.tallies import Tallies
+
+ATTEMPTS = 3
+SURE = 0.5
+"""How likely a skill must be right before it may interrupt a questionnaire."""
+
+
+def forced_skill(message: Message) -> str | None:
+    forced = message.metadata.get("skill")
+    return forced if isinstance(forced, str) and forced else None
+
+
+def excluded_skills(message: Message) -> Collection[object]:
+    excluded = message.metadata.get("exclude_skills")
+    return excluded if isinstance(excluded, list | tuple) else [excluded]
+
+
+@dataclass
+class Orchestrator:
+    learner: Learner
+    panel: Panel
+    interviewer: Interviewer
+    exchange: Exchange
+    feedback: FeedbackDesk
+    phrases: Phrases
+    tallies: Tallies
+    chance: random.Random
+
+    def titles(self) -> dict[str, str]:
+        """Everything that a query can be routed to."""
+        shelves = self.interviewer.catalogue.items()
+        forms = {name: shelf.current.title for name, shelf in shelves if shelf.settings.examples}
+        return self.panel.titles | forms
+
+    def candidates(self, message: Message) -> list[str]:
+        """The skills and questionnaires that are up, and that the caller allows."""
+        shelves = self.interviewer.catalogue.items()
+        names = [*self.panel.available(), *(name for name, s in shelves if s.settings.examples)]
+        return [name for name in names if name not in excluded_skills(message)]
+
+    async def bids(
+        self, text: str, among: Sequence[str]
+    ) -> tuple[Query, dict[str, Bid], list[str]]:
+        """The embedded query, the bids of the likely few, and which of them are up."""
+
+        def shortlist(router: Router) -> tuple[Query, list[str]]:
+            query = router.embed(text)
+            return query, list(router.shortlist(query, [n for n in among if n in router.skills]))
+
+        query, likely = await self.learner.consult(shortlist)
+        bids = await self.panel.bids(text, likely)
+        return query, bids.bids, [name for name in likely if name not in bids.failed]
+
+    async def route(self, talk: Talk, text: str, *, aside: bool = False) -> bool:
+        """Answer a query. An aside is answered only when we are sure; False if it was not."""
+        forced, among = forced_skill(talk.message), self.candidates(talk.message)
+        if forced and forced not in self.titles():
+            raise Refused("metadata.skill is not the name of a skill.", 400)
+        query, bids, among = await self.bids(text, [forced] if forced else among)
+        unreachable = bool(forced) or not (among or self.panel.available())
+        for _ in range(min(ATTEMPTS, len(among))):
+            decision = await self._decide(query, bids, among)
+            if forced:
+                decision = replace(decision.for_skill(forced), ask_probability=0.0)
+            elif aside and not self._sure(decision):
+                return False
+            if decision.skill is None:
+                self._abstain(talk, decision)
+                break
+            try:
+                await self._serve(talk, decision, decision.skill, aside)
+                return True
+            except SkillFailed as failure:
+                if failure.may_have_acted:
+                    self.exchange.apologise(talk, decision.skill, failure)
+                    return True
+                unreachable |= not isinstance(failure, Declined)
+                among = [name for name in among if name != decision.skill]
+        if not aside:
+            self._turn_down(talk, unreachable)
+        return not aside
+
+    async def deliver(
+        self, talk: Talk, decision: Decision, skill: str, tried: tuple[str, ...] = ()
+    ) -> PendingDecision:
+        """Have a skill answer the decision's query. Raises SkillFailed, and then learns nothing."""
+        intent = decision.bids[skill].intent if skill in decision.bids else None
+        answer = await self.exchange.ask(talk, skill, decision.text, intent)
+        ask = self.chance.random() < decision.ask_probability
+        pending = self.feedback.await_feedback(talk, decision, ask=ask, tried=tried)
+        self.exchange.present(talk, skill, answer, pending)
+        self.tallies.add("routed", skill)
+        return pending
+
+    async def _decide(self, query: Query, bids: dict[str, Bid], among: list[str]) -> Decision:
+        standing = {name: bid for name, bid in bids.items() if name in among}
+        return await self.learner.consult(lambda router: router.route(query, standing, among))
+
+    def _sure(self, decision: Decision) -> bool:
+        skill = decision.skill
+        return skill in self.panel.titles and decision.chances[skill] >= SURE
+
+    async def _serve(self, talk: Talk, decision: Decision, skill: str, aside: bool) -> None:
+        if aside:  # No stars, since a typed digit belongs to the open question.
+            await self.deliver(talk, replace(decision, ask_probability=0.0, close_call=()), skill)
+        elif decision.close_call:
+            self._offer_close_call(talk, decision)
+        elif skill in self.interviewer.catalogue:
+            self._offer_questionnaire(talk, decision, skill)
+        else:
+            await self.deliver(talk, decision, skill)
+
+    def _offer_close_call(self, talk: Talk, decision: Decision) -> None:
+        pending = self.feedback.await_feedback(talk, replace(decision, ask_probability=0.0))
+        titles = self.titles()
+        choices = [Choice(titles[name], name) for name in decision.close_call]
+        choices.append(Choice(self.phrases.none_of_these, None))
+        talk.say(self.phrases.did_you_mean, *keep_menu(talk, "close call", pending.id, choices))
+        self.tallies.add("close_calls")
+
+    def _offer_questionnaire(self, talk: Talk, decision: Decision, name: str) -> None:
+        """The reply is the feedback, so this counts as asking for it."""
+        asked = replace(decision, ask_probability=1.0)
+        pending = self.feedback.await_feedback(talk, asked, ask=True)
+        [no] = keep_menu(talk, "questionnaire", pending.id, [Choice(self.phrases.no, None)])
+        yes = Button(self.phrases.yes, payload("start_questionnaire", name=name, token=pending.id))
+        talk.say(self.phrases.offer.format(title=self.titles()[name]), yes, no)
+        talk.confirming = True
+        self.tallies.add("routed", name)
+
+    def _abstain(self, talk: Talk, decision: Decision) -> None:
+        pending = self.feedback.await_feedback(talk, decision)
+        self.feedback.doubt(talk, pending.id, decision.text, None)
+        self.tallies.add("abstained")
+
+    def _turn_down(self, talk: Talk, unreachable: bool) -> None:
+        if unreachable:
+            talk.say(self.phrases.skill_down)
+        elif talk.message.hand_back:
+            talk.handled = False
+        else:
+            talk.say(self.phrases.fallback)

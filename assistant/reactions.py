@@ -1,0 +1,109 @@
+"""What people do with a routed answer: rate it, or click one of the buttons that came with it."""
+
+from dataclasses import replace
+
+from askfew.assistant.exchange import keep_menu
+from askfew.assistant.feedback import STARS
+from askfew.assistant.orchestrator import Orchestrator
+from askfew.assistant.talk import Talk
+from askfew.policies.routing.decision import Decision
+from askfew.skills.values import SkillFailed
+from askfew.store.records import Choice, Menu, PendingDecision
+
+BAD_STARS = 2
+
+
+class Reactions:
+    def __init__(self, orchestrator: Orchestrator) -> None:
+        self._orchestrator = orchestrator
+        self._feedback, self._phrases = orchestrator.feedback, orchestrator.phrases
+
+    async def rate(self, talk: Talk, token: str, stars: float | None) -> None:
+        pending = await talk.held.find(PendingDecision, token)
+        if not pending or stars is None or stars not in STARS:
+            talk.stale = True
+        elif not self._feedback.rate(talk, pending, (stars - 1) / 4):
+            talk.stale = True
+            talk.say(self._phrases.rated_already)
+        else:
+            self._orchestrator.tallies.add("ratings", pending.skill, f"{stars:.0f}")
+            if stars > BAD_STARS or not self._offer_next_best(talk, pending):
+                talk.say(self._phrases.thanks)
+
+    async def accept_offer(self, talk: Talk, token: str, questionnaire: str | None) -> None:
+        pending = await talk.held.find(PendingDecision, token)
+        if pending and pending.skill == questionnaire:
+            self._feedback.rate(talk, pending, 1.0)
+
+    async def choose(self, talk: Talk, token: str) -> None:
+        id, _, number = token.partition(".")
+        menu = await talk.held.find(Menu, id)
+        choices = {str(n): choice for n, choice in enumerate(menu.choices)} if menu else {}
+        if not menu or not (choice := choices.get(number)) or choice.used:
+            talk.stale = True
+            return
+        for used in [choice] if menu.kind == "skill" else menu.choices:
+            used.used = True
+        if menu.kind == "skill" and choice.skill:
+            await self._orchestrator.exchange.carry_on(
+                talk, choice.skill, choice.text, menu.decision
+            )
+        elif not (pending := await talk.held.find(PendingDecision, menu.decision)):
+            talk.stale = True
+        elif menu.kind == "questionnaire":
+            self._decline_questionnaire(talk, pending)
+        elif menu.kind == "close call":
+            await self._settle_close_call(talk, pending, choice.skill)
+        elif choice.skill:
+            await self._send(talk, pending, choice.skill, ask=True)
+
+    def _decline_questionnaire(self, talk: Talk, pending: PendingDecision) -> None:
+        if not self._feedback.rate(talk, pending, 0.0):
+            talk.stale = True
+        elif not self._offer_next_best(talk, pending):
+            talk.say(self._phrases.declined)
+
+    async def _settle_close_call(
+        self, talk: Talk, pending: PendingDecision, chosen: str | None
+    ) -> None:
+        decision = Decision.from_bytes(pending.decision)
+        for skill in decision.close_call:
+            if skill != chosen:
+                self._feedback.rule_out(talk, decision, skill)
+        if chosen is None:
+            self._feedback.doubt(talk, pending.id, decision.text, None)
+            talk.say(self._phrases.declined)
+        elif sent := await self._send(talk, pending, chosen, ask=False):
+            self._feedback.rate(talk, sent, 1.0)
+
+    async def _send(
+        self, talk: Talk, earlier: PendingDecision, skill: str, *, ask: bool
+    ) -> PendingDecision | None:
+        """Send an earlier query to the skill that the person picked."""
+        orchestrator = self._orchestrator
+        decision = Decision.from_bytes(earlier.decision).for_skill(skill)
+        decision = replace(decision, ask_probability=float(ask))
+        if skill in orchestrator.interviewer.catalogue:
+            await orchestrator.interviewer.start(talk, skill)
+            pending = self._feedback.await_feedback(talk, decision)
+            self._feedback.rate(talk, pending, 1.0)
+            return pending
+        try:
+            return await orchestrator.deliver(
+                talk, decision, skill, (*earlier.tried, earlier.skill)
+            )
+        except SkillFailed as failure:
+            orchestrator.exchange.apologise(talk, skill, failure)
+            return None
+
+    def _offer_next_best(self, talk: Talk, pending: PendingDecision) -> bool:
+        """Note a bad answer for the operators, and offer another skill if one is left."""
+        decision = Decision.from_bytes(pending.decision)
+        self._feedback.doubt(talk, pending.id, decision.text, pending.skill)
+        left = {*self._orchestrator.candidates(talk.message)} - {*pending.tried, pending.skill}
+        if not (skill := next((name for name in decision.ranking if name in left), None)):
+            return False
+        title = self._phrases.try_skill.format(skill=self._orchestrator.titles()[skill])
+        buttons = keep_menu(talk, "next best", pending.id, [Choice(title, skill)])
+        talk.say(self._phrases.next_best, *buttons)
+        return True

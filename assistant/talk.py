@@ -1,0 +1,61 @@
+"""One turn while it is being worked out."""
+
+from dataclasses import dataclass, field
+
+from askfew.assistant.messages import Button, Message, Reply, Result, Turn
+from askfew.store.conversations import Held
+from askfew.store.records import Conversation
+
+SIMULATED = "simulated"
+"""The channel of made-up traffic."""
+
+
+@dataclass(slots=True)
+class Talk:
+    message: Message
+    held: Held
+    now: float
+    replies: list[Reply] = field(default_factory=list)
+    confirming: bool = False
+    result: Result | None = None
+    handled: bool = True
+    stale: bool = False
+    private_start: str | None = None
+
+    @property
+    def state(self) -> Conversation:
+        return self.held.state
+
+    @property
+    def person(self) -> str:
+        return self.held.address.person
+
+    @property
+    def channel(self) -> str:
+        return self.message.sender.partition(":")[0]
+
+    @property
+    def simulated(self) -> bool:
+        return self.channel == SIMULATED
+
+    def say(self, text: str, *buttons: Button) -> None:
+        self.replies.append(Reply(text, buttons))
+
+    def finish(self) -> Turn:
+        """Note which buttons the next typed message may pick, and sum the turn up."""
+        state = self.state
+        asked = bool(self.replies and self.replies[-1].prompt)
+        if self.handled and not self.stale:
+            buttons = [] if asked else [b for reply in self.replies for b in reply.buttons]
+            state.options = [(b.title, b.payload) for b in buttons if b.role == "option"]
+            state.stars = [b.payload for b in buttons if b.role == "star"]
+            state.confirming = self.confirming
+        return Turn(
+            tuple(self.replies),
+            asking=state.active is not None and (asked or self.message.answering),
+            holding=state.hold is not None or state.confirming,
+            result=self.result,
+            handled=self.handled,
+            stale=self.stale,
+            private_start=self.private_start,
+        )

@@ -1,0 +1,51 @@
+"""Reading what a caller sent, and who they are."""
+
+from typing import TypeVar
+
+import msgspec
+from aiohttp import web
+
+from askfew.assistant.messages import Refused
+
+MAX_BODY_BYTES = 65_536
+PROXIES = web.AppKey("proxies", int)
+"""How many of the operator's own proxies stand in front of the application."""
+PROXY_HEADERS = ("Forwarded", "X-Forwarded-For", "X-Forwarded-Host", "X-Real-IP", "Via")
+
+T = TypeVar("T")
+
+
+async def read_json(request: web.Request, shape: type[T]) -> T:
+    """The body as `shape`. Raises Refused if it is too large, too deep or something else."""
+    if (request.content_length or 0) > MAX_BODY_BYTES:
+        raise Refused(f"The body is larger than {MAX_BODY_BYTES} bytes.", 413)
+    body = b""
+    try:
+        while chunk := await request.content.read(MAX_BODY_BYTES):
+            if len(body := body + chunk) > MAX_BODY_BYTES:
+                raise Refused(f"The body is larger than {MAX_BODY_BYTES} bytes.", 413)
+        return msgspec.json.decode(body, type=shape)
+    except msgspec.ValidationError as error:
+        raise Refused(f"The body has the wrong shape: {error}.", 400) from None
+    except RecursionError:
+        raise Refused("The body is nested too deeply.", 400) from None
+    except (msgspec.DecodeError, UnicodeError, web.RequestPayloadError):
+        raise Refused("The body is not JSON in UTF-8.", 400) from None
+
+
+def is_proxied(request: web.Request) -> bool:
+    return any(header in request.headers for header in PROXY_HEADERS)
+
+
+def address_of(request: web.Request) -> str:
+    """The caller's network address. Only what our own proxies add to the header is believed."""
+    if proxies := request.app.get(PROXIES):
+        hops = ",".join(request.headers.getall("X-Forwarded-For", ())).split(",")
+        if address := hops[-proxies:][0].strip():
+            return address[:64]
+    return request.remote or ""
+
+
+def origin_of(request: web.Request) -> str | None:
+    """The address at which the caller reached us, unless a proxy hides it."""
+    return None if is_proxied(request) else f"{request.scheme}://{request.host}"
