@@ -3,7 +3,7 @@
 import re
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator
+from pydantic import AfterValidator, BeforeValidator
 
 from askfew.inputs.yaml_files import Section
 
@@ -38,7 +38,7 @@ class WidgetPhrases(Section):
     number: str = "Type a number"
     filter: str = "Type to search the options"
     send: str = "Send"
-    done: str = "Done"
+    none: str = "None of these"
     progress: str = "Question {step} of at most {steps}"
     stars: str = "{stars} of 5 stars"
     link: str = "Read more"
@@ -52,7 +52,7 @@ class WidgetSettings(Section):
     enabled: bool = True
     origins: tuple[Annotated[str, AfterValidator(_origin)], ...] = ()
     """The sites that may embed the widget. Its own page always works."""
-    accent: Annotated[str, AfterValidator(_colour)] = "#4f46e5"
+    accent: Annotated[str, BeforeValidator(_colour)] = "#4f46e5"
     theme: Literal["auto", "light", "dark"] = "auto"
     language: str = "en"
     """The language tag of the phrases, which tells screen readers how to say them."""

@@ -8,13 +8,12 @@ from askfew.inputs.yaml_files import Section
 class WorkplacePhrases(Section):
     """What Slack and Teams add to the engine's sentences. Words in braces are filled in."""
 
-    moved: str = "I have sent you the questions in a private message."
     cannot_move: str = "I could not write to you in private. Please ask me in a direct message."
     progress: str = "Question {step} of at most {steps}"
     choose: str = "Choose an option"
     choose_many: str = "Choose all that apply"
-    nothing_chosen: str = "Choose at least one option first."
-    done: str = "Done"
+    none: str = "None of these"
+    send: str = "Send"
 
 
 class SlackSettings(Section):

@@ -1,0 +1,89 @@
+"""How Slack's events reach us: as signed requests, or over a socket that we open."""
+
+import asyncio
+import logging
+import os
+from collections.abc import AsyncIterator
+from functools import partial
+
+from aiohttp import ClientSession, ClientTimeout, web
+from slack_bolt.adapter.aiohttp import to_aiohttp_response, to_bolt_request
+from slack_bolt.adapter.socket_mode.async_handler import AsyncSocketModeHandler
+from slack_bolt.async_app import AsyncApp
+from slack_sdk.http_retry.builtin_async_handlers import (
+    AsyncConnectionErrorRetryHandler,
+    AsyncRateLimitErrorRetryHandler,
+    AsyncServerErrorRetryHandler,
+)
+from slack_sdk.signature import SignatureVerifier
+from slack_sdk.web.async_client import AsyncWebClient
+
+from askfew.assistant.assistant import Assistant
+from askfew.assistant.config.workplace import SlackSettings
+from askfew.channels.slack.blocks import Layout
+from askfew.channels.slack.listeners import listen
+from askfew.channels.workplace.desk import Desk
+from askfew.channels.workplace.setup import secret
+
+# Below this level the SDK logs whole requests, and so people's answers.
+sdk_log = logging.getLogger("askfew.channels.slack.sdk")
+sdk_log.setLevel(logging.WARNING)
+
+
+def connect(app: web.Application, assistant: Assistant, settings: SlackSettings) -> None:
+    token = secret("SLACK_BOT_TOKEN", "the Slack app's bot token, which starts with xoxb-")
+    client = AsyncWebClient(
+        token,
+        base_url=str(settings.api_url),
+        logger=sdk_log,
+        retry_handlers=[
+            AsyncRateLimitErrorRetryHandler(max_retry_count=5),
+            AsyncServerErrorRetryHandler(max_retry_count=5),
+            AsyncConnectionErrorRetryHandler(),
+        ],
+    )
+    bolt = AsyncApp(
+        name="askfew",
+        client=client,
+        logger=sdk_log,
+        # The listeners only hand their work to the desk, so the acknowledgement need not poll.
+        process_before_response=True,
+        # `_receive` checks the signature first. Bolt would parse an unsigned body before it did.
+        request_verification_enabled=False,
+    )
+    desk = Desk("Slack", assistant, settings.phrases)
+    listen(bolt, desk, Layout(settings.phrases, assistant.settings.phrases.link))
+    app.cleanup_ctx.extend([partial(_session, client), desk.draining])
+    if app_token := os.environ.get("SLACK_APP_TOKEN", "").strip():
+        app.cleanup_ctx.append(partial(_socket, bolt, app_token))
+    else:
+        meaning = "the Slack app's signing secret, or set SLACK_APP_TOKEN for Socket Mode"
+        verifier = SignatureVerifier(secret("SLACK_SIGNING_SECRET", meaning))
+        app.router.add_post("/webhooks/slack/webhook", partial(_receive, bolt, verifier))
+
+
+async def _receive(
+    bolt: AsyncApp, verifier: SignatureVerifier, request: web.Request
+) -> web.StreamResponse:
+    if not verifier.is_valid_request(await request.read(), request.headers):
+        return web.json_response({"error": "The request is not signed by Slack."}, status=401)
+    try:
+        delivery = await to_bolt_request(request)
+    except ValueError:
+        return web.json_response({"error": "The body is not a Slack event."}, status=400)
+    return await to_aiohttp_response(await bolt.async_dispatch(delivery))
+
+
+async def _session(client: AsyncWebClient, _: web.Application) -> AsyncIterator[None]:
+    """Without a session of ours, the SDK opens a new TLS connection for every call."""
+    async with ClientSession(timeout=ClientTimeout(total=client.timeout)) as client.session:
+        yield
+
+
+async def _socket(bolt: AsyncApp, app_token: str, _: web.Application) -> AsyncIterator[None]:
+    handler = AsyncSocketModeHandler(bolt, app_token, logger=sdk_log)
+    # It tries until Slack answers, and the other channels must not wait for that.
+    connecting = asyncio.create_task(handler.client.connect())  # type: ignore[no-untyped-call]
+    yield
+    connecting.cancel()
+    await handler.client.close()  # type: ignore[no-untyped-call]

@@ -1,0 +1,56 @@
+"""Slack's events and clicks, read as messages."""
+
+import re
+from typing import Any
+
+from slack_bolt.async_app import AsyncAck, AsyncApp, AsyncBoltContext
+
+from askfew.assistant.messages import Message
+from askfew.channels.slack import mrkdwn
+from askfew.channels.slack.blocks import Layout
+from askfew.channels.slack.clicks import read_click
+from askfew.channels.slack.place import SlackPlace
+from askfew.channels.workplace.desk import Desk
+
+# Other subtypes are edits, deletions, joins and the like.
+SAID_BY_A_PERSON = (None, "file_share", "thread_broadcast", "me_message")
+
+
+def listen(bolt: AsyncApp, desk: Desk, layout: Layout) -> None:
+    @bolt.event("app_mention")
+    @bolt.event("message")
+    async def on_message(event: dict[str, Any], context: AsyncBoltContext) -> None:
+        direct = event.get("channel_type") == "im"
+        addressed = direct or (event["type"] == "app_mention" and "edited" not in event)
+        if not addressed or event.get("bot_id") or event.get("subtype") not in SAID_BY_A_PERSON:
+            return
+        thread_ts = event.get("thread_ts", None if direct else event["ts"])
+        place = SlackPlace(bolt.client, layout, event["user"], event["channel"], thread_ts, direct)
+        text = mrkdwn.typed(event.get("text", ""), context.bot_user_id)
+        desk.accept(_message(context, place, text, event["ts"]), place)
+
+    @bolt.action(re.compile(".*"))
+    async def on_click(ack: AsyncAck, body: dict[str, Any], context: AsyncBoltContext) -> None:
+        await ack()
+        click = read_click(body)
+        if click is None:
+            return
+        channel = body["channel"]["id"]
+        thread_ts = click.message.get("thread_ts")
+        direct = channel.startswith("D")
+        place = SlackPlace(
+            bolt.client, layout, body["user"]["id"], channel, thread_ts, direct, click
+        )
+        desk.accept(_message(context, place, click.payload, click.at), place)
+
+
+def _message(context: AsyncBoltContext, place: SlackPlace, text: str, at: str) -> Message:
+    # Our own workspace: in a channel shared between two, events and clicks name different ones.
+    team = context.authorize_result.team_id if context.authorize_result else context.team_id
+    return Message(
+        sender=f"slack:{team}:{place.user}",
+        text=text,
+        thread="" if place.direct else f"{place.channel}:{place.thread_ts}",
+        id=f"{place.channel}:{at}",
+        ticked=place.click.ticked if place.click else None,
+    )

@@ -1,0 +1,13 @@
+"""Microsoft Teams, on the Microsoft 365 Agents SDK."""
+
+from aiohttp import web
+
+from askfew.assistant.assistant import Assistant
+from askfew.channels.workplace.setup import extra
+
+
+def mount(app: web.Application, assistant: Assistant) -> None:
+    if settings := assistant.settings.channels.teams:
+        with extra("teams"):
+            from askfew.channels.teams.endpoint import Endpoint
+        Endpoint(assistant, settings).mount(app)

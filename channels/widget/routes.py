@@ -1,0 +1,118 @@
+"""The routes that the widget calls. They need no token, so callers get their ids from us."""
+
+import secrets
+from typing import Annotated
+
+import msgspec
+from aiohttp import web
+from aiohttp.typedefs import Handler
+from yarl import URL
+
+from askfew.assistant.assistant import Assistant
+from askfew.assistant.messages import Message, Refused, Reply
+from askfew.channels.requests import address_of, origin_of, read_json
+from askfew.channels.widget import assets
+from askfew.channels.widget.origins import is_allowed
+
+PURPOSE = "widget"
+PREFLIGHT = {
+    "Access-Control-Allow-Headers": "Content-Type",
+    "Access-Control-Allow-Methods": "POST",
+    "Access-Control-Max-Age": "7200",
+}
+
+
+class Visit(msgspec.Struct):
+    conversation: str
+
+
+class Said(Visit):
+    id: Annotated[str, msgspec.Meta(min_length=1, max_length=64)]
+    text: str
+    ticked: Annotated[tuple[int, ...], msgspec.Meta(max_length=1000)] | None = None
+
+
+class UnknownConversation(Exception):
+    pass
+
+
+def mount(app: web.Application, assistant: Assistant) -> None:
+    settings = assistant.settings.channels.widget
+    if not settings.enabled:
+        return
+    app.router.add_get("/", assets.page(settings))
+    app.router.add_get("/widget/widget.js", assets.script(settings))
+    routes = Routes(assistant)
+    handlers = {"conversations": routes.start, "messages": routes.say, "returns": routes.come_back}
+    for name, handler in handlers.items():
+        app.router.add_post(f"/widget/{name}", routes.guarded(handler))
+        app.router.add_options(f"/widget/{name}", routes.guarded(_preflight))
+
+
+class Routes:
+    def __init__(self, assistant: Assistant) -> None:
+        self._assistant = assistant
+        self._origins = set(assistant.settings.channels.widget.origins)
+        if public_url := assistant.settings.public_url:
+            self._origins.add(str(URL(public_url).origin()))
+
+    def guarded(self, handler: Handler) -> Handler:
+        """Admit the allowed sites alone, and let them read refusals as well as replies."""
+
+        async def guard(request: web.Request) -> web.StreamResponse:
+            if not is_allowed(request, self._origins):
+                fix = "Set public_url to it, or list it under channels.widget.origins."
+                return _json({"error": f"The chat is not allowed at this address. {fix}"}, 403)
+            try:
+                response = await handler(request)
+            except Refused as refusal:
+                response = _json({"error": str(refusal)}, refusal.status)
+            except UnknownConversation:
+                response = _json({"error": "This server did not issue the conversation."}, 401)
+            if origin := request.headers.get("Origin"):
+                response.headers["Access-Control-Allow-Origin"] = origin
+            return response
+
+        return guard
+
+    async def start(self, _: web.Request) -> web.Response:
+        """Nothing is stored, or counted against a limit, until the first message."""
+        token = self._assistant.signer.sign(PURPOSE, secrets.token_urlsafe(18))
+        return _json({"conversation": token})
+
+    async def say(self, request: web.Request) -> web.Response:
+        said = await read_json(request, Said)
+        message = Message(
+            self._sender(said), said.text, id=said.id, ticked=said.ticked, origin=origin_of(request)
+        )
+        turn = await self._assistant.handle(message, address=address_of(request))
+        if turn.failed:
+            return _json({"error": " ".join(reply.text for reply in turn.replies)}, 503)
+        return _json({"replies": [_shown(reply) for reply in turn.replies]})
+
+    async def come_back(self, request: web.Request) -> web.Response:
+        await self._assistant.came_back(self._sender(await read_json(request, Visit)))
+        return _json({})
+
+    def _sender(self, visit: Visit) -> str:
+        name = self._assistant.signer.verify(PURPOSE, visit.conversation)
+        if name is None:
+            raise UnknownConversation
+        return f"widget:{name}"
+
+
+async def _preflight(_: web.Request) -> web.Response:
+    return web.Response(status=204, headers=PREFLIGHT)
+
+
+def _shown(reply: Reply) -> dict[str, object]:
+    return {**msgspec.to_builtins(reply), "markdown": reply.skill is not None}
+
+
+def _json(body: object, status: int = 200) -> web.Response:
+    return web.Response(
+        body=msgspec.json.encode(body),
+        status=status,
+        content_type="application/json",
+        headers={"Cache-Control": "no-store", "Vary": "Origin"},
+    )

@@ -1,0 +1,95 @@
+"""Messages are acknowledged at once and answered here, after the request has ended."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator
+from dataclasses import replace
+from typing import Protocol
+from weakref import WeakValueDictionary
+
+from aiohttp import web
+
+from askfew.assistant.assistant import Assistant
+from askfew.assistant.config.workplace import WorkplacePhrases
+from askfew.assistant.messages import Message, Refused, Reply
+
+DRAIN_SECONDS = 25
+
+log = logging.getLogger(__name__)
+
+
+class Undelivered(Exception):
+    """The service refused a call or could not be reached. The text holds no one's words."""
+
+
+class Place(Protocol):
+    """Where a message was said, and so where its replies go."""
+
+    async def post(self, reply: Reply) -> None: ...
+
+    async def whisper(self, reply: Reply) -> None:
+        """Post for the eyes of the message's sender alone, as far as the service allows."""
+
+    async def show_choice(self) -> None:
+        """If the message is a click on its sender's own buttons, replace them by the choice."""
+
+    async def private(self) -> "Place":
+        """The private chat with the same person."""
+
+
+class Desk:
+    def __init__(self, name: str, assistant: Assistant, phrases: WorkplacePhrases) -> None:
+        self._name = name
+        self._assistant = assistant
+        self._phrases = phrases
+        self._work: set[asyncio.Task[None]] = set()
+        self._queues: WeakValueDictionary[tuple[str, str], asyncio.Lock] = WeakValueDictionary()
+
+    def accept(self, message: Message, place: Place) -> None:
+        task = asyncio.create_task(self._serve(message, place), name=f"reply in {self._name}")
+        self._work.add(task)
+        task.add_done_callback(self._work.discard)
+
+    async def draining(self, _: web.Application) -> AsyncIterator[None]:
+        """The service will not deliver an acknowledged message again, so shutdown waits for it."""
+        yield
+        if self._work:
+            await asyncio.wait(self._work, timeout=DRAIN_SECONDS)
+        for task in self._work:
+            task.cancel()
+
+    async def _serve(self, message: Message, place: Place) -> None:
+        # One person's replies keep their order, even while a post waits out a rate limit.
+        async with self._queues.setdefault((message.sender, message.thread), asyncio.Lock()):
+            try:
+                await self._answer(message, place)
+            except Undelivered as error:
+                log.warning("A reply did not reach %s: %s", self._name, error)
+
+    async def _answer(self, message: Message, place: Place) -> None:
+        try:
+            turn = await self._assistant.handle(message)
+        except Refused as refusal:
+            await place.whisper(Reply(str(refusal)))
+            return
+        if turn.repeated:
+            return
+        if turn.stale or turn.failed:
+            for reply in turn.replies:
+                await place.whisper(reply)
+            return
+        try:
+            await place.show_choice()
+        except Undelivered as error:
+            log.warning("Answered buttons stay in %s: %s", self._name, error)
+        if turn.private_start:
+            await self._move(replace(message, text=turn.private_start), place)
+        for reply in turn.replies:
+            await place.post(reply)
+
+    async def _move(self, start: Message, place: Place) -> None:
+        try:
+            await self._answer(replace(start, thread="", ticked=None), await place.private())
+        except Undelivered:
+            await place.post(Reply(self._phrases.cannot_move))
+            raise
