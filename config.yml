@@ -6,9 +6,10 @@ language: en
 pipeline:
   - name: WhitespaceTokenizer
   - name: CountVectorsFeaturizer
+    OOV_token: oov
   - name: LogisticRegressionClassifier
   - name: FallbackClassifier
-    threshold: 0.6
+    threshold: 0.5
 
 policies:
   - name: RulePolicy

@@ -41,6 +41,20 @@ nlu:
       - is this a bot
       - is this a human
 
+  # `oov` stands for any word that the bot has not seen, so "hi, my badge is lost" is no greeting.
+  - intent: ask_skill
+    examples: |
+      - oov
+      - oov oov
+      - hi oov oov
+      - hello oov oov
+      - hey oov oov
+      - is this a oov
+      - is there a oov
+      - are you oov
+      - I am a oov
+      - oov oov for now
+
 rules:
   - rule: greet
     steps:

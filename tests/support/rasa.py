@@ -104,16 +104,47 @@ class RasaBot:
         return fetch(f"{self.url}/conversations/{sender}/tracker")
 
 
+@dataclass
+class Chat:
+    """One conversation with a bot, which remembers the latest messages."""
+
+    bot: RasaBot
+    sender: str
+    messages: tuple = ()
+
+    def say(self, message, **metadata):
+        self.messages = self.bot.say(self.sender, message, **metadata)
+        return self.text
+
+    def click(self, title):
+        return self.say(self.buttons[title])
+
+    def start(self, name="triage", **metadata):
+        return self.say(f'/start_questionnaire{{"name": "{name}"}}', **metadata)
+
+    @property
+    def text(self):
+        return "\n".join(message.get("text", "") for message in self.messages)
+
+    @property
+    def buttons(self):
+        return {b["title"]: b["payload"] for m in self.messages for b in m.get("buttons", ())}
+
+    @property
+    def slots(self):
+        return self.bot.tracker(self.sender)["slots"]
+
+
 @contextmanager
-def run(model, folder, *, actions_url=None, token=None, api=True, credentials=None):
+def run(model, folder, *, actions_url=None, token=None, api=True, selective_domain=False):
     """Serve `model` and yield a RasaBot. Its log and its endpoints go into `folder`."""
     port = free_port()
     url = f"http://127.0.0.1:{port}"
-    endpoint = {"url": actions_url, "token": token}
+    endpoint = {"url": actions_url, "token": token, "enable_selective_domain": selective_domain}
     endpoints = folder / f"endpoints-{port}.yml"
     endpoints.write_text(json.dumps({"action_endpoint": endpoint} if actions_url else {}))
     command = [RASA, "run", "-m", model, "-i", "127.0.0.1", "-p", port, "--endpoints", endpoints]
-    command += ["--credentials", credentials or ROOT / "credentials.yml", "--cors", "*"]
+    command += ["--credentials", ROOT / "credentials.yml", "--cors", "*"]
     command += ["--enable-api"] if api else []
     health = f"{url}/webhooks/rest/"
     with running(command, health, folder / f"rasa-{port}.log", cwd=folder) as process:

@@ -1,0 +1,76 @@
+"""Rasa's tracker as a message to the assistant."""
+
+import zlib
+from collections.abc import Collection
+
+from askfew.actions.names import ACTIONS, QUESTIONNAIRE
+from askfew.actions.tracker import Tracker
+from askfew.assistant.config.settings import Settings
+from askfew.assistant.messages import Message
+from askfew.assistant.payloads import Intent, payload, read_click
+
+START: Intent = "start_questionnaire"
+TOKEN_INTENTS: tuple[Intent, ...] = ("answer", "rate", "choose_skill")
+UNCLAIMED_INTENTS = (None, "nlu_fallback", "ask_skill")
+"""The host bot has nothing of its own to say to these."""
+
+
+def read_message(action: str, tracker: Tracker, settings: Settings) -> Message:
+    sender, loop = f"rasa:{tracker.sender_id}", tracker.loop
+    if loop.name in ACTIONS and loop.rejected and tracker.already_acted:
+        return Message(sender, "")  # The host has had its say, so the question is put again.
+
+    # /restart and a new session end our loop without telling us. A caller that keeps no
+    # dialogue state names no latest action.
+    waiting = loop.name in ACTIONS or tracker.latest_action_name is None
+    claimed = tracker.intent not in UNCLAIMED_INTENTS
+    text = _click(tracker) or tracker.message.text or ""
+    if action == QUESTIONNAIRE:
+        sent_by_host = not waiting and (claimed or tracker.already_acted)
+        if not read_click(text) and (sent_by_host or tracker.intent == START):
+            text = _start(tracker, settings.questionnaires)
+        hand_back = claimed and loop.name == QUESTIONNAIRE
+    else:
+        hand_back = settings.rasa.out_of_scope is not None and loop.name != QUESTIONNAIRE
+
+    delivery = tracker.message.message_id
+    return Message(
+        sender,
+        text,
+        id=f"{delivery}:{zlib.crc32(ascii(text).encode())}" if delivery else None,
+        metadata=_metadata(tracker),
+        hand_back=hand_back,
+        answering=waiting or action == QUESTIONNAIRE,
+        tracks_links=settings.public_url is not None,
+    )
+
+
+def _click(tracker: Tracker) -> str | None:
+    """The payload for an intent that came without one, as through Rasa's trigger_intent API."""
+    entities = tracker.entities
+    if tracker.intent not in TOKEN_INTENTS or read_click(tracker.message.text or ""):
+        return None
+    values = {key: entities[key] for key in ("token", "stars") if key in entities}
+    return payload(tracker.intent, **values) if "token" in values else None
+
+
+def _start(tracker: Tracker, questionnaires: Collection[str]) -> str:
+    """The payload for the questionnaire that the entity `name` or the intent names, if any."""
+    entity = tracker.entities.get("name")
+    if isinstance(entity, str) and (entity in questionnaires or tracker.intent == START):
+        return payload(START, name=entity)
+    if tracker.intent and tracker.intent in questionnaires:
+        return payload(START, name=tracker.intent)
+    return payload(START)
+
+
+def _metadata(tracker: Tracker) -> dict[str, object]:
+    """The channel's metadata, with the slots as answers wherever it gives none itself."""
+    slots = {name: value for name, value in (tracker.slots or {}).items() if value is not None}
+    metadata = _mapping(slots.get("session_started_metadata")) | _mapping(tracker.message.metadata)
+    answers = {name: value for name, value in slots.items() if name not in metadata}
+    return metadata | {"answers": answers | _mapping(metadata.get("answers"))}
+
+
+def _mapping(value: object) -> dict[str, object]:
+    return value if isinstance(value, dict) else {}

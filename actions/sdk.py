@@ -1,0 +1,99 @@
+"""Our actions as rasa_sdk classes, for the stock action server."""
+
+import asyncio
+import functools
+from abc import ABC, abstractmethod
+from contextlib import AsyncExitStack
+from multiprocessing.util import Finalize
+from typing import Any
+
+import msgspec
+import rasa_sdk
+from rasa_sdk.executor import CollectingDispatcher
+from rasa_sdk.types import DomainDict
+
+from askfew.actions import dialogue, names
+from askfew.actions.loop_thread import LoopThread
+from askfew.actions.tracker import Tracker
+from askfew.assistant.assistant import Assistant
+from askfew.assistant.config.phrases import Phrases
+from askfew.assistant.config.settings import load_settings
+from askfew.assistant.failures import log_failure
+
+
+class Engine:
+    """The assistant of ASKFEW_CONFIG, opened at first use and closed with the process."""
+
+    def __init__(self) -> None:
+        self._thread = LoopThread("askfew")
+        self._opening = asyncio.Lock()
+        self._resources = AsyncExitStack()
+        self._assistant: Assistant | None = None
+        # Sanic's workers are child processes, in which `atexit` comes too late or not at all.
+        self.close = Finalize(None, self._close, exitpriority=0)
+
+    async def perform(self, action: str, tracker: Tracker) -> dialogue.Performance:
+        return await asyncio.wrap_future(self._thread.submit(self._perform(action, tracker)))
+
+    async def _perform(self, action: str, tracker: Tracker) -> dialogue.Performance:
+        try:
+            assistant = self._assistant or await self._open()
+        except Exception as error:
+            log_failure("Starting askfew", error)
+            return dialogue.say(Phrases().sorry)
+        return await dialogue.perform(assistant, action, tracker)
+
+    async def _open(self) -> Assistant:
+        async with self._opening:
+            if self._assistant is None:
+                opening = Assistant.open(load_settings())
+                self._assistant = await self._resources.enter_async_context(opening)
+            return self._assistant
+
+    def _close(self) -> None:
+        self._thread.submit(self._resources.aclose()).result()
+        self._thread.stop()
+
+
+@functools.cache
+def engine() -> Engine:
+    """The process's one engine. The server pickles the actions, so they cannot hold it."""
+    return Engine()
+
+
+class AskfewAction(rasa_sdk.Action, ABC):
+    @abstractmethod
+    def name(self) -> str: ...
+
+    async def run(
+        self, dispatcher: CollectingDispatcher, tracker: rasa_sdk.Tracker, domain: DomainDict
+    ) -> list[dict[str, Any]]:
+        state = msgspec.convert(tracker.current_state(), Tracker)
+        try:
+            performance = await engine().perform(self.name(), state)
+        except dialogue.Rejected as rejection:
+            raise rasa_sdk.ActionExecutionRejection(self.name(), str(rejection)) from None
+        for response in performance["responses"]:
+            dispatcher.utter_message(**response)
+        return performance["events"]
+
+
+class ActionAskfewQuestionnaire(AskfewAction):
+    """Starts or resumes a questionnaire, and takes its answers."""
+
+    def name(self) -> str:
+        return names.QUESTIONNAIRE
+
+
+class ActionAskfewRoute(AskfewAction):
+    """Gets the best skill's answer to the latest message."""
+
+    def name(self) -> str:
+        return names.ROUTE
+
+
+class ActionAskfewRate(AskfewAction):
+    """Takes a rating of a skill's answer."""
+
+    def name(self) -> str:
+        return names.RATE

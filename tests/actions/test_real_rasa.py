@@ -1,0 +1,162 @@
+"""The repository's own bot, on real Rasa."""
+
+import shutil
+import subprocess
+import tarfile
+
+import pytest
+from aiohttp import web
+from aiohttp.test_utils import TestServer
+from playwright.async_api import expect
+
+from tests.support.action_servers import askfew_serve
+from tests.support.browser import browser  # noqa: F401
+from tests.support.rasa import ROOT, Chat, fetch, run, train
+
+pytestmark = pytest.mark.rasa
+
+TOKEN = "a-token-that-only-these-tests-use"
+WEBCHAT = "rasa-webchat-1.0.1.tgz"
+PAGE = """<!doctype html><meta charset="utf-8"><body><script src="/webchat.js"></script><script>
+WebChat.default({socketUrl: "%s", customData: {stickers: "no"}}, null)
+</script>"""
+
+
+@pytest.fixture(scope="module")
+def bot(project):
+    with (
+        askfew_serve(project, env={"ASKFEW_TOKEN": TOKEN}) as askfew,
+        run(
+            train(ROOT),
+            project,
+            actions_url=f"{askfew.url}/webhook",
+            token=TOKEN,
+            selective_domain=True,
+        ) as bot,
+    ):
+        yield bot
+
+
+@pytest.fixture
+def chat(bot, request):
+    return Chat(bot, request.node.name)
+
+
+def test_a_questionnaire_with_an_interruption_then_a_routed_query_and_a_rating(chat):
+    assert "Does it turn on?" in chat.start()
+    assert chat.say("are you a bot?") == "I am a bot, made with Rasa and askfew.\nDoes it turn on?"
+    assert "How old" in chat.click("Yes")
+    assert "Flights" in chat.say("book a flight")
+    assert "How old" in chat.text
+    assert "type one number" in chat.say("purple")
+    assert chat.say("about eight").startswith("worn out")
+    assert chat.slots["askfew_outcome"] == "worn out"
+    assert chat.slots["askfew_answers"] == {"powers_on": "yes", "age": 8}
+
+    assert "Payday is the 25th." in chat.say("when is payday")
+    assert chat.click("★★★★★") == "Thank you for the feedback."
+    assert chat.say("hello").startswith("Hello! Ask me")
+
+
+def test_free_text_leads_to_the_questionnaire(chat):
+    assert "Shall we start?" in chat.say("my laptop is broken")
+    assert "Does it turn on?" in chat.say("yes")
+    assert "Which light" in chat.say("no")
+
+
+def test_a_second_click_changes_nothing(chat):
+    chat.start()
+    yes, no = chat.buttons["Yes"], chat.buttons["No"]
+    for payload in (yes, yes, no):
+        assert "How old" in chat.say(payload)
+
+
+def test_a_typed_rating_leaves_the_first_question_open(chat):
+    chat.say("book a flight")
+    assert chat.say("5") == "Thank you for the feedback."
+    assert "Does it turn on?" in chat.start()
+
+
+def test_a_second_questionnaire_sets_the_first_aside(chat):
+    chat.start()
+    chat.say("yes")
+    assert chat.start("ticket") == "Does it turn on?"
+    assert "How old" in chat.start()
+
+
+def test_an_intent_without_a_rule_gets_one_answer_and_the_next_message_works(chat):
+    chat.say("/out_of_scope")
+    assert len(chat.messages) == 1
+    assert "Flights" in chat.say("book a flight")
+
+
+@pytest.mark.parametrize("text", ["", "🙂", '/answer{"token": ', '/rate{"token":"x","stars":99}'])
+def test_an_odd_message_gets_one_reply(chat, bot, text):
+    assert len(bot.say(f"odd{len(text)}", text)) == 1
+
+
+def test_a_restart_ends_the_loop_and_the_answers_can_be_taken_up_again(chat):
+    chat.start()
+    chat.say("yes")
+    chat.say("/restart")
+    assert "worn out" not in chat.say("8")
+    assert "How old" in chat.say("/start_questionnaire")
+
+
+def test_metadata_prefills_an_answer(chat):
+    assert "How old" in chat.start(powers_on="yes")
+
+
+def test_the_api_can_start_a_questionnaire(chat, bot):
+    intent = {"name": "start_questionnaire", "entities": {"name": "triage"}}
+    fetch(f"{bot.url}/conversations/{chat.sender}/trigger_intent", intent)
+    assert "How old" in chat.say("yes")
+
+
+@pytest.fixture(scope="module")
+def webchat_script():
+    """The widget's ready-made bundle, which needs none of the package's dependencies."""
+    folder = ROOT / ".rasa"
+    folder.mkdir(exist_ok=True)
+    if not (folder / WEBCHAT).exists():
+        command = [shutil.which("npm") or "npm", "pack", "--silent", "rasa-webchat@1.0.1"]
+        subprocess.run(command, cwd=folder, check=True)
+    with tarfile.open(folder / WEBCHAT) as package:
+        return package.extractfile("package/lib/index.js").read()
+
+
+async def test_rasa_webchat_completes_a_questionnaire(bot, browser, webchat_script, stack):  # noqa: F811
+    async def serve(request):
+        if request.path == "/webchat.js":
+            return web.Response(body=webchat_script, content_type="text/javascript")
+        return web.Response(text=PAGE % bot.url, content_type="text/html")
+
+    site = web.Application()
+    site.router.add_get("/{path:.*}", serve)
+    server = await stack.enter_async_context(TestServer(site))
+    page = await browser.new_page()
+    await page.route(lambda url: "//127.0.0.1:" not in url, lambda route: route.abort())
+    await page.goto(str(server.make_url("/")))
+
+    async def type_in(text):
+        await page.locator(".rw-new-message").fill(text)
+        await page.keyboard.press("Enter")
+
+    async def click(title):
+        await page.locator(".rw-reply").get_by_text(title, exact=True).first.click()
+
+    await page.locator(".rw-launcher").click()
+    await page.get_by_text("How can I help?").wait_for()
+    await type_in("my laptop is broken")
+    await click("Yes")
+    await page.get_by_text("Does it turn on?").wait_for()
+    await click("Yes")
+    await page.get_by_text("How old is it?").wait_for()
+    await type_in("eight")
+    await page.get_by_text("worn out").wait_for()
+
+    await type_in("when is payday")
+    await click("★★★★")
+    await page.get_by_text("Thank you for the feedback.").wait_for()
+    await page.screenshot(path="/tmp/rasa-work/webchat.png")
+    await expect(page.locator('a[href="https://example.com/payday"]')).to_have_count(1)
