@@ -1,0 +1,1 @@
+"""The files that `askfew init` writes, and how they fit into a Rasa project."""
