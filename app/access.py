@@ -26,7 +26,7 @@ def is_loopback(host: str) -> bool:
 
 @dataclass(frozen=True)
 class Guard:
-    """Without a token, only this machine's own programs get in, and only while nothing is public."""
+    """Without a token, only local programs get in, and only while nothing is public."""
 
     token: str | None
     exposed: bool

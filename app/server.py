@@ -89,7 +89,7 @@ async def _listen(runner: web.AppRunner, host: str, port: int, flag: str) -> str
     try:
         await web.TCPSite(runner, host, port, backlog=1024).start()
     except OSError as error:
-        cause = os.strerror(error.errno) if (error.errno or 0) > 0 else "no such address"
+        cause = os.strerror(error.errno) if error.errno and error.errno > 0 else "no such address"
         raise UserError(
             f"Cannot listen on {host}:{port}: {cause}. Change it with {flag}."
         ) from None

@@ -79,10 +79,13 @@ class Assistant:
         self.chores = Chores(store, settings.retention, catalogue, learner, feedback, webhooks)
         phrases, tallies = settings.phrases, store.tallies
         interviewer = Interviewer(settings, catalogue, tallies)
-        self.orchestrator = learner and Orchestrator(
-            learner, panel, interviewer, Exchange(panel, feedback, phrases, tallies),
-            feedback, phrases, tallies, random.Random(settings.router.seed),
-        )  # fmt: skip
+        self.orchestrator: Orchestrator | None = None
+        if learner:
+            exchange = Exchange(panel, feedback, phrases, tallies)
+            chance = random.Random(settings.router.seed)
+            self.orchestrator = Orchestrator(
+                learner, panel, interviewer, exchange, feedback, phrases, tallies, chance
+            )
         self._dialogue = Dialogue(settings, interviewer, self.orchestrator)
 
     @classmethod

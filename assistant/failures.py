@@ -10,7 +10,7 @@ logger = logging.getLogger("askfew")
 
 
 def log_failure(what: str, error: BaseException) -> None:
-    """Log the kind and the place. Only our own messages are logged: others may quote their input."""
+    """Log the kind and the place. Other libraries' messages may quote their input."""
     if isinstance(error, StoreDown):
         logger.error("%s failed: Redis is unavailable (%s)", what, error)
     elif isinstance(error, UserError):

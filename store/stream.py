@@ -125,8 +125,8 @@ class Snapshots:
         self, newest: Position, position: Position, snapshot: bytes, trim: Position, *event: bytes
     ) -> bool:
         keys = [self._all, *map(self._keys.router, ("newest", "events", "trimmed"))]
-        arguments = (str(newest), str(position), _sealed(snapshot), str(trim), *event)
-        return bool(await self._database.run(SAVE, keys, *arguments, bulk=True))
+        arguments = (str(newest), str(position), _sealed(snapshot), str(trim))
+        return bool(await self._database.run(SAVE, keys, *arguments, *event, bulk=True))
 
 
 def _sealed(snapshot: bytes) -> bytes:
