@@ -18,6 +18,7 @@ MAX_BYTES = 5_000_000
 MAX_PROBLEMS = 20
 
 _MAPPINGS = ("dict_type", "model_type", "model_attributes_type")
+_SCALARS = {"int": "a whole number", "float": "a number", "bool": "true or false"}
 _LISTS = ("list_type", "tuple_type", "set_type", "frozen_set_type")
 
 
@@ -150,10 +151,12 @@ def _describe(error: ErrorDetails, node: Node) -> str:
         return f"`{key}` is missing. " + (f"Is `{typo}` meant to be it?" if typo else "Add it.")
     if kind in ("union_tag_invalid", "literal_error"):
         expected = context.get("expected_tags") or context["expected"]
-        subject = context.get("discriminator", "This").strip("'")
+        subject = context.get("discriminator", "This")
         nearest = _nearest(context.get("tag", node.written), re.findall("'(.*?)'", expected))
         hint = f" Did you mean `{nearest}`?" if nearest else ""
         return f"{subject} must be one of {expected}.".replace("'", "`") + hint
+    if stem := _SCALARS.get(kind.partition("_")[0]):
+        return f"This should be {stem}."
     if kind in _MAPPINGS:
         return "Expected `key: value` lines here, with a space after each colon."
     if kind in _LISTS:

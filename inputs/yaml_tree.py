@@ -18,6 +18,7 @@ _CONSTANTS = {"true": True, "false": False, "null": None, "~": None, "": None}
 _NUMBER = re.compile(r"-?\d{1,18}(\.\d{1,18})?", re.ASCII)
 _HASH_TAG = re.compile(r" #\w")
 _QUOTE = "Put the text in quotes"
+_TOO_DEEP = f"This is nested past the limit of {MAX_DEPTH} levels."
 
 
 class Malformed(Exception):
@@ -80,7 +81,7 @@ class _Builder:
     def _node(self, event: Any, depth: int) -> Node:
         line, size_before = event.start_mark.line + 1, self._size
         if depth > MAX_DEPTH:
-            raise Malformed(line, f"This is nested past the limit of {MAX_DEPTH} levels.")
+            raise Malformed(line, _TOO_DEEP)
         if isinstance(event, yaml.AliasEvent):
             return self._alias(event.anchor, line)
         if event.tag and not event.tag.startswith("tag:yaml.org,2002:"):
@@ -163,6 +164,8 @@ def _explain(error: yaml.MarkedYAMLError, text: str) -> Malformed:
     if "\t" in indent or "\xa0" in indent:
         kind = "a tab" if "\t" in indent else "no-break spaces"
         return Malformed(line, f"The indent has {kind}. Use ordinary spaces.")
+    if "depth" in problem:
+        return Malformed(line, _TOO_DEEP)
     if "escape" in problem or "hexdecimal" in problem:
         return Malformed(line, "A backslash is special inside double quotes. Use single quotes.")
     if "quoted scalar" in context:
