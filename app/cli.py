@@ -14,14 +14,15 @@ cli = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-cli.command()(train.train)
-cli.command()(train.predict)
 
 cli.command()(serve.demo)
 cli.command()(init.init)
+cli.command()(train.train)
+cli.command()(train.predict)
 cli.command()(operate.check)
 cli.command()(serve.serve)
 cli.command()(serve.chat)
+cli.command()(operate.retrain)
 cli.command()(operate.rollback)
 cli.command()(operate.forget)
 

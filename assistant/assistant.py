@@ -102,8 +102,11 @@ class Assistant:
             if configured := routes(settings, panel):
                 learner = await stack.enter_async_context(open_learner(settings, store))
                 await learner.start(configured)
+                panel.use_encoder(await learner.consult(lambda router: router.encoder))
             assistant = cls(settings, store, catalogue, panel, learner, webhooks)
-            async with assistant.chores.running(assistant._announce_skills):
+            async with assistant.chores.running(
+                assistant._announce_skills, assistant._report_breakers
+            ):
                 yield assistant
 
     async def handle(self, message: Message, *, address: str | None = None) -> Turn:
@@ -187,6 +190,10 @@ class Assistant:
         await held.commit()
         if held.has_events:
             self.chores.relay_soon(held.address.shard)
+
+    async def _report_breakers(self) -> None:
+        down = [name for name, state in self.panel.breakers().items() if state == "open"]
+        await self.store.tallies.report_breakers(down, time.time())
 
     async def _announce_skills(self) -> None:
         """Tell the routers of examples that a skill brought when it came back."""

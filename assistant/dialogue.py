@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 
 from askfew.assistant.config.settings import Settings
-from askfew.assistant.interviewer import Interviewer
+from askfew.assistant.interviewer import Interview, Interviewer
 from askfew.assistant.orchestrator import Orchestrator, excluded_skills, forced_skill
 from askfew.assistant.payloads import Click, read_click
 from askfew.assistant.reactions import Reactions
 from askfew.assistant.talk import Talk
-from askfew.assistant.typed.replies import read_command, read_yes_no
+from askfew.assistant.typed.replies import read_command, read_courtesy, read_yes_no
 from askfew.store.records import Hold
 
 BUTTONS_SHOWN_EVERYWHERE = 5
@@ -55,22 +55,44 @@ class Dialogue:
     async def _hear(self, talk: Talk, text: str) -> None:
         state, orchestrator = talk.state, self.orchestrator
         if state.hold and orchestrator:
-            await orchestrator.exchange.carry_on(talk, state.hold.skill, text, state.hold.decision)
+            await self._follow_up(talk, text, state.hold, orchestrator)
         elif talk.message.answering and (interview := await self.interviewer.open_interview(talk)):
-            if interview.hear(text):
-                return
-            if talk.message.hand_back:
-                talk.handled = False
-            elif not (orchestrator and await orchestrator.route(talk, text, aside=True)):
-                interview.ask_with_hint()
+            if not interview.hear(text):
+                await self._hear_aside(talk, text, interview)
         elif state.runs and read_command(text, self.settings.words) == "resume":
             await self.interviewer.start(talk, None)
-        elif orchestrator:
-            await orchestrator.route(talk, text)
-        elif talk.message.hand_back:
+        elif not (orchestrator and await orchestrator.route(talk, text)):
+            self._fall_back(talk, text)
+
+    async def _follow_up(
+        self, talk: Talk, text: str, hold: Hold, orchestrator: Orchestrator
+    ) -> None:
+        if hold.tentative:
+            talk.state.hold = None
+            if await orchestrator.interrupt(
+                talk, text, orchestrator.titles().keys() - {hold.skill}
+            ):
+                return
+        await orchestrator.exchange.carry_on(talk, hold.skill, text, hold.decision)
+
+    async def _hear_aside(self, talk: Talk, text: str, interview: Interview) -> None:
+        """Text that does not answer the open question."""
+        skills, orchestrator = self.settings.skills, self.orchestrator
+        if talk.message.hand_back:
             talk.handled = False
+        elif not (skills and orchestrator and await orchestrator.interrupt(talk, text, skills)):
+            interview.ask_with_hint()
+
+    def _fall_back(self, talk: Talk, text: str) -> None:
+        phrases, courtesy = self.settings.phrases, read_courtesy(text, self.settings.words)
+        if talk.message.hand_back:
+            talk.handled = False
+        elif courtesy == "thanks":
+            talk.say(phrases.welcome)
+        elif courtesy == "hello" or not self.orchestrator:
+            talk.say(phrases.greeting, *self.interviewer.start_buttons())
         else:
-            talk.say(self.settings.phrases.greeting, *self.interviewer.start_buttons())
+            talk.say(phrases.fallback)
 
     async def _return_to_question(self, talk: Talk) -> None:
         """After anything that came between, the open question is put again."""

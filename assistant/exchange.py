@@ -2,14 +2,15 @@
 
 import secrets
 import time
+from dataclasses import replace
 from typing import Literal
 
 from askfew.assistant.config.phrases import Phrases
-from askfew.assistant.failures import logger
 from askfew.assistant.feedback import FeedbackDesk
 from askfew.assistant.messages import Button, Reply
 from askfew.assistant.payloads import payload
 from askfew.assistant.talk import Talk
+from askfew.policies.routing.decision import Bid, Decision
 from askfew.skills.panel import Panel
 from askfew.skills.values import Answer, Request, SkillFailed
 from askfew.store.records import Choice, Hold, Menu, PendingDecision
@@ -41,14 +42,18 @@ class Exchange:
         self._panel, self._feedback = panel, feedback
         self._phrases, self._tallies = phrases, tallies
 
-    async def ask(self, talk: Talk, skill: str, text: str, intent: str | None = None) -> Answer:
+    async def ask(
+        self, talk: Talk, skill: str, text: str, decision: Decision | None = None
+    ) -> Answer:
         """Send text to a skill, with its context in this conversation. Raises SkillFailed."""
         contexts, started = talk.state.contexts, time.perf_counter()
-        request = Request(text, talk.held.address.place, contexts.get(skill), intent)
+        request = Request(text, talk.held.address.place, contexts.get(skill))
+        if decision:
+            intent = decision.bids.get(skill, Bid()).intent
+            request = replace(request, intent=intent, query=decision.query)
         try:
             answer = await self._panel.answer(skill, request)
-        except SkillFailed as failure:
-            logger.warning("Skill %s %s", skill, failure)
+        except SkillFailed:
             self._tallies.add("skill_failures", skill)
             raise
         self._tallies.time("answer_seconds", skill, seconds=time.perf_counter() - started)
@@ -67,7 +72,8 @@ class Exchange:
         buttons = keep_menu(talk, "skill", id, choices) if choices else ()
         link = answer.link and self._feedback.track(talk, pending, answer.link)
         talk.replies.append(Reply(answer.text, buttons, link, skill=self._panel.titles[skill]))
-        talk.state.hold = Hold(skill, id, talk.now + HOLD_SECONDS) if answer.keep else None
+        hold = Hold(skill, id, talk.now + HOLD_SECONDS, answer.tentative)
+        talk.state.hold = hold if answer.keep else None
         if pending and pending.wants_stars and not answer.keep:
             self._feedback.ask_for_stars(talk, pending)
 

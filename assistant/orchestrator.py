@@ -1,7 +1,7 @@
 """Routing a query: collect bids, choose, and have the winner answer."""
 
 import random
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 
 from askfew.assistant.config.phrases import Phrases
@@ -21,7 +21,7 @@ from askfew.store.tallies import Tallies
 
 ATTEMPTS = 3
 SURE = 0.5
-"""How likely a skill must be right before it may interrupt a questionnaire."""
+"""How likely a skill must be right before it may interrupt."""
 
 
 def forced_skill(message: Message) -> str | None:
@@ -70,59 +70,71 @@ class Orchestrator:
         bids = await self.panel.bids(text, likely)
         return query, bids.bids, [name for name in likely if name not in bids.failed]
 
-    async def route(self, talk: Talk, text: str, *, aside: bool = False) -> bool:
-        """Answer a query. An aside is answered only when we are sure; False if it was not."""
-        forced, among = forced_skill(talk.message), self.candidates(talk.message)
-        if forced and forced not in self.titles():
-            raise Refused("metadata.skill is not the name of a skill.", 400)
-        query, bids, among = await self.bids(text, [forced] if forced else among)
-        unreachable = bool(forced) or not (among or self.panel.available())
-        for _ in range(min(ATTEMPTS, len(among))):
-            decision = await self._decide(query, bids, among)
-            if forced:
-                decision = replace(decision.for_skill(forced), ask_probability=0.0)
-            elif aside and not self._sure(decision):
-                return False
-            if decision.skill is None:
-                self._abstain(talk, decision)
-                break
-            try:
-                await self._serve(talk, decision, decision.skill, aside)
-                return True
-            except SkillFailed as failure:
-                if failure.may_have_acted:
-                    self.exchange.apologise(talk, decision.skill, failure)
-                    return True
-                unreachable |= not isinstance(failure, Declined)
-                among = [name for name in among if name != decision.skill]
-        if not aside:
-            self._turn_down(talk, unreachable)
-        return not aside
+    async def route(self, talk: Talk, text: str) -> bool:
+        """Answer a query. False if nothing fits it."""
+        return await self._route(talk, text, lambda decision: decision)
+
+    async def interrupt(self, talk: Talk, text: str, by: Collection[str]) -> bool:
+        """Let one of `by` take text that was expected elsewhere, only if we are sure of it."""
+
+        def if_sure(decision: Decision) -> Decision | None:
+            skill = decision.skill
+            if skill is None or skill not in by:
+                return None
+            sure = decision.forced or decision.chances[skill] >= SURE
+            # No stars or menu: a typed digit belongs to whatever was interrupted.
+            return replace(decision, ask_probability=0.0, close_call=()) if sure else None
+
+        return await self._route(talk, text, if_sure)
 
     async def deliver(
         self, talk: Talk, decision: Decision, skill: str, tried: tuple[str, ...] = ()
     ) -> PendingDecision:
         """Have a skill answer the decision's query. Raises SkillFailed, and then learns nothing."""
-        intent = decision.bids[skill].intent if skill in decision.bids else None
-        answer = await self.exchange.ask(talk, skill, decision.text, intent)
+        answer = await self.exchange.ask(talk, skill, decision.text, decision)
         ask = self.chance.random() < decision.ask_probability
         pending = self.feedback.await_feedback(talk, decision, ask=ask, tried=tried)
         self.exchange.present(talk, skill, answer, pending)
         self.tallies.add("routed", skill)
         return pending
 
-    async def _decide(self, query: Query, bids: dict[str, Bid], among: list[str]) -> Decision:
-        standing = {name: bid for name, bid in bids.items() if name in among}
-        return await self.learner.consult(lambda router: router.route(query, standing, among))
+    async def _route(
+        self, talk: Talk, text: str, vet: Callable[[Decision], Decision | None]
+    ) -> bool:
+        """Go to the next best while the winner fails before it could have acted."""
+        forced = forced_skill(talk.message)
+        if forced and forced not in self.titles():
+            raise Refused("metadata.skill is not the name of a skill.", 400)
+        among = [forced] if forced else self.candidates(talk.message)
+        query, bids, up = await self.bids(text, among)
+        unreachable = bool(forced) or not (up or self.panel.available())
+        for _ in range(min(ATTEMPTS, len(up))):
+            if not (decision := vet(await self._decide(query, bids, up, forced))):
+                break
+            if (skill := decision.skill) is None:
+                self._note_abstention(talk, decision)
+                break
+            try:
+                await self._serve(talk, decision, skill)
+                return True
+            except SkillFailed as failure:
+                if failure.may_have_acted:
+                    self.exchange.apologise(talk, skill, failure)
+                    return True
+                unreachable |= not isinstance(failure, Declined)
+                up.remove(skill)
+        if unreachable:
+            talk.say(self.phrases.skill_down)
+        return unreachable
 
-    def _sure(self, decision: Decision) -> bool:
-        skill = decision.skill
-        return skill in self.panel.titles and decision.chances[skill] >= SURE
+    async def _decide(
+        self, query: Query, bids: dict[str, Bid], among: list[str], forced: str | None
+    ) -> Decision:
+        decision = await self.learner.consult(lambda router: router.route(query, bids, among))
+        return replace(decision.for_skill(forced), ask_probability=0.0) if forced else decision
 
-    async def _serve(self, talk: Talk, decision: Decision, skill: str, aside: bool) -> None:
-        if aside:  # No stars, since a typed digit belongs to the open question.
-            await self.deliver(talk, replace(decision, ask_probability=0.0, close_call=()), skill)
-        elif decision.close_call:
+    async def _serve(self, talk: Talk, decision: Decision, skill: str) -> None:
+        if decision.close_call:
             self._offer_close_call(talk, decision)
         elif skill in self.interviewer.catalogue:
             self._offer_questionnaire(talk, decision, skill)
@@ -147,15 +159,7 @@ class Orchestrator:
         talk.confirming = True
         self.tallies.add("routed", name)
 
-    def _abstain(self, talk: Talk, decision: Decision) -> None:
+    def _note_abstention(self, talk: Talk, decision: Decision) -> None:
         pending = self.feedback.await_feedback(talk, decision)
         self.feedback.doubt(talk, pending.id, decision.text, None)
         self.tallies.add("abstained")
-
-    def _turn_down(self, talk: Talk, unreachable: bool) -> None:
-        if unreachable:
-            talk.say(self.phrases.skill_down)
-        elif talk.message.hand_back:
-            talk.handled = False
-        else:
-            talk.say(self.phrases.fallback)

@@ -42,6 +42,8 @@ class Hold(Struct):
     skill: str
     decision: str
     until: float
+    tentative: bool = False
+    """The skill only ended on a question mark, so another that is sure may take the turn."""
 
 
 class Conversation(Record, tag="conversation/1"):

@@ -36,11 +36,15 @@ def retrain_folder(
     data: Path | None = None,
     seed: int = 0,
     *,
+    live: Questionnaire | None = None,
     format: Format | None = None,
     effort: float = 1.0,
 ) -> Verdict:
-    """Learn from the runs and any full table, and replace the model if the new one is no worse."""
-    questionnaire = Questionnaire.load(folder)
+    """Learn from the runs and any full table, and replace the model if the new one is no worse.
+
+    `live` is the version to beat, where a rollback has made it another than the folder's.
+    """
+    questionnaire = live or Questionnaire.load(folder)
     current, path = questionnaire.policy, folder / MODEL_FILE
     draft = ModelFile.read(path).wording if path.exists() else Wording()
     try:

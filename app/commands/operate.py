@@ -1,5 +1,6 @@
-"""`askfew check`, `rollback` and `forget`: looking after an assistant."""
+"""`askfew check`, `retrain`, `rollback` and `forget`: looking after an assistant."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -18,6 +19,27 @@ def check(config: Config = None) -> None:
         print(f"{'FAILED' if finding.problem else 'ok':6}  {finding.subject}")
     if problems := [finding.problem for finding in findings if finding.problem]:
         raise UserError("\n  ".join(["Mend this:", *problems]))
+
+
+def retrain(
+    name: Annotated[
+        str | None, typer.Argument(help="The questionnaire, if the config has several.")
+    ] = None,
+    outcomes: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="True outcomes to record first: columns run, outcome."),
+    ] = None,
+    data: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A full table to learn from as well.")
+    ] = None,
+    seed: Annotated[int, typer.Option(min=0, max=2**31 - 1, help="Same seed, same model.")] = 0,
+    config: Config = None,
+) -> None:
+    """Learn from finished runs; promote the model if it is no worse."""
+    from askfew.app.retraining import retrain_questionnaire
+    from askfew.assistant.config.settings import load_settings
+
+    run(retrain_questionnaire(load_settings(config), name, outcomes, data, seed, say=print))
 
 
 def rollback(

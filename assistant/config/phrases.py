@@ -11,6 +11,7 @@ class Phrases(Section):
     """Words in braces are filled in. A rewording may leave them out."""
 
     greeting: str = "Hello! How can I help?"
+    welcome: str = "You're welcome!"
     fallback: str = "Sorry, I can't help with that. Could you put it another way?"
     sorry: str = "Sorry, something went wrong on my side. Please try again in a moment."
     stale: str = "That button is no longer active."

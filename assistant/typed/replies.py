@@ -8,6 +8,7 @@ from askfew.assistant.typed.words import ENGLISH, Words
 from askfew.surveys.questionnaire import Question
 
 Command = Literal["back", "restart", "cancel", "resume"]
+Courtesy = Literal["hello", "thanks"]
 
 MAX_LENGTH = 500
 """Of a text that is read as an answer or a command, in characters."""
@@ -30,6 +31,14 @@ def read_command(
         if any(unpaused(reader.tokenise(option.label)) in said for option in question.options):
             return None
     return cast(Command | None, command)
+
+
+def read_courtesy(text: str, words: Words = ENGLISH) -> Courtesy | None:
+    """Whether the whole text is only a greeting, or only thanks."""
+    if len(text) > MAX_LENGTH:
+        return None
+    reader = Reader(words)
+    return cast(Courtesy | None, reader.only(reader.tokenise(text), get_args(Courtesy), ("yes",)))
 
 
 def read_yes_no(text: str, words: Words = ENGLISH) -> bool | None:

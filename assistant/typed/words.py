@@ -75,6 +75,14 @@ class Words(Section):
     restart: Phrases = _split("restart, start over, start again, begin again, from the start")
     cancel: Phrases = _split("cancel, stop, quit, exit, abort, never mind, nevermind, forget it")
     resume: Phrases = _split("resume, continue, carry on, keep going, where were we")
+    hello: Phrases = _split(
+        """hello, hi, hey, hello there, hi there, hey there, good morning, good afternoon,
+        good evening, help, menu, start, /start, /get_started, what can you do, 👋"""
+    )
+    thanks: Phrases = _split(
+        """thanks, thank you, thanks a lot, thank you very much, many thanks, thx, ty, cheers,
+        great, perfect, got it, bye, goodbye, 🙏"""
+    )
     politeness: Phrases = _split(
         """please, pls, thanks, thank you, sorry, oops, oh, wait, actually, ok, okay, just, now,
         let's, let me, can i, can we, could i, could we, can you, i want to, i'd like to,

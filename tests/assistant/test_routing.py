@@ -1,6 +1,8 @@
 import asyncio
 
 import pytest
+from aiohttp import web
+from aiohttp.test_utils import TestServer
 
 from askfew.assistant.messages import Message, Refused
 from askfew.policies.routing.decision import Decision
@@ -145,3 +147,24 @@ async def test_each_decision_is_logged_with_its_probabilities(open_assistant):
     decision = Decision.from_bytes(log[0].decision)
     assert (decision.skill, decision.probability) == ("payroll", 1.0)
     assert 0 < decision.ask_probability < 1
+
+
+async def test_hello_and_thanks_are_not_out_of_scope(assistant):
+    person, phrases = Person(assistant), assistant.settings.phrases
+    assert await person.say("Hi there!") == phrases.greeting
+    assert await person.say("ok, thanks") == phrases.welcome
+
+
+async def test_a_chat_model_that_ends_on_a_question_yields_to_a_sure_skill(open_assistant, stack):
+    async def complete(_):
+        return web.json_response({"choices": [{"message": {"content": "Which city?"}}]})
+
+    app = web.Application()
+    app.router.add_post("/chat/completions", complete)
+    url = str((await stack.enter_async_context(TestServer(app))).make_url(""))
+    sky = {"kind": "openai", "url": url, "model": "m", "examples": ["weather rain forecast"]}
+    skills = {"sky": sky, "payroll": {"kind": "faq", "path": "payroll.yml"}}
+    person = Person(await open_assistant(skills=skills))
+    for text in ("weather forecast", "Oslo"):
+        assert await person.say(text) == "Which city?"
+    assert await person.say("when is payday") == "Payday is the 25th."

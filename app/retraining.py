@@ -1,0 +1,66 @@
+"""Retraining a live questionnaire on its finished runs (Algorithm 3, line 6)."""
+
+from collections.abc import Callable, Mapping
+from pathlib import Path
+
+from askfew.assistant.assistant import open_store
+from askfew.assistant.catalogue import Shelf
+from askfew.assistant.config.settings import Settings
+from askfew.inputs.errors import UserError
+from askfew.policies.questionnaire.records import Record
+from askfew.store.archive import Archive
+from askfew.surveys.retraining import read_outcomes, retrain_folder
+from askfew.surveys.summary import counted
+
+
+async def retrain_questionnaire(
+    settings: Settings,
+    name: str | None,
+    outcomes: Path | None,
+    data: Path | None,
+    seed: int,
+    say: Callable[[str], None],
+) -> None:
+    names = list(settings.questionnaires)
+    name = names[0] if name is None and len(names) == 1 else name
+    if name is None or name not in names:
+        raise UserError(f"Name one of the config's questionnaires: {', '.join(names) or 'none'}.")
+    entry = settings.questionnaires[name]
+    async with open_store(settings) as store:
+        shelf = Shelf(name, entry, store.models)
+        await shelf.refresh()
+        if outcomes:
+            say(await _record(store.archive, name, read_outcomes(outcomes, shelf.current)))
+        records = await _records(store.archive, name)
+        verdict = retrain_folder(entry.path, records, data, seed, live=shelf.current)
+        say(verdict.sentence)
+        if verdict.promoted:
+            await shelf.refresh()
+            say(f"New runs of {name} use version {shelf.current.version}.")
+
+
+async def _record(archive: Archive, name: str, truths: Mapping[str, str | float]) -> str:
+    recorded = 0
+    async for run in archive.runs():
+        if run.questionnaire == name and run.id in truths:
+            await archive.set_truth(run, truths[run.id])
+            recorded += 1
+    sentence = f"Recorded {counted(recorded, 'true outcome')}."
+    if unknown := len(truths) - recorded:
+        sentence += f" Left out {counted(unknown, 'row')} whose run is not a kept run of {name}."
+    return sentence
+
+
+async def _records(archive: Archive, name: str) -> list[Record]:
+    """The runs whose true outcome is known, in an order that does not depend on Redis."""
+    records = [
+        Record(
+            {answer.question: answer.value for answer in run.answers},
+            [answer.chance for answer in run.answers],
+            run.truth,
+            run.id,
+        )
+        async for run in archive.runs()
+        if run.questionnaire == name and run.truth is not None and not run.simulated
+    ]
+    return sorted(records, key=lambda record: record.run)
