@@ -12,14 +12,14 @@ PRIORS = {  # Each feature's weight before any feedback: its mean and standard d
     "similar queries": (2.5, 0.7),
     "similar queries of another intent": (-0.7, 0.5),
     "similar failures": (-2.0, 0.7),
-    "feedback nearby": (1.0, 0.5),
     "topic": (2.0, 1.0),
     "words": (0.7, 0.5),
-    "confidence": (1.5, 1.0),
-    "certainty": (0.7, 0.7),
+    "confidence": (0.7, 0.7),
+    "certainty": (0.4, 0.5),
     "made a bid": (0.0, 0.5),
-    "relevance of the reply": (4.0, 2.0),
+    "relevance of the reply": (2.5, 0.7),
     "record of the intent": (0.5, 0.5),
+    "unusual confidence": (0.9, 0.4),
     "newcomer": (2.0, 0.1),
     "newcomer's confidence": (3.0, 0.1),
 }
@@ -28,10 +28,9 @@ UNRELATED = 0.25
 """The cosine below which two queries have nothing in common."""
 SHARP, BROAD = 0.05, 0.2
 """The widths, in cosine, of the kernels for similarity and for pooling feedback."""
-RIDGE = 1.0
-WORD_SMOOTHING = 1.0
+RIDGE = 2.0
+WORD_SMOOTHING = 2.0
 POOL = 1.0
-NEW = 20.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,9 +46,11 @@ class Summary:
     successes: Array
     novelty: Array
     """From 1 for a skill of which nothing is known, down to 0."""
+    habits: Array
+    """(mean or deviation, skills) of the certainty with which each skill bids."""
 
     @classmethod
-    def of(cls, memory: Memory, novelty: Array) -> tuple["Summary", Array]:
+    def of(cls, memory: Memory, novelty: Array, habits: Array) -> tuple["Summary", Array]:
         """Summarise the memory. Also returns the inverse of the regression's Gram matrix."""
         rows, skills = memory.rows, len(novelty)
         lesson = rows["lesson"]
@@ -67,7 +68,7 @@ class Summary:
             _tally(claimed, tried, lesson["precision"], shape),
         ]
         topic = inverse @ (memory.points.T @ targets)
-        return cls(topic, words, np.stack(intents), targets.sum(axis=0), novelty), inverse
+        return cls(topic, words, np.stack(intents), targets.sum(axis=0), novelty, habits), inverse
 
 
 @dataclass(frozen=True, slots=True)
@@ -104,30 +105,36 @@ def features(
         evidence[:, 0] -= own.lesson["evidence"]
         precision[:, 0] -= own.lesson["precision"]
 
-    similar, in_intent, failures, nearby = _neighbourhood(memory, points, bids, own)
+    similar, in_intent, failures, untried = _neighbourhood(memory, points, bids, own)
     share = (summary.successes[skill] + 1) / (summary.successes.sum() + len(summary.successes))
     lift = np.log((counts / share[:, None] + WORD_SMOOTHING) / (totals + WORD_SMOOTHING))
     present = words[:, :, None] > 0
     has_bid = ~np.isnan(bids["confidence"])
     confidence = np.where(has_bid, bids["confidence"], 0.5)
     novelty = summary.novelty[skill]
+    certainty = certainty_of(confidence)
+    usual, deviation = summary.habits[:, skill]
     columns = (
         np.ones_like(topic),
         similar,
         (similar - in_intent) * ((intent > 0) & (known > 0.5)),
         failures,
-        nearby,
         topic,
         np.tanh((lift * present).sum(axis=1) / np.sqrt(present.sum(axis=1) + 1) / 4) * 2,
         confidence - 0.5,
-        np.log((confidence + 0.01) / (1.01 - confidence)) / 4,
+        certainty / 4,
         has_bid,
-        np.fmax(bids["relevance"], 0),
+        np.where(np.isnan(bids["relevance"]), 0, 4 * (bids["relevance"] - 0.2)),
         (intent > 0) * evidence / (precision + 3),
+        has_bid * ((certainty - usual) / deviation).clip(-3, 3),
         novelty,
         novelty * (confidence - 0.5),
     )
-    return np.array(columns, dtype=np.float32).transpose(1, 2, 0)
+    return np.array(columns, dtype=np.float32).transpose(1, 2, 0), untried
+
+
+def certainty_of(confidence: Array) -> Array:
+    return np.log((confidence + 0.01) / (1.01 - confidence))
 
 
 def _neighbourhood(
@@ -152,10 +159,9 @@ def _neighbourhood(
     successes = 1 + np.vecdot(right, sharp * lesson["success"])
     in_intent = 1 + np.vecdot(same_intent, sharp * lesson["success"])
     failures = 1 + np.vecdot(tried, sharp * lesson["failure"]) / successes
-    evidence = np.vecdot(tried, broad * lesson["evidence"])
-    nearby = evidence / (np.vecdot(tried, broad * lesson["precision"]) + POOL)
+    pooled = np.vecdot(tried, broad * lesson["precision"]) + POOL
     similar, similar_in_intent, failed = 4 * SHARP * np.log([successes, in_intent, failures])
-    return similar, similar_in_intent, failed, nearby
+    return similar, similar_in_intent, failed, np.sqrt(POOL / pooled)
 
 
 def _tally(buckets: Array, skills: Array, weights: Array, shape: tuple[int, int]) -> Array:

@@ -4,6 +4,7 @@ What it knows is estimated from the memory alone. So a late signal amends a row,
 erases its lesson, and the memory's size bounds time and space.
 """
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -50,10 +51,10 @@ TRIAL = 200
 NEW = 20.0
 DOUBTED = 0.05
 """The weight left to a skill's examples after a drift alarm."""
-TEMPER = 0.7
-POWER = 2
-OPTIMISM = 0.0
-PER = 16
+TEMPER = 0.8
+POWER = 1.5
+OPTIMISM = 1.0
+PER = 10
 
 
 @dataclass
@@ -67,6 +68,17 @@ class Slot:
     alarm_at: int | None = None
     """Its observations at the latest drift alarm."""
 
+    bids: int = 0
+    certainty: float = 0.0
+    variance: float = 1.0
+
+    def hear(self, confidence: float) -> None:
+        self.bids += 1
+        rate = 1 / min(self.bids + 1, 1000)
+        surprise = math.log((confidence + 0.01) / (1.01 - confidence)) - self.certainty
+        self.certainty += rate * surprise
+        self.variance += rate * (surprise**2 - self.variance)
+
     @property
     def recent(self) -> int:
         return self.observations - (self.alarm_at or 0)
@@ -77,7 +89,7 @@ class Slot:
 
 
 class PlusLearner:
-    part_names: tuple[str, ...] = tuple(PRIORS)
+    part_names: tuple[str, ...] = (*PRIORS, "exploration")
     near_tie = 0.5
 
     def __init__(self, encoder: Encoder) -> None:
@@ -88,16 +100,21 @@ class PlusLearner:
         self._next_review = 0
         self._scorer = Scorer.prior(0)
         self._signals = Signals.fit(self._memory.rows, np.zeros(0), 0)
-        self._summary, _ = Summary.of(self._memory, np.zeros(0))
+        self._summary, _ = Summary.of(self._memory, np.zeros(0), np.zeros((2, 0)))
         self._index: dict[str, int] = {}
 
     def assess(self, context: Context) -> Assessment:
         bids = self._bids(context, context.candidates)[None]
         point, words = self._point(context.query), word_buckets(context.query.text)
-        fit = features(self._memory, self._summary, point[None], np.array([words]), bids)
+        fit, untried = features(self._memory, self._summary, point[None], np.array([words]), bids)
         parts = self._scorer.parts(fit[0], bids["skill"][0])
         on_trial = [name for name in context.candidates if self._slot(name).on_trial]
-        return Assessment(parts, softmax(parts.sum(axis=1)), on_trial, self._signals.stars[1] < 0.2)
+        return Assessment(
+            np.column_stack([parts, OPTIMISM * untried[0]]),
+            softmax(parts.sum(axis=1)),
+            on_trial,
+            self._signals.stars[1] < 0.2,
+        )
 
     def shortlist(self, query: Query, among: Sequence[str]) -> list[str]:
         if len(among) <= SHORTLIST:
@@ -190,7 +207,7 @@ class PlusLearner:
         turns = np.flatnonzero(rows["kind"] == TURN)
         shares = sender_shares(rows["sender"][turns], SENDER_WEIGHT)
         rows["weight"][turns] = shares * active[rows["lesson"]["tried"][turns]]
-        self._summary, inverse = Summary.of(memory, self._novelty())
+        self._summary, inverse = Summary.of(memory, self._novelty(), self._habits())
         self._revisit(turns, inverse)
         self._refit(turns[rows["revisited"][turns] > 0], active)
         self._next_review = self._turns + min(max(len(turns) // PER, 1), MAX_PERIOD)
@@ -201,7 +218,7 @@ class PlusLearner:
         rows, points = memory.rows.take(index), memory.points[index]
         leverage = np.vecdot(points @ inverse, points) * rows["lesson"]["success"]
         own = Themselves(index, rows["lesson"], leverage)
-        fit = features(memory, self._summary, points, rows["words"], rows["bids"], own)
+        fit, _ = features(memory, self._summary, points, rows["words"], rows["bids"], own)
         memory.rows["features"][index] = fit
         memory.rows["revisited"][index] = self._turns
 
@@ -236,12 +253,20 @@ class PlusLearner:
             rows["lesson"]["success"][labels] = DOUBTED
         self._memory.drop(stale)
 
+    def _habits(self) -> Array:
+        return np.array(
+            [[s.certainty for s in self._slots], [(s.variance + 0.05) ** 0.5 for s in self._slots]]
+        )
+
     def _novelty(self) -> Array:
         return np.array([slot.on_trial * NEW / (NEW + slot.recent) for slot in self._slots])
 
     def _remember(self, context: Context, feedback: Feedback) -> Array:
         self._turns += 1
         self._slot(feedback.skill).observations += 1
+        for name, bid in context.bids.items():
+            if bid.confidence is not None:
+                self._slot(name).hear(bid.confidence)
         rivals = [name for name in context.candidates if name != feedback.skill]
         rivals.sort(key=feedback.chances.__getitem__, reverse=True)
         names = [feedback.skill, *rivals[: CANDIDATES - 1]]
