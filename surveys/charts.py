@@ -9,6 +9,8 @@ from dataclasses import dataclass
 
 from markupsafe import Markup
 
+from askfew.surveys.spelling import shortened
+
 STYLE = Markup("""
 .chart { margin: 0; --c0: #3b5bdb; --c1: #d9600b; --c2: #0b8a68; --c3: #737b89; --c4: #a23ab5;
   --c5: #c92a4e; }
@@ -149,8 +151,7 @@ def bar_chart(
     parts = []
     for row, (name, value) in enumerate(bars):
         length, at = round(max(value, 0) / top * (width - 60), 1), row * 36
-        fits = width // 7
-        shown = name if len(name) <= fits else f"{name[: fits // 2]}…{name[-fits // 2 :]}"
+        shown = shortened(name, width // 7)
         parts += [
             _element("text", _element("title", name) + shown, x=0, y=at + 12),
             _element("rect", x=0, y=at + 18, width=length, height=9, rx=3, class_="solid c0"),

@@ -11,6 +11,7 @@ from markupsafe import Markup
 from askfew.policies.questionnaire.evidence import Route, Score
 from askfew.surveys import charts
 from askfew.surveys.charts import Series
+from askfew.surveys.spelling import shortened
 from askfew.surveys.summary import CONTENDERS, KINDS, Summary, counted
 
 _SMALLEST_BRANCH = 0.03
@@ -49,6 +50,7 @@ def render_report(summary: Summary) -> str:
         kinds=KINDS,
         depth_of=_depth,
         counted=counted,
+        shortened=shortened,
         plain=charts.plain,
     )
 

@@ -11,7 +11,9 @@ _NO = (
 )
 _YES_OR_NO = dict.fromkeys(_YES.split(), "yes") | dict.fromkeys(_NO.split(), "no")
 _INVISIBLE = dict.fromkeys([*range(9), *range(14, 28), 0x7F, 0xAD, 0x200B, 0x2060, 0xFEFF])
-_TYPOGRAPHIC = str.maketrans("\u2018\u2019\u201c\u201d\u2013\u2014", "''\"\"--")
+_PLAIN_FORMS = str.maketrans("\u2018\u2019\u201c\u201d\u2013\u2014\u2212", "''\"\"---")
+_PLAIN_FORMS |= {code + 0xFEE0: code for code in range(0x21, 0x7F)}  # full-width ASCII
+_MARKUP = re.compile(r"</?(b|i|u|p|br|em|div|span|strong)\b[^<>]*>|&nbsp;")
 _WORD_BREAK = re.compile(r"_+|(?<=[a-z])(?=[A-Z])|(?<=[^\W\d])[-.](?=[^\W\d])")
 
 
@@ -24,12 +26,22 @@ def tidy(text: str) -> str:
 
 def fold(text: str) -> str:
     """A key that is equal for texts that differ only in case, spaces or style of quote."""
-    return tidy(text).casefold().translate(_TYPOGRAPHIC)
+    return plain_forms(tidy(text)).casefold()
+
+
+def plain_forms(text: str) -> str:
+    """With ASCII in place of typographic quotes, dashes and full-width characters."""
+    return text if text.isascii() else text.translate(_PLAIN_FORMS)
+
+
+def without_markup(text: str) -> str:
+    """Without the formatting that survey editors leave in wording and options."""
+    return tidy(_MARKUP.sub(" ", text)) or text
 
 
 def yes_or_no(text: str) -> str | None:
     """Which of "yes" and "no" a table means by this text, if either."""
-    return _YES_OR_NO.get(fold(text))
+    return _YES_OR_NO.get(fold(text).removesuffix("."))
 
 
 def as_words(name: str) -> str:
@@ -57,4 +69,10 @@ def suggest(name: str, names: Iterable[str], otherwise: str = "") -> str:
 
 def quoted(text: str, limit: int = 60) -> str:
     """The text in quotes for a message, cut short if it is long."""
-    return repr(text if len(text) <= limit else f"{text[: limit - 3]}...")
+    return repr(shortened(text, limit))
+
+
+def shortened(text: str, limit: int) -> str:
+    """Cut in the middle, since the rows of a grid differ only at their ends."""
+    half = (limit - 3) // 2
+    return text if len(text) <= limit else f"{text[:half]}...{text[-half:]}"

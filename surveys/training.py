@@ -1,9 +1,14 @@
 """From a table of past answers to a questionnaire folder."""
 
+from collections import Counter
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 from askfew.inputs.errors import UserError
+from askfew.policies.questionnaire.design import Table
+from askfew.policies.questionnaire.evidence import Route
+from askfew.policies.questionnaire.policy import Policy
 from askfew.surveys.drafting import draft
 from askfew.surveys.folder import Folder
 from askfew.surveys.instructions import Instructions
@@ -15,6 +20,8 @@ from askfew.surveys.summary import Summary
 from askfew.surveys.tables.redcap import with_dictionary
 from askfew.surveys.tables.sheet import read_sheet
 from askfew.surveys.tables.source import Format
+
+_ROUTED_ROWS = 10_000
 
 
 def train_folder(
@@ -51,7 +58,7 @@ def train_folder(
     )
     summary = Summary(
         questionnaire=Questionnaire(policy, drafted.wording),
-        evidence=evidence,
+        evidence=replace(evidence, routes=_routes(policy, drafted.table)),
         source=data.name,
         tool=tool,
         rows=len(drafted.target),
@@ -61,3 +68,14 @@ def train_folder(
     )
     folder.write(drafted.wording, ModelFile(policy, drafted.guesses), render_report(summary))
     return summary
+
+
+def _routes(policy: Policy, table: Table) -> tuple[Route, ...]:
+    """The paths of the model that is served. Those in the evidence are from before its refit."""
+    sample = {name: cells[:: len(cells) // _ROUTED_ROWS + 1] for name, cells in table.items()}
+    asked = policy.replay(sample).asked
+    question_of = {name: question for question in policy.design.questions for name in question}
+    return tuple(
+        Route(tuple(dict.fromkeys(question_of[name] for name in path)), count / len(asked))
+        for path, count in Counter(asked).most_common()
+    )

@@ -7,10 +7,18 @@ from typing import Any
 
 import numpy as np
 
-from askfew.surveys.spelling import as_question, fold, yes_or_no
+from askfew.surveys.spelling import as_question, fold, without_markup, yes_or_no
 from askfew.surveys.tables.headers import Heading
 from askfew.surveys.tables.numbers import is_gap, looks_numeric
-from askfew.surveys.tables.options import MAX_OPTIONS, OTHER, answers_in, common, key_of, ticks_in
+from askfew.surveys.tables.options import (
+    MAX_OPTIONS,
+    OTHER,
+    answers_in,
+    common,
+    key_of,
+    plain_code,
+    ticks_in,
+)
 from askfew.surveys.tables.scales import arrange
 from askfew.surveys.tables.screening import FREE_TEXT, screen
 from askfew.surveys.tables.sheet import Field
@@ -98,8 +106,7 @@ def _text(heading: Heading) -> str:
 
 def _question(text: str) -> str:
     """Wording from a header, less markup and the debris that some exports leave at its end."""
-    text = re.sub(r"</?(b|i|u|p|br|em|div|span|strong)\b[^<>]*>", "", text)
-    return as_question(re.sub(r"(?<=\?)[^\x00-\x7f]{1,4}$", "", text).strip() or text)
+    return as_question(re.sub(r"(?<=\?)[^\x00-\x7f]{1,4}$", "", without_markup(text)))
 
 
 def _describe(field: Field, kind: Kind | None, insist: bool) -> dict[str, Any] | str:
@@ -223,7 +230,7 @@ def _options(counts: Mapping[str, int], kind: Kind, insist: bool) -> dict[str, A
     if covered < rows and fold(OTHER) not in map(fold, kept):
         kept.append(OTHER)
     codes = all(re.fullmatch(r"-?\d+", key_of(answer)) for answer in kept)
-    options, ordered = arrange([key_of(answer) for answer in kept] if codes else kept)
+    options, ordered = arrange(list(map(plain_code, kept)) if codes else kept)
     labels = {option: _label(option) for option in options}
     return {"kind": kind, "options": labels} | _ordered(ordered and not codes and kind == "choice")
 

@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from askfew.surveys.spelling import fold
+from askfew.surveys.spelling import fold, plain_forms
 from askfew.surveys.tables.cells import Cells, Mask, take, to_numpy
 
 _MACHINE_GAP = r"|nan|null|nat|<na>|\\n|\?|\.|#(n/a|nv|null!|div/0!|value!|ref!|num!|name\?)"
@@ -66,7 +66,7 @@ def is_gap(text: str, among_numbers: bool = False) -> bool:
 
 def _read(text: str) -> _Reading:
     """The value of a text under each decimal mark with which it is a number."""
-    text = text.removeprefix("'").replace("\u2212", "-").replace("\u2019", "'")
+    text = plain_forms(text).removeprefix("'")
     if text.startswith('="') and text.endswith('"'):
         text = text[2:-1]
     elif text.startswith("(") and text.endswith(")"):

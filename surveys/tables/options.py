@@ -5,21 +5,27 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
 
-from askfew.surveys.spelling import fold
+from askfew.surveys.spelling import fold, without_markup
 from askfew.surveys.tables.cells import Cells
 from askfew.surveys.tables.numbers import is_gap
 from askfew.surveys.tables.screening import holds_contact
 
 MAX_OPTIONS = 60
 OTHER = "Other"
-_CODE = re.compile(r"'?(-?)0*(\d+?)(?:[.,]0{1,2})?")
+_WHOLE = re.compile(r"'?([+-]?\d{1,15}([.,]0{1,2}|[.,]0{4,})?|\d([.,]\d+)?e\+\d\d?)")
 _JOINERS = ";|,"
 
 
 def key_of(text: str) -> str:
-    """Equal for spellings of one option: "Red" and "red ", or "2", "02" and "2.0"."""
-    key = fold(text)
-    return code[1] + code[2] if (code := _CODE.fullmatch(key)) else key
+    """Equal for spellings of one option: "Red" and "red.", or "2", "02" and "2.0"."""
+    key = fold(without_markup(text))
+    key = key.removesuffix(".") if key[-2:-1].isalpha() else key
+    return f"{float(whole[1].replace(',', '.')):z.15g}" if (whole := _WHOLE.fullmatch(key)) else key
+
+
+def plain_code(text: str) -> str:
+    """A number that stands for an option, as 2 rather than 2.0. Leading zeros are part of it."""
+    return text if re.fullmatch(r"0\d+", text) else key_of(text)
 
 
 def tally(texts: Iterable[tuple[str, int]]) -> dict[str, int]:

@@ -1,5 +1,6 @@
 """A table with its header understood: named fields of text, and the line of each row."""
 
+import re
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -82,20 +83,17 @@ class Sheet:
 
     def find(self, name: str) -> list[Field]:
         """The field of this name or wording, or else all parts of the question of this name."""
-        for index, key in zip(self._indexes, [name, *[fold(name)] * 3], strict=True):
-            if key in index:
-                return index[key]
-        return []
+        keys = enumerate(_keys(name, name, name))
+        return next((self._index[key] for key in keys if key[1] and key in self._index), [])
 
     @cached_property
-    def _indexes(self) -> list[dict[str | None, list[Field]]]:
-        indexes: list[dict[str | None, list[Field]]] = [{}, {}, {}, {}]
+    def _index(self) -> dict[tuple[int, str], list[Field]]:
+        index: dict[tuple[int, str], list[Field]] = {}
         for field in self.fields:
-            names = (field.name, field.heading.parent, field.heading.text)
-            keys = [field.name, *(name and fold(name) for name in names)]
-            for index, key in zip(indexes, keys, strict=True):
+            heading = field.heading
+            for key in enumerate(_keys(heading.name, heading.parent or "", heading.text or "")):
                 index.setdefault(key, []).append(field)
-        return indexes
+        return index
 
     def require(self, name: str) -> list[Field]:
         """As `find`. A long name may also be given by any few words that only it contains."""
@@ -120,6 +118,11 @@ class Sheet:
                 f"{quoted(name)} fits several columns ({names}). Name just one, or rename them.",
             )
         return found[0]
+
+
+def _keys(name: str, parent: str, text: str) -> list[str]:
+    """The ways to know a field, strictest first. The last takes "Sale Price" for `sale_price`."""
+    return [name, fold(name), fold(parent), fold(text), re.sub(r"[\s_.?:-]+", "", fold(name))]
 
 
 def read_sheet(path: Path, wanted: Collection[str] = (), format: Format | None = None) -> Sheet:

@@ -116,7 +116,7 @@ def open_source(path: Path, format: Format, wanted: Collection[str]) -> Source:
         data = decode(data, path, format.encoding).rstrip("\x1a\0").encode(errors="replace")
     except UserError as error:
         raise UserError(f"{error} Or name its encoding with --encoding.") from None
-    if b"\0" in data[:4096]:
+    if data.count(b"\0", 0, 4096) > 8:
         raise not_a_table
     separator = format.separator
     if declared := _SEPARATOR_LINE.match(data):

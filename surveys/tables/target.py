@@ -11,7 +11,7 @@ from askfew.inputs.errors import UserError
 from askfew.surveys.spelling import as_words, fold, quoted
 from askfew.surveys.tables.kinds import is_numeric
 from askfew.surveys.tables.numbers import is_gap
-from askfew.surveys.tables.options import answers_in, key_of
+from askfew.surveys.tables.options import answers_in, plain_code
 from askfew.surveys.tables.scales import arrange
 from askfew.surveys.tables.screening import holds_contact
 from askfew.surveys.tables.sheet import Field
@@ -64,7 +64,7 @@ def _classes(field: Field, numeric: bool) -> tuple[str, ...]:
             f"address or free text. Use a column of numbers, or of at most {MAX_CLASSES} classes "
             "that each occur several times."
         )
-    return arrange([key_of(a) if numeric and "," in a else a for a in answers])[0]
+    return arrange([plain_code(a) for a in answers] if numeric else answers)[0]
 
 
 def read_target(field: Field, outcome: OutcomeWording, classes: tuple[str, ...]) -> NDArray[Any]:
