@@ -2,21 +2,37 @@
 
 import re
 from collections.abc import AsyncIterator, Callable
-from typing import Literal
+from dataclasses import dataclass
+from typing import Literal, get_args
 
 from msgspec import msgpack, structs
 
 from askfew.store.connection import Database, Script
+from askfew.store.events import Labelled
 from askfew.store.keys import SHARDS, Keys, shard_of
-from askfew.store.records import Doubt, FinishedRun, LoggedDecision, LoggedSignal
+from askfew.store.records import Doubt, FinishedRun, LoggedDecision, LoggedSignal, read
 from askfew.store.retention import DAY, Retention
 
-REPLACE = Script("replace_field")
+REPLACE, SETTLE = Script("replace_field"), Script("settle_doubt")
 BATCH = 1000
 
 Log = Literal["decisions", "doubts"]
 Entry = LoggedDecision | LoggedSignal | Doubt
 _entry, _run = msgpack.Decoder(Entry), msgpack.Decoder(FinishedRun)
+
+
+@dataclass(slots=True)
+class Judged:
+    logged: LoggedDecision
+    rating: float | None = None
+    dwell: float | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class FiledDoubt:
+    entry: bytes
+    """Its id in the shard's log."""
+    doubt: Doubt
 
 
 class Archive:
@@ -38,30 +54,63 @@ class Archive:
         if not re.fullmatch("[0-9a-f]{2,64}", id):
             return None
         stored = await self._database.call("HGET", self._keys.shard(shard_of(id), "runs"), id)
-        return _run.decode(stored) if stored else None
+        return read(stored, _run) if stored else None
 
     async def set_truth(self, run: FinishedRun, truth: float | str) -> None:
         key = self._keys.shard(shard_of(run.id), "runs")
         stored = msgpack.encode(structs.replace(run, truth=truth))
         await self._database.run(REPLACE, [key], run.id, stored)
 
-    async def take_doubt(self, person: str, id: str) -> Doubt | None:
-        """Remove a doubt from the operators' list, and return it if it was still there."""
-        taken = await self._delete(shard_of(person), "doubts", lambda entry: entry.id == id)
-        return next((entry for entry in taken if isinstance(entry, Doubt)), None)
+    async def decisions(self) -> AsyncIterator[Judged]:
+        """Each logged decision with the feedback that it has had so far, shard by shard."""
+        for shard in range(SHARDS):
+            found: dict[str, Judged] = {}
+            async for _, entry in self._entries(shard, "decisions"):
+                if isinstance(entry, LoggedDecision):
+                    found[entry.id] = Judged(entry)
+                elif isinstance(entry, LoggedSignal) and (judged := found.get(entry.id)):
+                    judged.rating = judged.rating if entry.rating is None else entry.rating
+                    judged.dwell = judged.dwell if entry.dwell is None else entry.dwell
+            for judged in found.values():
+                yield judged
+
+    async def doubts(self) -> list[FiledDoubt]:
+        """The queries that wait for an operator, the latest first."""
+        filed = [
+            FiledDoubt(entry, doubt)
+            for shard in range(SHARDS)
+            async for entry, doubt in self._entries(shard, "doubts")
+            if isinstance(doubt, Doubt)
+        ]
+        return sorted(filed, key=lambda each: each.doubt.at, reverse=True)
+
+    async def settle(self, filed: FiledDoubt, skill: str | None = None) -> None:
+        """Remove a doubt and teach its skill, if given, in one step that happens at most once.
+
+        The label waits in the person's outbox, so it also cannot overtake their being forgotten.
+        """
+        doubt, labels = filed.doubt, []
+        if skill is not None:
+            labels = [msgpack.encode(Labelled(text=doubt.text, skill=skill, person=doubt.person))]
+        keys = [self._keys.shard(shard_of(doubt.person), name) for name in ("doubts", "outbox")]
+        await self._database.run(SETTLE, keys, filed.entry, *labels)
 
     async def erase(self, person: str) -> int:
         """Delete all that is logged about a person, and return how many records that was."""
         shard = shard_of(person)
-        logged = await self._delete(shard, "decisions", lambda entry: entry.person == person)
-        logged += await self._delete(shard, "doubts", lambda entry: entry.person == person)
-        return len(logged) + await self._delete_runs(shard, lambda run: run.person == person)
+        logged = [await self._erase_entries(shard, log, person) for log in get_args(Log)]
+        return sum(logged) + await self._delete_runs(shard, lambda run: run.person == person)
+
+    async def compact(self, shard: int) -> None:
+        """Rid a shard's logs of the bytes of deleted entries."""
+        for log in get_args(Log):
+            await self._database.compact(self._keys.shard(shard, log))
 
     async def expire(self, now: float) -> None:
         oldest_entry = max(0, round((now - self._retention.decision_days * DAY) * 1000))
         oldest_run = now - self._retention.run_days * DAY
         for shard in range(SHARDS):
-            for log in ("decisions", "doubts"):
+            for log in get_args(Log):
                 key = self._keys.shard(shard, log)
                 await self._database.call("XTRIM", key, "MINID", oldest_entry)
             await self._delete_runs(shard, lambda run: run.at < oldest_run)
@@ -70,7 +119,7 @@ class Archive:
         key, start = self._keys.shard(shard, log), b"-"
         while page := await self._database.call("XRANGE", key, start, "+", "COUNT", BATCH):
             for id, fields in page:
-                yield id, _entry.decode(fields[b"record"])
+                yield id, read(fields[b"record"], _entry)
             start = b"(" + page[-1][0]
 
     async def _runs(self, shard: int) -> AsyncIterator[FinishedRun]:
@@ -79,15 +128,17 @@ class Archive:
         while True:
             cursor, page = await self._database.call("HSCAN", key, cursor, "COUNT", BATCH)
             for id in page.keys() - seen:
-                yield _run.decode(page[id])
+                yield read(page[id], _run)
             seen.update(page)
             if not cursor:
                 return
 
-    async def _delete(self, shard: int, log: Log, doomed: Callable[[Entry], bool]) -> list[Entry]:
+    async def _erase_entries(self, shard: int, log: Log, person: str) -> int:
         key = self._keys.shard(shard, log)
-        found = {id: entry async for id, entry in self._entries(shard, log) if doomed(entry)}
-        return [found[id] for id in found if await self._database.call("XDEL", key, id)]
+        found = [id async for id, entry in self._entries(shard, log) if entry.person == person]
+        if found:
+            await self._database.call("XDEL", key, *found)
+        return len(found)
 
     async def _delete_runs(self, shard: int, doomed: Callable[[FinishedRun], bool]) -> int:
         found = [run.id async for run in self._runs(shard) if doomed(run)]
