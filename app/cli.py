@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from askfew.app.commands import init, operate, serve, train
+from askfew.app.commands import init, operate, records, serve, train
 from askfew.inputs.errors import UserError
 
 cli = typer.Typer(
@@ -23,6 +23,8 @@ cli.command()(operate.check)
 cli.command()(serve.serve)
 cli.command()(serve.chat)
 cli.command()(operate.retrain)
+cli.command()(records.evaluate)
+cli.command()(records.export)
 cli.command()(operate.rollback)
 cli.command()(operate.forget)
 

@@ -15,8 +15,8 @@ PROXY_HEADERS = ("Forwarded", "X-Forwarded-For", "X-Forwarded-Host", "X-Real-IP"
 T = TypeVar("T")
 
 
-async def read_json(request: web.Request, shape: type[T]) -> T:
-    """The body as `shape`. Raises Refused if it is too large, too deep or something else."""
+async def read_body(request: web.Request) -> bytes:
+    """Raises Refused if the body is too large, or cannot be read."""
     if (request.content_length or 0) > MAX_BODY_BYTES:
         raise Refused(f"The body is larger than {MAX_BODY_BYTES} bytes.", 413)
     body = b""
@@ -24,12 +24,20 @@ async def read_json(request: web.Request, shape: type[T]) -> T:
         while chunk := await request.content.read(MAX_BODY_BYTES):
             if len(body := body + chunk) > MAX_BODY_BYTES:
                 raise Refused(f"The body is larger than {MAX_BODY_BYTES} bytes.", 413)
-        return msgspec.json.decode(body, type=shape)
+    except web.RequestPayloadError:
+        raise Refused("The body does not match its headers.", 400) from None
+    return body
+
+
+async def read_json(request: web.Request, shape: type[T]) -> T:
+    """The body as `shape`. Raises Refused if it is too large, too deep or something else."""
+    try:
+        return msgspec.json.decode(await read_body(request), type=shape)
     except msgspec.ValidationError as error:
         raise Refused(f"The body has the wrong shape: {error}.", 400) from None
     except RecursionError:
         raise Refused("The body is nested too deeply.", 400) from None
-    except (msgspec.DecodeError, UnicodeError, web.RequestPayloadError):
+    except (msgspec.DecodeError, UnicodeError):
         raise Refused("The body is not JSON in UTF-8.", 400) from None
 
 

@@ -147,15 +147,19 @@ CAUSES: dict[str, dict[str, Odds]] = {
 }
 
 
-def write_tickets(path: Path, count: int = 4000, seed: int = 0) -> None:
+def write_tickets(path: Path, count: int = 3000, seed: int = 0) -> None:
     """Write a CSV table with a column for each question, and the cause."""
     rng = random.Random(seed)
     with path.open("w", newline="", encoding="utf-8") as file:
         table = csv.writer(file)
         table.writerow([*HEALTHY, TARGET])
         for cause in rng.choices(list(CAUSES), k=count):
-            answers = [_draw(odds, rng) for odds in (HEALTHY | CAUSES[cause]).values()]
-            table.writerow([*answers, cause])
+            table.writerow([*answers_for(cause, rng).values(), cause])
+
+
+def answers_for(cause: str, rng: random.Random) -> dict[str, str]:
+    """What one person with that trouble would answer to each question. A blank is a skip."""
+    return {name: _draw(odds, rng) for name, odds in (HEALTHY | CAUSES[cause]).items()}
 
 
 def _draw(odds: Odds, rng: random.Random) -> str:

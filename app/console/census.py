@@ -1,0 +1,124 @@
+"""What all the finished runs add up to: their lengths, outcomes and accuracy.
+
+True outcomes come late and may be corrected, so these are read from the runs and not tallied.
+"""
+
+import asyncio
+import math
+import time
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from askfew.store.archive import Archive
+from askfew.store.records import FinishedRun
+from askfew.surveys.questionnaire import Questionnaire
+
+PATIENCE_SECONDS = 0.3
+REST = 50
+"""A count is kept for this many times as long as it took, which bounds its share of the CPU."""
+QUICK_SECONDS = 0.05
+"""A count that took less than this is not worth keeping."""
+BANDS = 6
+
+
+@dataclass
+class Accuracy:
+    """Of one model version, on real or on simulated runs."""
+
+    runs: int = 0
+    latest: float = 0.0
+    known: int = 0
+    right: int = 0
+    squared_error: float = 0.0
+
+    def add(self, run: FinishedRun) -> None:
+        self.runs, self.latest = self.runs + 1, max(self.latest, run.at)
+        if run.truth is None or run.outcome is None:
+            return
+        self.known += 1
+        self.right += run.outcome == run.truth
+        if not isinstance(run.outcome, str) and not isinstance(run.truth, str):
+            self.squared_error += (error := run.outcome - run.truth) * error
+
+    @property
+    def rmse(self) -> float:
+        return math.sqrt(self.squared_error / self.known)
+
+
+@dataclass
+class Results:
+    """Of one questionnaire."""
+
+    lengths: Counter[int] = field(default_factory=Counter)
+    classes: Counter[str] = field(default_factory=Counter)
+    numbers: list[float] = field(default_factory=list)
+    versions: defaultdict[tuple[str, bool], Accuracy] = field(
+        default_factory=lambda: defaultdict(Accuracy)
+    )
+    """By model version, and whether the runs were simulated."""
+
+    def add(self, run: FinishedRun) -> None:
+        self.lengths[sum(not answer.prefilled for answer in run.answers)] += 1
+        self.versions[run.version, run.simulated].add(run)
+        if isinstance(run.outcome, str):
+            self.classes[run.outcome] += 1
+        elif run.outcome is not None:
+            self.numbers.append(run.outcome)
+
+    @property
+    def runs(self) -> int:
+        return self.lengths.total()
+
+    @property
+    def simulated(self) -> int:
+        return sum(each.runs for (_, simulated), each in self.versions.items() if simulated)
+
+    @property
+    def mean_length(self) -> float:
+        return sum(length * runs for length, runs in self.lengths.items()) / self.runs
+
+    def outcomes(self, form: Questionnaire) -> list[tuple[str, int]]:
+        """How often each class came out, or each band of a number."""
+        label = form.outcome_label
+        if not self.numbers:
+            return [(label(name), runs) for name, runs in self.classes.most_common()]
+        if min(self.numbers) == max(self.numbers):
+            return [(label(self.numbers[0]), len(self.numbers))]
+        runs, edges = np.histogram(self.numbers, BANDS)
+        return [(f"{label(edges[n])} to {label(edges[n + 1])}", runs[n]) for n in range(BANDS)]
+
+
+class Census:
+    """Counts in the background, so that no page waits long however many runs are kept."""
+
+    def __init__(self, archive: Archive) -> None:
+        self._archive = archive
+        self._results: dict[str, Results] | None = None
+        self._counting: asyncio.Task[None] | None = None
+        self._due = 0.0
+
+    async def results(self) -> dict[str, Results] | None:
+        """The latest count by questionnaire, or None while the first is under way."""
+        if not self._counting and time.monotonic() >= self._due:
+            self._counting = asyncio.create_task(self._count())
+        if counting := self._counting:
+            await asyncio.wait([counting], timeout=PATIENCE_SECONDS)
+            if counting.done():
+                self._counting = None
+                counting.result()
+        return self._results
+
+    async def close(self) -> None:
+        if self._counting:
+            self._counting.cancel()
+            await asyncio.gather(self._counting, return_exceptions=True)
+
+    async def _count(self) -> None:
+        started = time.monotonic()
+        results: defaultdict[str, Results] = defaultdict(Results)
+        async for run in self._archive.runs():
+            results[run.questionnaire].add(run)
+        took = time.monotonic() - started
+        self._results, self._due = dict(results), started + REST * took * (took > QUICK_SECONDS)

@@ -1,0 +1,62 @@
+"""Queries that the router abstained on or that were rated badly, and settling them."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+from askfew.store.archive import FiledDoubt
+from askfew.store.keys import shard_of
+from askfew.store.store import Store
+from askfew.surveys.spelling import fold
+
+
+@dataclass(frozen=True)
+class Case:
+    """All the doubts with one text, the latest first."""
+
+    filed: list[FiledDoubt]
+
+    @property
+    def text(self) -> str:
+        return self.filed[0].doubt.text
+
+    @property
+    def at(self) -> float:
+        return self.filed[0].doubt.at
+
+    @property
+    def id(self) -> str:
+        return self.filed[0].doubt.id
+
+    @property
+    def simulated(self) -> bool:
+        return all(each.doubt.simulated for each in self.filed)
+
+    @property
+    def unanswered(self) -> bool:
+        return any(each.doubt.skill is None for each in self.filed)
+
+    @property
+    def rated_badly(self) -> list[str]:
+        return sorted({each.doubt.skill for each in self.filed if each.doubt.skill})
+
+
+async def cases(store: Store) -> list[Case]:
+    """Real ones before simulated ones, then the most frequent, then the latest."""
+    by_text: defaultdict[str, list[FiledDoubt]] = defaultdict(list)
+    for filed in await store.archive.doubts():
+        by_text[fold(filed.doubt.text)].append(filed)
+    return sorted(map(Case, by_text.values()), key=lambda case: (case.simulated, -len(case.filed)))
+
+
+async def settle(store: Store, id: str, skill: str | None) -> bool:
+    """Close the case that holds a doubt, and teach its skill if given. False if it is gone."""
+    for case in await cases(store):
+        if named := next((each for each in case.filed if each.doubt.id == id), None):
+            # Only the named doubt carries the label, so two clicks at once teach it once.
+            await store.archive.settle(named, skill)
+            for other in case.filed:
+                if other is not named:
+                    await store.archive.settle(other)
+            await store.stream.relay(shard_of(named.doubt.person))
+            return True
+    return False

@@ -1,0 +1,157 @@
+"""The console's addresses. Queries travel only in the bodies of requests, never in a URL."""
+
+import time
+from collections.abc import Mapping
+from urllib.parse import parse_qsl, urlencode
+
+from aiohttp import web
+
+from askfew.app.console import review
+from askfew.app.console.census import Census
+from askfew.app.console.explaining import explain
+from askfew.app.console.history import SPANS, History
+from askfew.app.console.pages import page
+from askfew.app.console.questionnaires import Funnel
+from askfew.app.console.skills import Skill, Traffic
+from askfew.assistant.assistant import Assistant
+from askfew.assistant.messages import Refused
+from askfew.assistant.orchestrator import Orchestrator
+from askfew.assistant.talk import SIMULATED
+from askfew.channels.requests import read_body
+from askfew.policies.routing.router import MAX_TEXT, Router
+from askfew.store.events import Labelled
+
+CASES_PER_PAGE = 20
+
+
+def mount(app: web.Application, assistant: Assistant) -> None:
+    console = Console(assistant)
+    app.on_cleanup.append(lambda _: console.census.close())
+    for path in ("/", "/console/"):
+        app.router.add_get(path, _to_console)
+    app.router.add_get("/console", console.overview)
+    app.router.add_get("/console/questionnaire", console.questionnaire)
+    if assistant.orchestrator:
+        routing = RoutingConsole(console, assistant.orchestrator)
+        app.router.add_get("/console/skill", routing.skill)
+        app.router.add_get("/console/review", routing.review)
+        app.router.add_post("/console/review", routing.settle)
+        app.router.add_get("/console/explain", routing.explain)
+        app.router.add_post("/console/explain", routing.explain)
+
+
+class Console:
+    def __init__(self, assistant: Assistant) -> None:
+        self.assistant, self.census = assistant, Census(assistant.store.archive)
+
+    async def overview(self, request: web.Request) -> web.Response:
+        span, history = await self.history(request)
+        shelves = self.assistant.catalogue.items()
+        return await self.page(
+            "overview",
+            span=span,
+            history=history,
+            traffic=Traffic(history),
+            skills=await self.skills(history),
+            funnels=[Funnel(name, shelf.current, history) for name, shelf in shelves],
+        )
+
+    async def questionnaire(self, request: web.Request) -> web.Response:
+        name = _named(request, self.assistant.catalogue)
+        span, history = await self.history(request)
+        return await self.page(
+            "questionnaire",
+            span=span,
+            history=history,
+            funnel=Funnel(name, self.assistant.catalogue[name].current, history),
+            census=await self.census.results(),
+        )
+
+    async def history(self, request: web.Request) -> tuple[str, History]:
+        tallies, now = self.assistant.store.tallies, time.time()
+        if (name := request.query.get("span", "")) not in SPANS:
+            name = "5m" if ("turn_seconds_sum", SIMULATED) in tallies.totals else "24h"
+        span = SPANS[name]
+        return name, History(span, await tallies.read(span.period, span.start(now), now))
+
+    async def skills(self, history: History) -> dict[str, Skill]:
+        if not (orchestrator := self.assistant.orchestrator):
+            return {}
+        health = await orchestrator.learner.consult(Router.health)
+        down = await self.assistant.store.tallies.open_breakers(time.time())
+        return {
+            name: Skill(name, title, health[name], down[name], Traffic(history, (name,)))
+            for name, title in orchestrator.titles().items()
+            if name in health
+        }
+
+    async def page(self, name: str, **values: object) -> web.Response:
+        settings, orchestrator = self.assistant.settings, self.assistant.orchestrator
+        titles = orchestrator.titles() if orchestrator else {}
+        return await page(
+            f"{name}.html", page=name, router=settings.router, titles=titles, **values
+        )
+
+
+class RoutingConsole:
+    """The pages that need a router."""
+
+    def __init__(self, console: Console, orchestrator: Orchestrator) -> None:
+        self._console, self._orchestrator = console, orchestrator
+        self._store = console.assistant.store
+
+    async def skill(self, request: web.Request) -> web.Response:
+        span, history = await self._console.history(request)
+        skills = await self._console.skills(history)
+        skill = skills[_named(request, skills)]
+        return await self._console.page("skill", span=span, history=history, skill=skill)
+
+    async def review(self, request: web.Request) -> web.Response:
+        cases = await review.cases(self._store)
+        pages = [cases[n : n + CASES_PER_PAGE] for n in range(0, len(cases), CASES_PER_PAGE)]
+        numbers = {str(number): number for number in range(1, len(pages) + 1)}
+        return await self._console.page(
+            "review",
+            pages=pages,
+            number=numbers.get(request.query.get("page", ""), 1),
+            done=request.query.get("done"),
+            skill=request.query.get("skill"),
+            now=time.time(),
+        )
+
+    async def settle(self, request: web.Request) -> web.Response:
+        form = await _read_form(request)
+        skill = self._chosen_skill(form)
+        found = await review.settle(self._store, form.get("id", ""), skill)
+        done = "gone" if not found else "taught" if skill else "dismissed"
+        shown = {"done": done, "skill": skill or "", "page": form.get("page", "")[:9]}
+        raise web.HTTPSeeOther(f"/console/review?{urlencode(shown)}")
+
+    async def explain(self, request: web.Request) -> web.Response:
+        form = await _read_form(request) if request.method == "POST" else {}
+        text, taught = form.get("query", "").strip()[:MAX_TEXT], self._chosen_skill(form)
+        if text and taught:
+            await self._store.stream.append(Labelled(text=text, skill=taught, person=""))
+            await self._orchestrator.learner.follow()
+        explained = await explain(self._orchestrator, text) if text else None
+        return await self._console.page("explain", text=text, explained=explained, taught=taught)
+
+    def _chosen_skill(self, form: Mapping[str, str]) -> str | None:
+        skill = form.get("skill") or None
+        if skill and skill not in self._orchestrator.titles():
+            raise Refused("That skill is not in the config. Load the page again.", 400)
+        return skill
+
+
+async def _to_console(request: web.Request) -> web.Response:
+    raise web.HTTPFound(request.rel_url.with_path("/console").with_query(request.query))
+
+
+async def _read_form(request: web.Request) -> dict[str, str]:
+    return dict(parse_qsl((await read_body(request)).decode(errors="replace")))
+
+
+def _named(request: web.Request, known: Mapping[str, object]) -> str:
+    if (name := request.query.get("name", "")) not in known:
+        raise web.HTTPNotFound(text="The config has nothing of that name. /console lists it all.")
+    return name

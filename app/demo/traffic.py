@@ -1,0 +1,111 @@
+"""Made-up people for the demo. They know which skill is right, and rate and read accordingly.
+
+They go through the same turns as anyone else, on the channel that marks all they leave behind.
+"""
+
+import asyncio
+import itertools
+import random
+from dataclasses import dataclass
+
+from askfew.app.demo import triage
+from askfew.app.demo.setup import sample_queries
+from askfew.assistant.assistant import Assistant
+from askfew.assistant.messages import Button, Message, Reply, Result, Turn
+from askfew.assistant.talk import SIMULATED
+from askfew.surveys.questionnaire import Question
+
+VISITS_PER_SECOND = 6.0
+MOST_AT_ONCE = 50
+PEOPLE = 500
+ORIGIN = "http://simulated.invalid"
+TRIAGE = "triage"
+ABSORBING = "learning"
+"""This skill's pages hold attention even when they are the wrong ones."""
+OFF_TOPIC = ("what's the weather tomorrow", "tell me a joke", "who won the match last night")
+OPENINGS = ("", "", "", "hi, ", "quick question: ", "sorry, ", "hello, one thing: ")
+ENDINGS = ("", "", "", "?", " please", ", thanks")
+
+
+async def simulate(assistant: Assistant, seed: int | None = None) -> None:
+    """Send visitors until cancelled."""
+    rng, room = random.Random(seed), asyncio.Semaphore(MOST_AT_ONCE)
+    wishes = [(skill, text) for skill, texts in sample_queries().items() for text in texts]
+    wishes += [("", text) for text in OFF_TOPIC]
+    for number in itertools.cycle(range(PEOPLE)):
+        await room.acquire()
+        visitor = Visitor(assistant, f"{SIMULATED}:{number}", random.Random(rng.random()))
+        visit = assistant.chores.in_background(
+            "A simulated visit", visitor.visit(*rng.choice(wishes))
+        )
+        visit.add_done_callback(lambda _: room.release())
+        await asyncio.sleep(1 / VISITS_PER_SECOND)
+
+
+@dataclass
+class Visitor:
+    assistant: Assistant
+    sender: str
+    rng: random.Random
+    pace: float = 0.3
+    """The seconds of a short read."""
+
+    async def visit(self, skill: str, wish: str) -> None:
+        """Ask one thing, and see it through. No skill is right for an empty `skill`."""
+        orchestrator = self.assistant.orchestrator
+        titles = orchestrator.titles() if orchestrator else {}
+        turn = await self._say(self.rng.choice(OPENINGS) + wish + self.rng.choice(ENDINGS))
+        options = _buttons(turn, "option")
+        if options and not turn.replies[0].skill:
+            if turn.holding:  # The offer of the triage: yes, then no.
+                choice = options[skill != TRIAGE]
+            else:  # "Did you mean", which ends in "none of these".
+                choice = next((b for b in options if b.title == titles.get(skill)), options[-1])
+            turn = await self._say(choice.payload)
+        if turn.asking:
+            await self._fill_in(turn)
+        elif (answer := turn.replies[0]).skill:
+            right = answer.skill == titles.get(skill)
+            await self._read(answer, absorbed=right or answer.skill == titles.get(ABSORBING))
+            if (stars := _buttons(turn, "star")) and self.rng.random() < 0.8:
+                await self._say(self.rng.choice(stars[3:] if right else stars[:2]).payload)
+
+    async def _read(self, answer: Reply, absorbed: bool) -> None:
+        if answer.link and self.rng.random() < (0.8 if absorbed else 0.4):
+            await self.assistant.follow_link(answer.link.rpartition("/")[2], counts=True)
+            await asyncio.sleep(
+                self.pace * self.rng.lognormvariate(0, 0.5) * (4 if absorbed else 1)
+            )
+            await self.assistant.came_back(self.sender)
+
+    async def _fill_in(self, turn: Turn) -> None:
+        cause = self.rng.choice(list(triage.CAUSES))
+        answers = triage.answers_for(cause, self.rng)
+        questions = self.assistant.catalogue[TRIAGE].current.questions
+        while turn.asking:
+            reply = turn.replies[-1]
+            tiresome = reply.prompt and reply.prompt.kind == "number"
+            if self.rng.random() < (0.1 if tiresome else 0.02):
+                await self._say("cancel")
+                return
+            asked = next((q for q in questions.values() if q.text in reply.text), None)
+            turn = await self._say(_typed(asked, answers) if asked else "yes")
+        if turn.result and self.rng.random() < 0.6:
+            await self._report(turn.result, cause)
+
+    async def _report(self, result: Result, cause: str) -> None:
+        archive = self.assistant.store.archive
+        if run := await archive.run(result.run):
+            await archive.set_truth(run, cause)
+
+    async def _say(self, text: str) -> Turn:
+        return await self.assistant.handle(Message(self.sender, text, origin=ORIGIN))
+
+
+def _typed(question: Question, answers: dict[str, str]) -> str:
+    answer = answers.get(question.name) or "skip"
+    return next((option.label for option in question.options if option.value == answer), answer)
+
+
+def _buttons(turn: Turn, role: str) -> list[Button]:
+    return [button for reply in turn.replies for button in reply.buttons if button.role == role]

@@ -1,0 +1,177 @@
+"""Finished runs and routing decisions, as CSV or JSON Lines."""
+
+import csv
+import io
+import os
+import stat
+import sys
+from collections.abc import Iterable, Mapping
+from datetime import UTC, datetime
+from operator import itemgetter
+from pathlib import Path
+from typing import Any, BinaryIO
+
+from msgspec import json
+
+from askfew.assistant.assistant import open_store
+from askfew.assistant.config.settings import Settings
+from askfew.inputs.errors import UserError
+from askfew.policies.routing.decision import Decision
+from askfew.store.archive import Judged
+from askfew.store.records import FinishedRun
+from askfew.surveys.spelling import suggest
+from askfew.surveys.spreadsheet import safe_cell
+
+Row = Mapping[str, Any]
+
+# `outcome` is the true one, as `askfew retrain --outcomes` reads it.
+RUN_COLUMNS = (
+    "time", "run", "questionnaire", "version", "person", "simulated",
+    "prediction", "sure", "outcome", "asked",
+)  # fmt: skip
+DECISION_COLUMNS = (
+    "time", "decision", "version", "person", "simulated", "query", "kind", "skill", "probability",
+    "chance", "intent", "confidence", "ask_probability", "asked_for_stars", "rating", "dwell_seconds",
+)  # fmt: skip
+
+
+async def run_lines(
+    settings: Settings, as_csv: bool, since: float, questionnaire: str | None
+) -> list[bytes]:
+    """Oldest first. A CSV table has a column for every question that one of its runs answered."""
+    async with open_store(settings) as store:
+        runs = [run async for run in store.archive.runs()]
+    names = {*settings.questionnaires, *(run.questionnaire for run in runs)}
+    if questionnaire is not None and questionnaire not in names:
+        raise UserError(
+            f"No questionnaire is named {questionnaire!r}. "
+            + suggest(questionnaire, sorted(names), "" if names else "The config has none.")
+        )
+    runs = [run for run in runs if run.at >= since and questionnaire in (None, run.questionnaire)]
+    runs.sort(key=lambda run: run.at)
+    if not as_csv:
+        return [_json_line(_run_row(run)) for run in runs]
+    questions = list(dict.fromkeys(answer.question for run in runs for answer in run.answers))
+    header = [*RUN_COLUMNS, *(f"answer.{q}" if q in RUN_COLUMNS else q for q in questions)]
+    lines = [_csv_line(header)]
+    for row in map(_run_row, runs):
+        lines.append(
+            _csv_line([*itemgetter(*RUN_COLUMNS)(row), *map(row["answers"].get, questions)])
+        )
+    return lines
+
+
+async def decision_lines(settings: Settings, as_csv: bool, since: float) -> list[bytes]:
+    """Oldest first. Only JSON Lines has each candidate's probability, score and bid."""
+    encode = _decision_csv_line if as_csv else _json_line
+    async with open_store(settings) as store:
+        timed = [
+            (judged.logged.at, encode(_decision_row(judged)))
+            async for judged in store.archive.decisions()
+            if judged.logged.at >= since
+        ]
+    header = [_csv_line(DECISION_COLUMNS)] if as_csv else []
+    return header + [line for _, line in sorted(timed)]
+
+
+def write(lines: Iterable[bytes], out: Path | None) -> None:
+    """Write to a file or to standard output. Either way, only its owner may read a file."""
+    if out is None:
+        _write_privately(lines, sys.stdout.buffer)
+        return
+    try:
+        with open(out, "wb", opener=lambda path, flags: os.open(path, flags, 0o600)) as file:
+            _write_privately(lines, file)
+    except OSError as error:
+        raise UserError(f"Cannot write {out}: {error.strerror}. Choose another --out.") from None
+
+
+def _write_privately(lines: Iterable[bytes], file: BinaryIO) -> None:
+    status = os.fstat(file.fileno())
+    if stat.S_ISREG(status.st_mode) and status.st_uid == os.geteuid():
+        os.fchmod(file.fileno(), 0o600)
+    file.writelines(lines)
+    file.flush()
+
+
+def _run_row(run: FinishedRun) -> Row:
+    return {
+        "time": _timestamp(run.at),
+        "run": run.id,
+        "questionnaire": run.questionnaire,
+        "version": run.version,
+        "person": run.person,
+        "simulated": run.simulated,
+        "prediction": run.outcome,
+        "sure": run.sure,
+        "outcome": run.truth,
+        "asked": [answer.question for answer in run.answers if not answer.prefilled],
+        "answers": {answer.question: answer.value for answer in run.answers},
+        "probabilities": {a.question: a.chance for a in run.answers if not a.prefilled},
+    }
+
+
+def _decision_row(judged: Judged) -> Row:
+    logged, decision = judged.logged, Decision.from_bytes(judged.logged.decision)
+    skill = None if decision.close_call else decision.skill
+    bid = decision.bids.get(skill or "")
+    return {
+        "time": _timestamp(logged.at),
+        "decision": logged.id,
+        "version": decision.version,
+        "person": logged.person,
+        "simulated": logged.simulated,
+        "query": decision.text,
+        "kind": kind_of(decision),
+        "skill": skill,
+        "probability": decision.probability if skill else None,
+        "chance": decision.chances.get(skill or ""),
+        "intent": bid and bid.intent,
+        "confidence": bid and bid.confidence,
+        "ask_probability": decision.ask_probability,
+        "asked_for_stars": logged.asked_for_stars,
+        "rating": judged.rating,
+        "dwell_seconds": judged.dwell,
+        "probabilities": decision.probabilities,
+        "scores": decision.scores,
+        "bids": {
+            n: {"intent": b.intent, "confidence": b.confidence} for n, b in decision.bids.items()
+        },
+    }
+
+
+def kind_of(decision: Decision) -> str:
+    if decision.close_call:
+        return "close call"
+    return "forced" if decision.forced else "routed" if decision.skill else "abstained"
+
+
+def _timestamp(seconds: float) -> str:
+    return datetime.fromtimestamp(seconds, UTC).isoformat(timespec="milliseconds")
+
+
+def _json_line(row: Row) -> bytes:
+    return json.encode(row) + b"\n"
+
+
+def _decision_csv_line(row: Row) -> bytes:
+    return _csv_line(row[column] for column in DECISION_COLUMNS)
+
+
+def _csv_line(values: Iterable[object]) -> bytes:
+    line = io.StringIO()
+    csv.writer(line).writerow(map(_cell, values))
+    return line.getvalue().encode()
+
+
+def _cell(value: object) -> str:
+    match value:
+        case str():
+            return safe_cell(value)
+        case list() | tuple():
+            return safe_cell(";".join(value))
+        case bool():
+            return str(value).lower()
+        case float():
+            return f"{value:.15g}"
+    return ""
