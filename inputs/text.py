@@ -22,7 +22,7 @@ def read_bytes(path: Path, limit: int) -> bytes:
 
 def decode(data: bytes, path: Path, encoding: str | None = None) -> str:
     """Return the text of `data`, which was read from `path`."""
-    encoding = encoding or chardet.detect(data)["encoding"] or "utf-8"
+    encoding = encoding or chardet.detect(data, max_bytes=len(data) + 1)["encoding"] or "utf-8"
     try:
         return data.decode(encoding).removeprefix("\ufeff")
     except (UnicodeError, LookupError):

@@ -16,6 +16,7 @@ MAX_VALUES = 300_000
 
 _CONSTANTS = {"true": True, "false": False, "null": None, "~": None, "": None}
 _NUMBER = re.compile(r"-?\d{1,18}(\.\d{1,18})?", re.ASCII)
+_LAYOUT = re.compile(r"^[ \xa0]*(-[ \xa0]+)?([\w-]+:[ \xa0]+)?", re.MULTILINE)
 _HASH_TAG = re.compile(r" #\w")
 _QUOTE = "Put the text in quotes"
 _TOO_DEEP = f"This is nested past the limit of {MAX_DEPTH} levels."
@@ -48,6 +49,9 @@ class Node:
 
 def parse(text: str) -> tuple[Node, list[Malformed]]:
     """Return the document, and the mistakes that did not stop it from being read."""
+    # Text copied from a web page has no-break spaces where YAML needs ordinary ones.
+    if "\xa0" in text:
+        text = _LAYOUT.sub(lambda match: match[0].replace("\xa0", " "), text)
     builder = _Builder(text)
     try:
         return builder.document(), builder.mistakes
@@ -138,8 +142,6 @@ class _Builder:
             elif name in own:
                 twice = f"`{name}` is already on line {own[name].line}. Remove or rename one."
                 self.mistakes.append(Malformed(key.line, twice))
-            elif name.startswith("\xa0"):
-                raise Malformed(key.line, "The indent has no-break spaces. Use ordinary spaces.")
             else:
                 own[name] = node
         children = merged | own
@@ -161,9 +163,10 @@ def _explain(error: yaml.MarkedYAMLError, text: str) -> Malformed:
     opened = error.context_mark.line + 1 if error.context_mark else line
     written = "".join(text.splitlines()[line - 1 : line])
     indent = written.removesuffix(written.lstrip())
-    if "\t" in indent or "\xa0" in indent:
-        kind = "a tab" if "\t" in indent else "no-break spaces"
-        return Malformed(line, f"The indent has {kind}. Use ordinary spaces.")
+    if "\t" in indent:
+        return Malformed(line, "The indent has a tab. Use spaces.")
+    if written.startswith("```"):
+        return Malformed(line, "This is Markdown's fence around the YAML. Remove both fences.")
     if "depth" in problem:
         return Malformed(line, _TOO_DEEP)
     if "escape" in problem or "hexdecimal" in problem:

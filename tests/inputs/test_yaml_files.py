@@ -38,6 +38,15 @@ def test_a_file_reads_the_same_however_an_editor_saved_it(load, encoding, newlin
     assert config == Config(title="Où est le café près de la gare, déjà fermé ?", port=80)
 
 
+def test_no_break_spaces_from_a_web_page_are_layout_only_outside_the_text(load):
+    config = load("port:\xa080\ntexts:\n\xa0\xa0-\xa05\xa0km\n")
+    assert config == Config(port=80, texts=["5\xa0km"])
+
+
+def test_a_long_file_may_have_its_first_accent_at_the_end(load):
+    assert load("# plain\n" * 50_000 + "title: Café").title == "Café"
+
+
 def test_text_stays_as_it_was_written(load):
     texts = ["no", "True", "007", "1.10", "12:30", "2024-01-02", "1e3", "null", "25", "why not?"]
     config = load(f"texts: [{', '.join(texts)}]\ndebug: yes\nanything: [1, 0.5, true, '1']")
@@ -78,7 +87,7 @@ BOMB = "anything:\n  - &a0 x\n" + "".join(
     ("text", "message"),
     [
         ("skills:\n\ta: {}\n", "line 2: The indent has a tab"),
-        ("skills:\n\xa0\xa0a: {}\n", "line 2: The indent has no-break spaces"),
+        ("```yaml\nport: 1\n```\n", "line 1: This is Markdown's fence"),
         ("port: 1\ntitle: a\nport: 2\n", "line 3: `port` is already on line 1"),
         ("title: Ask in #payroll\n", "line 1: A # cuts this text short"),
         ("title: Note: it is late\n", "line 1: A colon stands inside a text"),
