@@ -8,6 +8,7 @@ from typing import Literal
 import aiohttp
 
 from askfew.inputs.errors import UserError
+from askfew.policies.routing.encoders import Encoder, Glove
 from askfew.skills.config import SkillConfig
 from askfew.skills.endpoint import open_session
 from askfew.skills.kinds.a2a import A2aSkill
@@ -60,6 +61,14 @@ class Panel:
             name: seat.skill.title or name.replace("_", " ").capitalize()
             for name, seat in self._seats.items()
         }
+
+    def use_encoder(self, encoder: Encoder) -> None:
+        """Let FAQ files choose their answers by meaning too, for requests that carry a query."""
+        if isinstance(encoder, Glove):
+            return  # Mean word vectors are too coarse to tell one skill's intents apart.
+        for seat in self._seats.values():
+            if isinstance(seat.skill, FaqSkill):
+                seat.skill.use_encoder(encoder)
 
     def available(self) -> list[str]:
         return [name for name, seat in self._seats.items() if not seat.breaker.failure]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 from numbers import Real
 from typing import TypeGuard
 
@@ -54,7 +55,7 @@ def clean_answer(answer: Answer) -> Answer:
         raise SkillFailed("sent an empty answer")
     if len(answer.context or b"") > MAX_CONTEXT:
         raise SkillFailed(f"sent a context of more than {MAX_CONTEXT:,} bytes")
-    return Answer(text, link, tuple(buttons[:MAX_BUTTONS]), answer.keep, answer.context)
+    return replace(answer, text=text, link=link, buttons=tuple(buttons[:MAX_BUTTONS]))
 
 
 class BidFilter:

@@ -2,7 +2,6 @@
 
 import re
 from abc import ABC, abstractmethod
-from functools import cached_property
 from typing import TypeVar
 
 import msgspec
@@ -32,19 +31,15 @@ class Skill(ABC):
         self._configured = dict(config.examples)
         if config.description:
             self._configured[GENERAL] = (*config.examples.get(GENERAL, ()), config.description)
-        self.examples: Examples = self._configured
+        self.add_examples({})
 
     def add_examples(self, found: Examples) -> None:
         """Put what the bot says of itself beside the config's examples."""
-        self.examples = {
+        self.examples: Examples = {
             intent: (*found.get(intent, ()), *self._configured.get(intent, ()))
             for intent in {**found, **self._configured}
         }
-        vars(self).pop("matcher", None)
-
-    @cached_property
-    def matcher(self) -> Matcher:
-        return Matcher(self.examples)
+        self.matcher = Matcher(self.examples)
 
     def bid_from_examples(self, text: str) -> Bid | None:
         best = self.matcher.rank(text, 1)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from askfew.policies.routing.decision import Bid
+from askfew.policies.routing.decision import Bid, Query
 
 Examples = Mapping[str, Sequence[str]]
 """Typical queries, by intent."""
@@ -19,6 +19,8 @@ class Request:
     """What this skill returned last in this conversation."""
     intent: str | None = None
     """From this skill's bid on the text."""
+    query: Query | None = None
+    """The text as the router embedded it, if it was routed."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +33,8 @@ class Answer:
     """The next message belongs to this skill."""
     context: bytes | None = None
     """Comes back with the conversation's next request to this skill."""
+    tentative: bool = False
+    """`keep` is only a guess from a question mark, so a clear query for another skill may win."""
 
 
 @dataclass(frozen=True, slots=True)

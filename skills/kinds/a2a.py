@@ -9,7 +9,7 @@ from yarl import URL
 
 from askfew.skills.config import GENERAL, A2aConfig
 from askfew.skills.endpoint import BadStatus, Endpoint
-from askfew.skills.kinds.a2a_wire import Card, Client, Outcome, Part
+from askfew.skills.kinds.a2a_wire import Card, Client, Outcome, Part, Refusal
 from askfew.skills.sanitising import MAX_INTENT, MAX_PREVIEW, MAX_TITLE, printable
 from askfew.skills.skill import Skill, recall
 from askfew.skills.values import Answer, Declined, Examples, Request, SkillFailed
@@ -79,7 +79,8 @@ async def _send(client: Client, text: str, place: _Place) -> Outcome:
     try:
         return await client.send(text, place.context_id, place.task_id)
     except SkillFailed as failure:
-        if failure.may_have_acted or place == _Place():
+        refused = isinstance(failure, BadStatus) and failure.status in (400, 404, 409)
+        if not (refused or isinstance(failure, Refusal)) or place == _Place():
             raise
     # The agent refused, so it may have restarted and forgotten the task or the context.
     return await client.send(text, None, None)

@@ -14,6 +14,10 @@ from askfew.skills.values import SkillFailed
 _REFUSALS = {-32700, -32600, -32601, -32602, -32001, -32004, -32005, -32008, -32009}
 
 
+class Refusal(SkillFailed):
+    """A JSON-RPC error that says the message was not taken up."""
+
+
 class _Wire(msgspec.Struct, rename="camel"):
     pass
 
@@ -171,5 +175,7 @@ class Client:
         response = await self.endpoint.call(self.url, body, _Response, self._headers)
         if response.result is None:
             code = response.error.code if response.error else None
-            raise SkillFailed(f"sent JSON-RPC error {code}", may_have_acted=code not in _REFUSALS)
+            if code in _REFUSALS:
+                raise Refusal(f"refused with JSON-RPC error {code}", may_have_acted=False)
+            raise SkillFailed(f"sent JSON-RPC error {code}")
         return response.result

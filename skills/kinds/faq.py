@@ -1,15 +1,20 @@
 """A YAML file of intents, each with examples, an answer and perhaps a link."""
 
+import heapq
 from typing import Annotated
 
 from pydantic import Field
 
 from askfew.inputs.yaml_files import Section, load_yaml
+from askfew.policies.routing.encoders import Encoder
 from askfew.skills.config import Address, FaqConfig, Texts
+from askfew.skills.meanings import Meanings
 from askfew.skills.skill import Skill
 from askfew.skills.values import Answer, Request
 
-SURE_ENOUGH = 0.1
+SURE_BY_WORDS = 0.15
+SURE_BY_MEANING = 0.25
+WORDS_SHARE = 0.2
 CHOICES = 5
 _CHOSEN = "faq:"
 
@@ -32,16 +37,32 @@ class FaqSkill(Skill):
         self._file = load_yaml(config.path, FaqFile)
         self.title = self.title or self._file.title
         self.add_examples({name: entry.examples for name, entry in self._file.intents.items()})
+        self._meanings: Meanings | None = None
+
+    def use_encoder(self, encoder: Encoder) -> None:
+        examples = {name: entry.examples for name, entry in self._file.intents.items()}
+        self._meanings = Meanings(examples, encoder)
 
     async def answer(self, request: Request) -> Answer:
         """Answer the nearest intent or, when none is near, offer some to choose from."""
         entries = self._file.intents
         name = request.text.removeprefix(_CHOSEN)
         if name not in entries:
-            ranked = self.matcher.rank(request.text, CHOICES + 1)
-            near = [pair for pair in ranked if pair[0] in entries][:CHOICES]
-            name, confidence = near[0] if near else (next(iter(entries)), 0.0)
-            if confidence < SURE_ENOUGH and len(near) > 1:
-                buttons = tuple((entries[each].examples[0], _CHOSEN + each) for each, _ in near)
+            fits, sure_enough = await self._fits(request)
+            near = heapq.nlargest(CHOICES, fits, key=fits.__getitem__)
+            name = near[0]
+            if fits[name] < sure_enough and len(near) > 1:
+                buttons = tuple((entries[each].examples[0], _CHOSEN + each) for each in near)
                 return Answer(self._file.unsure, buttons=buttons)
         return Answer(entries[name].answer, entries[name].link)
+
+    async def _fits(self, request: Request) -> tuple[dict[str, float], float]:
+        """How well each intent fits, and the fit below which the best is more often wrong."""
+        ranked = dict(self.matcher.rank(request.text, len(self.examples)))
+        words = {name: ranked[name] for name in self._file.intents}
+        if 1.0 in words.values() or not (self._meanings and request.query):
+            return words, SURE_BY_WORDS
+        if (cosines := await self._meanings.cosines(request.query)) is None:
+            return words, SURE_BY_WORDS
+        blend = {n: WORDS_SHARE * words[n] + (1 - WORDS_SHARE) * cosines[n] for n in words}
+        return blend, SURE_BY_MEANING

@@ -60,6 +60,7 @@ class OpenAiSkill(Skill):
             text,
             keep=config.keep_after_question and asks_back(text),
             context=_pack([*exchanges, latest], config.history),
+            tentative=True,
         )
 
     async def probe(self) -> None:

@@ -1,6 +1,7 @@
 """A Rasa bot: its REST channel answers, and its API or its training examples bid."""
 
 import asyncio
+import hashlib
 import re
 from contextlib import suppress
 from pathlib import Path
@@ -80,17 +81,19 @@ class RasaSkill(Skill):
         return Bid(intent.name, 0.0 if intent.name == "nlu_fallback" else intent.confidence)
 
     async def answer(self, request: Request) -> Answer:
-        body = {"sender": request.conversation, "message": request.text}
+        sender = _sender(request.conversation)
+        body = {"sender": sender, "message": request.text}
         messages = await self._endpoint.call(self._at(_WEBHOOK), body, list[_Message])
         text = "\n\n".join(message.text for message in messages if message.text)
         buttons = [b for m in messages for b in m.buttons or m.quick_replies or ()]
         links = [button.url for button in buttons] + [message.image for message in messages]
-        keep = self._config.keep_after_question and asks_back(text)
+        in_form = await self._in_form(sender)
         return Answer(
             text,
             next(filter(None, links), None),
             tuple((b.title, b.payload or b.title) for b in buttons if b.payload or not b.url),
-            keep or await self._in_form(request.conversation),
+            keep=in_form or (self._config.keep_after_question and asks_back(text)),
+            tentative=not in_form,
         )
 
     async def check(self) -> None:
@@ -104,8 +107,8 @@ class RasaSkill(Skill):
             fix = "Run Rasa with --enable-api, or give `nlu` or `examples`."
             raise SkillFailed("has no way to bid", fix=fix)
 
-    async def _in_form(self, conversation: str) -> bool:
-        url = self._api(f"/conversations/{conversation}/tracker")
+    async def _in_form(self, sender: str) -> bool:
+        url = self._api(f"/conversations/{sender}/tracker")
         url = url.update_query(include_events="NONE")
         # The answer is in hand, and must not be lost for want of this.
         with suppress(SkillFailed, TimeoutError):
@@ -120,6 +123,11 @@ class RasaSkill(Skill):
 
     def _api(self, path: str) -> URL:
         return self._at(path).update_query(self._token)
+
+
+def _sender(conversation: str) -> str:
+    # Rasa does not decode the id in a tracker's address, so it must need no escaping.
+    return "askfew-" + hashlib.sha256(conversation.encode()).hexdigest()[:32]
 
 
 def _without_metadata(examples: object) -> object:

@@ -1,0 +1,1 @@
+from tests.support.skills import stage  # noqa: F401

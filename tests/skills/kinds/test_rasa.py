@@ -1,0 +1,136 @@
+import shutil
+
+import pytest
+
+from askfew.skills import Request
+from askfew.skills.kinds.rasa import read_nlu
+from askfew.skills.values import SkillFailed
+from tests.support import rasa
+from tests.support.skills import status
+
+NLU = """\
+version: "3.1"
+nlu:
+- intent: cancel_card
+  examples: |
+    - cancel my card
+    - block my [credit](kind) card
+    - freeze my [debit]{"entity": "kind"} card please
+- intent: transfer
+  examples:
+  - text: transfer money
+    metadata: {sentiment: neutral}
+  - text: send money to a friend
+- intent: confirm
+  examples: |
+    - yes
+    - go ahead
+- synonym: credit
+  examples: |
+    - visa
+"""
+RULES = """\
+version: "3.1"
+rules:
+- rule: cancel
+  steps: [{intent: cancel_card}, {action: utter_sure}]
+- rule: confirm
+  steps: [{intent: confirm}, {action: utter_cancelled}]
+- rule: start a transfer
+  steps: [{intent: transfer}, {action: transfer_form}, {active_loop: transfer_form}]
+- rule: end a transfer
+  condition: [{active_loop: transfer_form}]
+  steps:
+  - action: transfer_form
+  - active_loop: null
+  - slot_was_set: [{requested_slot: null}]
+  - action: utter_sent
+"""
+DOMAIN = """\
+version: "3.1"
+intents: [cancel_card, transfer, confirm]
+entities: [kind]
+forms: {transfer_form: {required_slots: [payee]}}
+slots:
+  payee:
+    type: text
+    influence_conversation: false
+    mappings:
+    - type: from_text
+      conditions: [{active_loop: transfer_form, requested_slot: payee}]
+responses:
+  utter_sure: [{text: "Are you sure?", buttons: [{title: "Yes", payload: /confirm}]}]
+  utter_cancelled: [{text: Cancelled.}]
+  utter_ask_payee: [{text: Name the payee.}]
+  utter_sent: [{text: "Sent to {payee}."}]
+"""
+
+
+def write_data(folder):
+    (folder / "data").mkdir()
+    (folder / "data" / "nlu.yml").write_text(NLU)
+    (folder / "data" / "rules.yml").write_text(RULES)
+    return folder / "data"
+
+
+def test_training_data_is_read_as_plain_examples(tmp_path):
+    assert read_nlu(write_data(tmp_path)) == {
+        "cancel_card": ["cancel my card", "block my credit card", "freeze my debit card please"],
+        "transfer": ["transfer money", "send money to a friend"],
+        "confirm": ["yes", "go ahead"],
+    }
+
+
+async def test_a_fallback_bids_nothing_and_a_crash_is_a_failure(stage):
+    parsed = {"intent": {"name": "nlu_fallback", "confidence": 0.7}}
+    url = await stage.serve({"/model/parse": parsed, "/webhooks/rest/webhook": []})
+    panel = await stage.panel(bank={"kind": "rasa", "url": f"{url}/webhooks/rest/webhook"})
+    assert (await panel.bids("payday")).bids["bank"].confidence == 0
+    with pytest.raises(SkillFailed, match="empty"):
+        await panel.answer("bank", Request("payday", "c"))
+    assert "credentials.yml" in (await panel.check())[0]
+
+
+async def test_a_bot_with_no_api_and_no_examples_has_no_bid_and_check_says_so(stage):
+    url = await stage.serve({"/webhooks/rest/": status(200)})
+    panel = await stage.panel(bank={"kind": "rasa", "url": url})
+    bids = await panel.bids("cancel my card")
+    assert (bids.bids, bids.failed) == ({}, set())
+    assert "--enable-api" in (await panel.check())[0]
+
+
+@pytest.fixture(scope="module", params=[True, False], ids=["with its API", "without"])
+def bank(request, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("bank")
+    (folder / "domain.yml").write_text(DOMAIN)
+    config = shutil.copy(rasa.ROOT / "config.yml", folder / "config.yml")
+    config.write_text(config.read_text().replace("action_askfew_route", "action_default_fallback"))
+    data = write_data(folder)
+    with rasa.run(rasa.train(folder), folder, api=request.param) as bot:
+        yield bot, request.param, data
+
+
+@pytest.mark.rasa
+async def test_a_real_bot_as_a_skill(stage, bank):
+    bot, has_api, data = bank
+    config = {"kind": "rasa", "url": bot.url, "bid_timeout": 30}
+    panel = await stage.panel(bank=config if has_api else config | {"nlu": data})
+
+    async def say(text, conversation="{ann}:1"):
+        return await panel.answer("bank", Request(text, conversation))
+
+    assert await panel.check() == []
+    assert (await panel.bids("please cancel my card")).bids["bank"].intent == "cancel_card"
+    asked = await say("cancel my card")
+    assert (asked.text, asked.keep, asked.buttons) == (
+        "Are you sure?",
+        True,
+        (("Yes", "/confirm"),),
+    )
+    assert (await say("/confirm")).text == "Cancelled."
+
+    form = await say("/transfer")
+    assert (form.text, form.keep) == ("Name the payee.", has_api)
+    assert (await say("/confirm", "someone else")).text == "Cancelled."
+    sent = await say("a friend")
+    assert (sent.text, sent.keep) == ("Sent to a friend.", False)

@@ -1,0 +1,56 @@
+"""Panels over servers on loopback, for the tests of skills."""
+
+import asyncio
+from contextlib import AsyncExitStack
+
+import pytest
+from aiohttp import web
+from aiohttp.test_utils import TestServer
+from pydantic import TypeAdapter
+
+from askfew.skills.config import SkillConfig
+from askfew.skills.panel import Panel
+
+
+class Stage:
+    """Starts servers and panels, and stops them when the test ends."""
+
+    def __init__(self, stack, folder):
+        self.stack, self.folder = stack, folder
+
+    async def serve(self, routes, port=None):
+        """Serve {path: reply}, where a reply is a handler or plain JSON. Returns the address."""
+        app = web.Application()
+        for path, reply in routes.items():
+            app.router.add_route("*", path, reply if callable(reply) else _always(reply))
+        server = await self.stack.enter_async_context(TestServer(app, port=port))
+        return str(server.make_url(""))
+
+    async def panel(self, **skills):
+        adapter = TypeAdapter(dict[str, SkillConfig])
+        configs = adapter.validate_python(skills, context={"folder": self.folder})
+        return await self.stack.enter_async_context(Panel.open(configs))
+
+
+def _always(reply):
+    async def handler(request):
+        return web.json_response(reply)
+
+    return handler
+
+
+def status(code, **options):
+    async def handler(request):
+        return web.Response(status=code, **options)
+
+    return handler
+
+
+async def hang(request):
+    await asyncio.Event().wait()
+
+
+@pytest.fixture
+async def stage(tmp_path):
+    async with AsyncExitStack() as stack:
+        yield Stage(stack, tmp_path)
