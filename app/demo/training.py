@@ -9,6 +9,8 @@ from rich.progress import Progress
 from askfew.app.demo.triage import BUDGET, TARGET, write_tickets
 from askfew.inputs.errors import UserError
 
+EFFORT = 0.5  # Someone is waiting for the first start.
+
 
 def train_triage(folder: Path) -> None:
     console = Console(stderr=True)
@@ -20,7 +22,12 @@ def train_triage(folder: Path) -> None:
         tickets = folder / "synthetic-tickets.csv"
         write_tickets(tickets)
         train_folder(
-            tickets, TARGET, BUDGET, folder, progress=lambda done: bar.update(task, completed=done)
+            tickets,
+            TARGET,
+            BUDGET,
+            folder,
+            effort=EFFORT,
+            progress=lambda done: bar.update(task, completed=done),
         )
 
 
