@@ -5,6 +5,7 @@ Whatever has no button here can still be typed.
 """
 
 import html
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
@@ -17,11 +18,7 @@ MAX_TITLE = 75
 def to_responses(replies: Iterable[Reply], channel: str | None) -> list[dict[str, Any]]:
     """Rasa's responses for `replies`, on the input channel of that name."""
     return [
-        {
-            # Rasa posts text to Slack as it is, where <!channel> would ping everyone.
-            "text": html.escape(text, quote=False) if channel == "slack" else text,
-            "buttons": [_button(button, channel) for button in buttons],
-        }
+        {"text": _text(text, channel), "buttons": [_button(each, channel) for each in buttons]}
         for reply in replies
         for text, buttons in _messages(reply)
     ]
@@ -49,6 +46,14 @@ def _fit(reply: Reply) -> tuple[str, list[Button]]:
         lines = (f"{number}. {option.title}" for number, option in enumerate(options, 1))
         text, options = "\n".join([text, *lines]).lstrip(), []
     return text, [*options, *controls][:MAX_BUTTONS]
+
+
+def _text(text: str, channel: str | None) -> str:
+    if channel == "slack":
+        return html.escape(text, quote=False)  # Or else <!channel> would ping everyone.
+    if channel in ("socketio", "botframework"):
+        return re.sub(r"(?<=\S)\n(?=\S)", "  \n", text)  # Their Markdown joins other lines.
+    return text
 
 
 def _button(button: Button, channel: str | None) -> dict[str, str]:

@@ -7,34 +7,23 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, Self
 
-from pydantic import BaseModel
-from ruamel.yaml import YAML
+from ruamel.yaml import YAML, YAMLError
 
-from askfew.inputs.yaml_files import load_yaml
+from askfew.inputs.errors import UserError
 
 RULES = Path("data/askfew.yml")
 WAITING_RULES = Path("askfew-rules.yml")
 """Rasa cannot train on rules before its domain has their names, so they wait outside data/."""
 ENDPOINT = 'action_endpoint:\n  url: "http://127.0.0.1:5055/webhook"'
+SENDERS = {
+    "name": "start_questionnaire",
+    "token": "[start_questionnaire, answer, rate, choose_skill]",
+    "stars": "rate",
+}
+"""The intents whose payloads carry each of our entities."""
 
 _INTENT = re.compile(rb"^[ \t]*-[ \t]*intent:[ \t]*[\"']?(\w+)", re.MULTILINE)
 _ACTION_CLASS = re.compile(rb"^class \w+\([^)]*Action", re.MULTILINE)
-
-
-class Domain(BaseModel):
-    intents: list[Any] = []
-    entities: list[Any] = []
-    slots: dict[str, Any] = {}
-    actions: list[Any] = []
-
-    def names(self, section: str) -> set[str]:
-        """An entry is a name, or a mapping from its name to its settings."""
-        entries = getattr(self, section)
-        return {str(name) for e in entries for name in (e if isinstance(e, dict) else [e])}
-
-
-class Endpoints(BaseModel):
-    action_endpoint: dict[str, Any] = {}
 
 
 class RasaProject:
@@ -43,7 +32,7 @@ class RasaProject:
         single = list(folder.glob("domain.y*ml"))
         self.has_domain_folder = not single and (folder / "domain").is_dir()
         paths = folder.glob("domain/**/*.y*ml") if self.has_domain_folder else single
-        self._domains = [load_yaml(path, Domain) for path in paths]
+        self._domains = [_read(path) for path in paths]
 
     @classmethod
     def find(cls, folder: Path) -> Self | None:
@@ -77,8 +66,8 @@ class RasaProject:
     def _missing(self, ours: dict[str, Any], our_intents: set[str]) -> dict[str, Any]:
         ours["intents"] = [name for name in ours["intents"] if name in our_intents]
         missing: dict[str, Any] = {}
-        for section in Domain.model_fields:
-            declared = {name for domain in self._domains for name in domain.names(section)}
+        for section in ("intents", "entities", "slots", "actions"):
+            declared = {name for domain in self._domains for name in _names(domain.get(section))}
             names = [name for name in ours[section] if name not in declared]
             if names:
                 missing[section] = (
@@ -108,23 +97,37 @@ class RasaProject:
 
     def _guards_for_slots(self) -> Iterator[str]:
         """Our payloads would overwrite a slot that is filled from an entity of the same name."""
-        senders = {"name": "start_questionnaire", "token": "[answer, rate, choose_skill]"}
-        senders["stars"] = "rate"
         for domain in self._domains:
-            for name, slot in domain.slots.items():
+            for name, slot in (domain.get("slots") or {}).items():
                 for mapping in (isinstance(slot, dict) and slot.get("mappings")) or ():
                     entity = mapping.get("entity") if isinstance(mapping, dict) else None
-                    if entity in senders and not {"intent", "not_intent"} & mapping.keys():
+                    if entity in SENDERS and not {"intent", "not_intent"} & mapping.keys():
                         text = f"Keep askfew's buttons out of the slot {name}. Add to its mapping:"
-                        yield _step(text, f"not_intent: {senders[entity]}")
+                        yield _step(text, f"not_intent: {SENDERS[entity]}")
 
     def _endpoint_steps(self) -> list[str]:
         path = self._folder / "endpoints.yml"
-        endpoint = load_yaml(path, Endpoints).action_endpoint if path.exists() else {}
-        if re.search(r"//(localhost|127\.0\.0\.1):5055/webhook", str(endpoint.get("url"))):
+        endpoint = _read(path).get("action_endpoint") if path.exists() else None
+        if re.search(r"//(localhost|127\.0\.0\.1):5055/webhook", str(endpoint)):
             return []
         verb = "point action_endpoint at askfew" if endpoint else "add"
         return [_step(f"In endpoints.yml, {verb}:", ENDPOINT)]
+
+
+def _read(path: Path) -> dict[str, Any]:
+    """A file of the project, read with Rasa's own parser so that whatever trains is accepted."""
+    try:
+        data = YAML(typ="safe").load(path)
+    except (YAMLError, OSError) as error:
+        mark = getattr(error, "problem_mark", None)
+        place = f"{path}, line {mark.line + 1}" if mark else path
+        raise UserError(f"Cannot read {place}. Mend it so that `rasa train` works.") from None
+    return data if isinstance(data, dict) else {}
+
+
+def _names(section: Iterable[Any] | None) -> set[str]:
+    """An entry of a domain is a name, or a mapping from its name to its settings."""
+    return {name for e in section or () for name in (e if isinstance(e, dict) else [e])}
 
 
 def _intents(files: Iterable[bytes]) -> set[str]:

@@ -55,3 +55,8 @@ def test_a_teams_button_sends_its_payload_back():
     [response] = to_responses([Reply("Which?", options("a"))], "botframework")
     [button] = response["buttons"]
     assert (button["type"], button["text"]) == ("messageBack", "/pick0")
+
+
+def test_lines_stay_lines_where_text_is_read_as_markdown():
+    [response] = to_responses([Reply("One\nTwo\n\nThree")], "socketio")
+    assert response["text"] == "One  \nTwo\n\nThree"

@@ -158,5 +158,4 @@ async def test_rasa_webchat_completes_a_questionnaire(bot, browser, webchat_scri
     await type_in("when is payday")
     await click("★★★★")
     await page.get_by_text("Thank you for the feedback.").wait_for()
-    await page.screenshot(path="/tmp/rasa-work/webchat.png")
     await expect(page.locator('a[href="https://example.com/payday"]')).to_have_count(1)

@@ -4,6 +4,7 @@ questionnaires:
   triage:
     path: questionnaires/triage
     examples: [my laptop is broken, my computer will not start]
+    online: true  # It has no data yet, so it learns as it asks.
 
 skills:
   payroll: {kind: faq, path: faqs/payroll.yml}
