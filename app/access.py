@@ -7,7 +7,7 @@ from functools import lru_cache
 from ipaddress import ip_address
 from urllib.parse import urlsplit
 
-from aiohttp import web
+from aiohttp import HttpVersion11, web
 
 from askfew.channels.requests import is_proxied
 
@@ -28,7 +28,7 @@ def is_loopback(host: str) -> bool:
 class Guard:
     """Without a token, only local programs get in, and only while nothing is public."""
 
-    token: str | None
+    token: str
     exposed: bool
 
     def check(self, request: web.Request) -> None:
@@ -40,12 +40,33 @@ class Guard:
                     headers=CHALLENGE,
                     text="Send ASKFEW_TOKEN as a bearer token, as a password or as ?token=.",
                 )
-        # Another Host on a loopback socket means a proxy, or a page that rebinds its own name.
-        elif self.exposed or is_proxied(request) or not is_loopback(request.host):
+        elif self.exposed or not _is_local(request):
             raise web.HTTPUnauthorized(
                 text="This server can be reached from elsewhere, so this route needs a token. "
                 "Start it with ASKFEW_TOKEN set, and send that."
             )
+
+
+class Discreet(web.RequestHandler):
+    """Refuses malformed HTTP without quoting it, as aiohttp would: tokens and all."""
+
+    def handle_error(
+        self,
+        request: web.BaseRequest,
+        status: int = 500,
+        exc: BaseException | None = None,
+        message: str | None = None,
+    ) -> web.StreamResponse:
+        return super().handle_error(request, status, exc, message and "This is not valid HTTP.")
+
+
+def _is_local(request: web.Request) -> bool:
+    """Another Host on a loopback socket means a proxy, or a page that rebinds its own name.
+
+    A bare nginx `proxy_pass` adds no header and rewrites Host, but gives itself away by HTTP/1.0.
+    """
+    direct = not is_proxied(request) and request.version >= HttpVersion11
+    return direct and is_loopback(request.host)
 
 
 def _is_cross_site(request: web.Request) -> bool:

@@ -3,15 +3,17 @@
 import asyncio
 import os
 from collections.abc import AsyncIterator, Callable, Sequence
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager, closing
 from dataclasses import dataclass
+from functools import partial
 
 from aiohttp import web
 from aiohttp.typedefs import Handler, Middleware
 
 from askfew.actions import server as action_server
-from askfew.app import outcomes
-from askfew.app.access import Guard, is_loopback
+from askfew.app import metrics, outcomes
+from askfew.app.access import Discreet, Guard, is_loopback
+from askfew.app.console import routes as console
 from askfew.assistant.assistant import Assistant
 from askfew.assistant.failures import log_failure, logger
 from askfew.assistant.messages import Refused
@@ -57,7 +59,8 @@ def public_app(assistant: Assistant, guard: Guard) -> web.Application:
 def private_app(assistant: Assistant, guard: Guard, actions: Sequence[str]) -> web.Application:
     app = _app(assistant, guard.check)
     action_server.mount(app, assistant, actions)
-    outcomes.mount(app, assistant)
+    for part in (outcomes, console, metrics):
+        part.mount(app, assistant)
     return app
 
 
@@ -66,34 +69,42 @@ async def serving(
     assistant: Assistant, at: Listening, actions: Sequence[str] = ()
 ) -> AsyncIterator[Server]:
     """Listen on both ports. Leaving stops accepting, and lets the turns in progress finish."""
-    private_host, token = at.private_host or at.host, os.environ.get("ASKFEW_TOKEN") or None
-    public = bool(assistant.settings.public_url)
+    private_host, token = at.private_host or at.host, os.environ.get("ASKFEW_TOKEN", "").strip()
+    public = bool(assistant.settings.public_url or assistant.settings.limits.proxies)
     guards = [Guard(token, public or not is_loopback(host)) for host in (at.host, private_host)]
     if not token and any(guard.exposed for guard in guards):
         logger.warning("ASKFEW_TOKEN is not set, so the REST channel and private port are closed")
     runners = [
-        web.AppRunner(app, access_log=None, shutdown_timeout=DRAIN_SECONDS)
+        web.AppRunner(app, shutdown_timeout=DRAIN_SECONDS)
         for app in (public_app(assistant, guards[0]), private_app(assistant, guards[1], actions))
     ]
     async with AsyncExitStack() as stack:
         stack.push_async_callback(lambda: asyncio.gather(*(r.cleanup() for r in runners)))
         yield Server(
             assistant,
-            await _listen(runners[0], at.host, at.port, "--port"),
-            await _listen(runners[1], private_host, at.private_port, "--private-port"),
+            await stack.enter_async_context(_listening(runners[0], at.host, at.port, "--port")),
+            await stack.enter_async_context(
+                _listening(runners[1], private_host, at.private_port, "--private-port")
+            ),
         )
 
 
-async def _listen(runner: web.AppRunner, host: str, port: int, flag: str) -> str:
+@asynccontextmanager
+async def _listening(runner: web.AppRunner, host: str, port: int, flag: str) -> AsyncIterator[str]:
     await runner.setup()
+    assert runner.server
+    loop = asyncio.get_running_loop()
+    connection = partial(Discreet, runner.server, loop=loop, access_log=None)
     try:
-        await web.TCPSite(runner, host, port, backlog=1024).start()
+        listener = await loop.create_server(connection, host, port, backlog=1024)
     except OSError as error:
         cause = os.strerror(error.errno) if error.errno and error.errno > 0 else "no such address"
         raise UserError(
             f"Cannot listen on {host}:{port}: {cause}. Change it with {flag}."
         ) from None
-    return f"http://{f'[{host}]' if ':' in host else host}:{runner.addresses[0][1]}"
+    with closing(listener):
+        port = listener.sockets[0].getsockname()[1]
+        yield f"http://{f'[{host}]' if ':' in host else host}:{port}"
 
 
 def _app(assistant: Assistant, admit: Callable[[web.Request], None]) -> web.Application:
@@ -103,7 +114,7 @@ def _app(assistant: Assistant, admit: Callable[[web.Request], None]) -> web.Appl
                 await assistant.store.database.call("PING")
         except (StoreDown, TimeoutError):
             return web.json_response({"status": "Redis is unavailable"}, status=503)
-        if "check" in assistant.chores.failing:
+        if assistant.chores.failing & {"check", "sweep"}:  # The sweep reaches every node.
             return web.json_response({"status": "Redis does not take writes"}, status=503)
         return web.json_response({"status": "ok"})
 

@@ -1,24 +1,29 @@
 """Taking things back: an earlier router, an earlier model, or all that one person said."""
 
 import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from datetime import UTC, datetime
 
 from askfew.assistant.assistant import open_learner, open_store, routes
 from askfew.assistant.config.settings import Settings
 from askfew.inputs.errors import UserError
 from askfew.skills.panel import Panel
+from askfew.store.conversations import Conflict
 from askfew.store.events import Forgotten
-from askfew.store.keys import shard_of
+from askfew.store.keys import Address, shard_of
 from askfew.store.store import Store
 from askfew.store.stream import START, Position
 
 CHANNELS = ("rasa", "rest", "slack", "teams", "terminal", "widget")
+FRESH = "fresh"
+OPERATOR = Address("00", "operator")
 
 
 async def list_versions(settings: Settings) -> list[str]:
     async with open_store(settings) as store:
         snapshots = [(str(p), p.time / 1000) for p in await store.snapshots.positions()]
-        lines = ["router", *_listed(snapshots, "newest")]
+        lines = ["router", f"  {FRESH}  nothing learned", *_listed(snapshots, "newest")]
         for name in settings.questionnaires:
             history = await store.models.history(name)
             lines += [name, *_listed([(each.version, each.at) for each in history], "current")]
@@ -27,13 +32,16 @@ async def list_versions(settings: Settings) -> list[str]:
 
 async def roll_back_router(settings: Settings, to: str | None) -> str:
     """Go back to a snapshot: by default the one before the newest. The skills stay as they are."""
-    async with open_store(settings) as store, Panel.open(settings.skills) as panel:
-        positions = await store.snapshots.positions()
-        position = Position.parse(_pick("router", [str(p) for p in positions], to).encode())
+    async with _alone(settings) as store, Panel.open(settings.skills) as panel:
+        position = START
+        if to != FRESH:
+            kept = [str(each) for each in await store.snapshots.positions()]
+            position = Position.parse(_pick("router", kept, to).encode())
         async with open_learner(settings, store) as learner:
             snapshot = await learner.revised(position, routes(settings, panel))
-        while not await store.snapshots.roll_back(snapshot, position):
-            pass  # A replica saved a snapshot at the same moment.
+        await store.snapshots.roll_back(snapshot)
+    if to == FRESH:
+        return "The router starts afresh, from the skills' examples."
     return f"The router is back at {position}, from {_when(position.time / 1000)}."
 
 
@@ -52,30 +60,52 @@ async def roll_back_questionnaire(settings: Settings, name: str, to: str | None)
 async def forget(settings: Settings, sender: str) -> str:
     """Erase a person. A sender with no channel before it is erased on every channel."""
     senders = {sender, *(f"{channel}:{sender}" for channel in CHANNELS)}
-    async with open_store(settings) as store:
+    async with _alone(settings) as store:
         people = [store.signer.digest("person", each) for each in sorted(senders)]
-        erased = 0
-        for person in people:
-            erased += await store.conversations.erase(person) + await store.archive.erase(person)
-            await store.stream.relay(shard_of(person))
-        if await store.snapshots.newest() > START or await store.stream.read(START):
-            await _forget_in_router(settings, store, people)
+        erased = sum([await _erase_records(store, person) for person in people])
+        await _erase_from_router(settings, store, people)
         rewritten = await store.database.rewrite_files()
     lines = [f"Erased {erased} records of that sender, and whatever the router remembered of them."]
+    if not erased:
+        lines.append(
+            "If you expected some, check the id. Slack's is TEAM:USER, Teams' TENANT:USER."
+        )
     if not rewritten:
         lines.append("Redis did not rewrite its append-only file, which holds them until it does.")
     return "\n".join(lines)
 
 
-async def _forget_in_router(settings: Settings, store: Store, people: list[str]) -> None:
+@asynccontextmanager
+async def _alone(settings: Settings) -> AsyncIterator[Store]:
+    """One command at a time, or each could write back a snapshot that the other has just purged."""
+    try:
+        async with open_store(settings) as store, store.conversations.hold(OPERATOR):
+            yield store
+    except Conflict:
+        raise UserError("Another forget or rollback is running. Try again after it.") from None
+
+
+async def _erase_records(store: Store, person: str) -> int:
+    erased = await store.conversations.erase(person) + await store.archive.erase(person)
+    await store.reminders.erase(person)
+    await store.archive.compact(shard_of(person))
+    await store.stream.relay(shard_of(person))
+    return erased
+
+
+async def _erase_from_router(settings: Settings, store: Store, people: list[str]) -> None:
     """Erase them from every replica's router, from the stream and from every snapshot."""
+    if await store.stream.is_untouched():
+        return
     event = Forgotten(people=people)
     async with open_learner(settings, store) as learner:
+        await learner.start(None)
         while True:
             await store.stream.append(event)
-            await learner.start(None)
+            await learner.follow()
             if await learner.save(trim_all=True):
                 break
+        await store.stream.compact()
         for position in await store.snapshots.positions():
             if position < learner.position:
                 try:

@@ -43,7 +43,6 @@ class Chores:
     @asynccontextmanager
     async def running(self, *more: Callable[[], Awaitable[None]]) -> AsyncIterator[None]:
         each_second = (
-            self._store.conversations.renew_leases,
             self._store.check,
             self.sweep,
             self.refresh_questionnaires,

@@ -4,6 +4,7 @@ import asyncio
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from typing import TypeVar
 
 from askfew.assistant.config.settings import RouterSettings
@@ -13,13 +14,15 @@ from askfew.policies.routing.encoders import Encoder
 from askfew.policies.routing.router import Router
 from askfew.store.events import Configured, Event
 from askfew.store.store import Store
-from askfew.store.stream import START, BehindTrim, Position
+from askfew.store.stream import START, Gap, Position
 
 SNAPSHOT_EVENTS = 1000
 SNAPSHOT_SECONDS = 600
+CLAIM_SECONDS = 10
 EVENTS_PER_STEP = 20
 
 T = TypeVar("T")
+Events = Sequence[tuple[Position, Event]]
 
 
 class Learner:
@@ -30,8 +33,9 @@ class Learner:
         self._settings, self._encoder, self._store = settings, encoder, store
         self._learned = Learned(settings, encoder, None)
         self._worker = ThreadPoolExecutor(1, thread_name_prefix="askfew-router")
+        self._configured: Configured | None = None
         self._following = asyncio.Lock()
-        self._unsaved, self._saved_at = 0, time.monotonic()
+        self._note_saved(START)
 
     def close(self) -> None:
         self._worker.shutdown()
@@ -41,12 +45,12 @@ class Learner:
         return await self._work(lambda: question(self._learned.router))
 
     async def follow(self) -> None:
-        """Apply every event so far, from the newest snapshot if the stream has been trimmed."""
+        """Apply every event so far, from the newest snapshot if the stream has a gap."""
         async with self._following:
             while True:
                 try:
                     events = await self._store.stream.read(self.position)
-                except BehindTrim:
+                except Gap:
                     await self._reload()
                     continue
                 if not events:
@@ -61,21 +65,27 @@ class Learner:
         await self.configure(configured)
 
     async def configure(self, configured: Configured | None) -> None:
+        self._configured = configured
         if configured and configured != self._learned.configured:
             await self._store.stream.append(configured)
             await self.follow()
 
     async def save_if_due(self) -> None:
+        """It stays due until some replica has saved, since the one that tries may die."""
         waited = time.monotonic() - self._saved_at > SNAPSHOT_SECONDS
-        if self._unsaved >= SNAPSHOT_EVENTS or (self._unsaved and waited):
-            self._unsaved, self._saved_at = 0, time.monotonic()
-            if await self._store.claim("snapshot", 10):
-                await self.save()
+        if self._unsaved < SNAPSHOT_EVENTS and not (self._unsaved and waited):
+            return
+        if (newest := await self._store.snapshots.newest()) != self._saved:
+            self._note_saved(newest)
+        elif await self._store.claim("snapshot", CLAIM_SECONDS):
+            await self.save()
 
     async def save(self, *, trim_all: bool = False) -> bool:
         position, snapshot = await self._work(lambda: (self.position, self._learned.snapshot()))
         saved = await self._store.snapshots.save(position, snapshot, trim_all=trim_all)
-        await self._store.snapshots.prune()
+        if saved:
+            self._note_saved(position)
+            await self._store.snapshots.prune()
         return saved
 
     async def revised(self, position: Position, event: Event | None) -> bytes:
@@ -85,18 +95,27 @@ class Learner:
             await self._work(learned.apply, event)
         return await self._work(learned.snapshot)
 
+    def _note_saved(self, position: Position) -> None:
+        self._saved, self._saved_at, self._unsaved = position, time.monotonic(), 0
+
     async def _reload(self) -> None:
-        if (newest := await self._store.snapshots.newest()) > self.position:
-            learned = await self._open(newest)
+        newest = await self._store.snapshots.newest()
+        learned = await self._open(newest)
+        if self._configured and newest <= self.position:
+            # Redis has lost events, and the one that named our skills may be among them.
+            await self._store.stream.append(self._configured)
+        with suppress(Gap):  # Trimmed again in the meantime, which the next read also finds.
+            await self._work(self._swap, learned, newest, await self._store.stream.read(newest))
 
-            def swap() -> None:
-                self._learned, self.position = learned, newest
-
-            await self._work(swap)
+    def _swap(self, learned: Learned, position: Position, events: Events) -> None:
+        """In one step, so that no turn meets a router that has yet to hear of its skills."""
+        self._learned, self.position = learned, position
+        self._note_saved(position)
+        self._apply(events)
 
     async def _open(self, position: Position) -> Learned:
         try:
-            snapshot = await self._store.snapshots.load(position)
+            snapshot = await self._store.snapshots.load(position) if position > START else None
             return await asyncio.to_thread(Learned, self._settings, self._encoder, snapshot)
         except ValueError as error:
             raise UserError(
@@ -104,9 +123,15 @@ class Learner:
                 "left as it is. `askfew rollback` lists the earlier ones and goes back to one."
             ) from None
 
-    def _apply(self, events: Sequence[tuple[Position, Event]]) -> None:
+    def _apply(self, events: Events) -> None:
         for position, event in events:
-            self._learned.apply(event)
+            try:
+                self._learned.apply(event)
+            except ValueError:
+                raise UserError(
+                    f"Cannot apply the router's event {position}: it is damaged, or a newer askfew "
+                    "wrote it. Upgrade askfew, or leave it behind with `askfew rollback`."
+                ) from None
             self.position = position
             self._unsaved += 1
 

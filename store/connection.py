@@ -2,23 +2,26 @@
 
 import asyncio
 import hashlib
+import ssl
 from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager
 from importlib.resources import files
 from typing import Any
 
 from redis.asyncio import Redis, RedisCluster
 from redis.asyncio.retry import Retry
 from redis.backoff import NoBackoff
-from redis.exceptions import NoScriptError, RedisClusterException, RedisError
+from redis.exceptions import AuthenticationError, NoScriptError, RedisClusterException, RedisError
 
 from askfew.inputs.errors import UserError
 
 TIMEOUT_SECONDS = 2.0
 BULK_TIMEOUT_SECONDS = 60.0
 CONNECTIONS = 32
+FAILURES = (RedisError, RedisClusterException, OSError)
 
 Argument = bytes | str | int | float
+Client = Redis | RedisCluster
 
 
 class StoreDown(Exception):
@@ -33,24 +36,29 @@ class Script:
         self.digest = hashlib.sha1(self.source, usedforsecurity=False).hexdigest()
 
 
+COMPACT = Script("compact")
+
+
 class Database:
     """Sends each command up to twice, so every write must be safe to repeat."""
 
-    def __init__(self, client: Redis | RedisCluster) -> None:
+    def __init__(self, client: Client, bulk_client: Client) -> None:
         self._client: Any = client
-        # Both clients fail rather than wait when their connections run out.
+        self._bulk_client: Any = bulk_client
+        # Both kinds of client fail rather than wait when their connections run out.
         self._free = asyncio.Semaphore(CONNECTIONS)
 
-    async def call(self, *command: Argument, bulk: bool = False) -> Any:
+    async def call(self, *command: Argument, bulk: bool = False, **node: object) -> Any:
         """Run a command. `bulk` allows the time that a snapshot or a model takes to travel."""
+        client = self._bulk_client if bulk else self._client
         seconds = BULK_TIMEOUT_SECONDS if bulk else TIMEOUT_SECONDS
         for _ in range(2):
             try:
                 async with asyncio.timeout(seconds), self._free:
-                    return await self._client.execute_command(*command)
+                    return await client.execute_command(*command, **node)
             except NoScriptError:
                 raise
-            except (RedisError, RedisClusterException, OSError) as error:
+            except FAILURES as error:
                 # Only the kind: Redis's own messages can quote a command's arguments.
                 cause = type(error).__name__
         raise StoreDown(cause)
@@ -66,43 +74,105 @@ class Database:
 
     async def keys(self, pattern: str) -> list[str]:
         """Every key that matches, on every node."""
-        return [key.decode() async for key in self._client.scan_iter(pattern, count=5000)]
+        try:
+            async with asyncio.timeout(BULK_TIMEOUT_SECONDS):
+                found = {key.decode() async for key in self._client.scan_iter(pattern, count=5000)}
+        except FAILURES as error:
+            raise StoreDown(type(error).__name__) from None
+        return sorted(found)
+
+    async def compact(self, stream: str) -> None:
+        await self.run(COMPACT, [stream], bulk=True)
 
     async def evicts(self) -> bool:
-        """Whether Redis would make room by dropping keys."""
-        memory = await self.call("INFO", "memory")
-        return bool(memory.get("maxmemory")) and memory.get("maxmemory_policy") != "noeviction"
+        """Whether any node would make room by dropping keys."""
+        reports = [await self.call("INFO", "memory", **node) for node in self._nodes()]
+        return any(r.get("maxmemory") and r["maxmemory_policy"] != "noeviction" for r in reports)
 
     async def rewrite_files(self) -> bool:
-        """Have Redis drop erased data from its append-only file. False if it is not allowed."""
-        clustered = isinstance(self._client, RedisCluster)
-        options = {"target_nodes": RedisCluster.ALL_NODES} if clustered else {}
+        """Have each node drop erased data from its append-only file. False if one does not."""
         try:
-            await self._client.execute_command("BGREWRITEAOF", **options)
-        except RedisError:
+            return all([await self._rewrite_file(node) for node in self._nodes()])
+        except StoreDown:
             return False
-        return True
+
+    async def _rewrite_file(self, node: dict[str, Any]) -> bool:
+        # A rewrite that is under way began before the erasure, so it does not count.
+        if not (await self._between_rewrites(node)).get("aof_enabled"):
+            return True
+        await self.call("BGREWRITEAOF", **node)
+        return bool((await self._between_rewrites(node))["aof_last_bgrewrite_status"] == "ok")
+
+    async def _between_rewrites(self, node: dict[str, Any]) -> Any:
+        while True:
+            report = await self.call("INFO", "persistence", **node)
+            if not (report.get("aof_rewrite_in_progress") or report.get("aof_rewrite_scheduled")):
+                return report
+            await asyncio.sleep(0.05)
+
+    def _nodes(self) -> list[dict[str, Any]]:
+        """For each node, the options that send a command to it."""
+        if isinstance(self._client, RedisCluster):
+            return [{"target_nodes": node} for node in self._client.get_nodes()]
+        return [{}]
 
 
 @asynccontextmanager
 async def connect(url: str) -> AsyncIterator[Database]:
     """Connect to the server at `url`, or to the whole cluster if it is part of one."""
-    options: dict[str, Any] = {
-        "protocol": 2,
-        "socket_timeout": None,
-        "socket_connect_timeout": TIMEOUT_SECONDS,
-        "retry": Retry(NoBackoff(), 0),
-    }
-    client: Redis | RedisCluster
-    try:
-        async with asyncio.timeout(2 * TIMEOUT_SECONDS), Redis.from_url(url, **options) as client:
-            clustered = (await client.info("cluster")).get("cluster_enabled")
-    except (RedisError, OSError, ValueError) as error:
-        raise UserError(
-            f"Cannot use Redis: {str(error).rstrip('.') or 'it does not answer'}. Start it, or "
-            "correct ASKFEW_REDIS_URL (redis://:PASSWORD@HOST:6379, or rediss:// for TLS)."
-        ) from None
-    if clustered:
-        options |= {"retry": Retry(NoBackoff(), 2), "require_full_coverage": False}
-    async with (RedisCluster if clustered else Redis).from_url(url, **options) as client:
-        yield Database(client)
+    async with AsyncExitStack() as stack:
+        try:
+            async with asyncio.timeout(5 * TIMEOUT_SECONDS):
+                client: Client = await stack.enter_async_context(_server(url))
+                bulk_client = client
+                if (await client.info("cluster")).get("cluster_enabled"):
+                    client = await stack.enter_async_context(_cluster(url, TIMEOUT_SECONDS))
+                    bulk_client = await stack.enter_async_context(
+                        _cluster(url, BULK_TIMEOUT_SECONDS)
+                    )
+        except (*FAILURES, ValueError, TypeError) as error:
+            raise UserError(f"Cannot use the Redis in ASKFEW_REDIS_URL: {_why(error)}") from None
+        yield Database(client, bulk_client)
+
+
+def _server(url: str) -> Redis:
+    return Redis.from_url(url, protocol=2, socket_timeout=None, retry=Retry(NoBackoff(), 0))
+
+
+def _cluster(url: str, seconds: float) -> RedisCluster:
+    """It looks for a new primary only after a timeout of its own, which must come before ours."""
+    return RedisCluster.from_url(
+        url,
+        protocol=2,
+        socket_timeout=0.75 * seconds,
+        socket_connect_timeout=0.75 * TIMEOUT_SECONDS,
+        retry=Retry(NoBackoff(), 1),
+        require_full_coverage=False,
+    )
+
+
+def _why(error: BaseException) -> str:
+    """In our own words, since a library's can quote the password as a host or a port."""
+    while cause := error.__cause__ or error.__context__:
+        if isinstance(error, AuthenticationError | ssl.SSLError):
+            break
+        error = cause
+    match error:
+        case AuthenticationError():
+            return "it refuses the password. Write the URL as redis://:PASSWORD@HOST:6379."
+        case ssl.SSLCertVerificationError():
+            return (
+                f"its certificate is not trusted ({error.verify_message}). Use the name that it "
+                "was issued for, and add ?ssl_ca_certs=FILE if you run your own authority."
+            )
+        case FileNotFoundError():
+            return "it names a socket or a certificate file that does not exist. Correct the path."
+        case ValueError() | TypeError():
+            return (
+                "the URL is malformed. Write it as redis://:PASSWORD@HOST:6379, with any "
+                "punctuation in the password percent-encoded."
+            )
+    return (
+        f"no working connection ({type(error).__name__}). Start Redis, or correct the host, the "
+        "port or the scheme: rediss:// for TLS, else redis://."
+    )

@@ -25,6 +25,7 @@ from askfew.store.records import (
     LoggedSignal,
     Menu,
     PendingDecision,
+    read,
 )
 from askfew.store.retention import Retention, milliseconds
 
@@ -64,7 +65,7 @@ class Held:
         """A record of this conversation. Changes to it are committed with the turn."""
         key = self._key(f"{kind.__name__}:{id}")
         if key not in self._records and (stored := await self._database.call("GET", key)):
-            self._records[key] = msgpack.decode(stored, type=kind)
+            self._records[key] = read(stored, msgpack.Decoder(kind))
         record = self._records.get(key)
         return record if isinstance(record, kind) else None
 
@@ -121,15 +122,20 @@ class Held:
     async def _acquire(self, delivery: str | None) -> None:
         keys = [self._lease, self._state, *([self._key(f"reply:{delivery}")] if delivery else [])]
         deadline, pause = time.monotonic() + PATIENCE_SECONDS, 0.002
-        while not (read := await self._database.run(HOLD, keys, self._token, LEASE_SECONDS * 1000)):
+        while not (got := await self._database.run(HOLD, keys, self._token, LEASE_SECONDS * 1000)):
             if time.monotonic() > deadline:
                 raise Conflict
             await asyncio.sleep(pause := min(2 * pause, 0.1))
         self._leased = True
-        self.earlier_reply = read[1] if delivery else None
-        if read[0]:
-            self._read_token, self.is_new = read[0][:TOKEN_BYTES], False
-            self.state = _conversation.decode(read[0][TOKEN_BYTES:])
+        self.earlier_reply = got[1] if delivery else None
+        if got[0]:
+            self._read_token, self.is_new = got[0][:TOKEN_BYTES], False
+            self.state = read(got[0][TOKEN_BYTES:], _conversation)
+
+    async def _keep_lease(self) -> None:
+        while True:
+            await asyncio.sleep(LEASE_SECONDS / 3)
+            await self._extend(LEASE_SECONDS)
 
     async def _extend(self, seconds: int) -> None:
         with suppress(StoreDown):  # The lease then runs out by itself.
@@ -149,32 +155,27 @@ class Held:
 class Conversations:
     def __init__(self, database: Database, keys: Keys, retention: Retention) -> None:
         self._database, self._keys, self._retention = database, keys, retention
-        self._held: set[Held] = set()
 
     @asynccontextmanager
     async def hold(self, address: Address, delivery: str | None = None) -> AsyncIterator[Held]:
         """Wait for the conversation's turn. Leaving without a commit changes nothing."""
         held = Held(self._database, self._keys, self._retention, address)
+        keeper = asyncio.create_task(held._keep_lease())
         try:
             await held._acquire(delivery)
-            self._held.add(held)
             yield held
         except StoreDown:
             held._leased = False  # Waiting on Redis again would only delay the apology.
             raise
         finally:
-            self._held.discard(held)
+            keeper.cancel()
             if held._leased:
                 await held._extend(0)
-
-    async def renew_leases(self) -> None:
-        """Keep slow turns' leases alive. Call this every second."""
-        await asyncio.gather(*(held._extend(LEASE_SECONDS) for held in self._held))
 
     async def erase(self, person: str) -> int:
         """Delete every conversation of a person, and return how many keys that was."""
         everywhere = Address(person, "*")
         found = await self._database.keys(self._keys.conversation(everywhere, "*"))
-        for key in found:
-            await self._database.call("DEL", key)
+        if found:  # All at once, or a turn in between could write back what it had read.
+            await self._database.call("DEL", *found)
         return len(found)

@@ -60,6 +60,7 @@ class EmbeddedRedis:
     def __enter__(self) -> Self:
         try:
             self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            self.folder.chmod(0o700)  # A restored copy may have come with wider rights.
             self._membership = self._open("users.lock")
         except OSError as error:
             raise UserError(
@@ -72,20 +73,17 @@ class EmbeddedRedis:
             self._shortcut = Path(tempfile.mkdtemp(prefix="askfew-"))
             (self._shortcut / "to").symlink_to(self.folder)
             self._socket = self._shortcut / "to" / self._socket.name
-        self.revive()
+        try:
+            self.revive()
+        except BaseException:
+            self._leave()
+            raise
         return self
 
     def __exit__(
         self, kind: type[BaseException] | None, error: BaseException | None, _: TracebackType | None
     ) -> None:
-        with self._membership:
-            if _take(self._membership) and self._send(b"SHUTDOWN") is not None:
-                with self._open("server.lock") as lock:
-                    fcntl.flock(lock, fcntl.LOCK_EX)
-                if self._process:
-                    self._process.wait()
-        if self._shortcut:
-            shutil.rmtree(self._shortcut)
+        self._leave()
 
     def revive(self) -> None:
         """Start the server unless it is running, and wait until it has loaded its data."""
@@ -103,7 +101,19 @@ class EmbeddedRedis:
                     started = True
             time.sleep(0.01)
 
+    def _leave(self) -> None:
+        with self._membership:
+            if _take(self._membership) and self._send(b"SHUTDOWN") == b"":
+                with self._open("server.lock") as lock:
+                    fcntl.flock(lock, fcntl.LOCK_EX)
+                if self._process:
+                    self._process.wait()
+        if self._shortcut:
+            shutil.rmtree(self._shortcut)
+
     def _start(self, lock: IO[bytes]) -> None:
+        for unfinished in self.folder.glob("temp-rewriteaof-*"):
+            unfinished.unlink()  # Left by a crash, and nothing would ever erase a person from it.
         options = [word for name, value in OPTIONS.items() for word in (f"--{name}", value)]
         with self._open("redis.log") as log:
             self._process = subprocess.Popen(

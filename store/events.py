@@ -35,10 +35,4 @@ class Expired(Record, tag="expired/1"):
     before: float
 
 
-class RolledBack(Record, tag="rolled-back/1"):
-    """Always stands at the position of a snapshot, which replicas load in its place."""
-
-    to: str
-
-
-Event = Feedback | Configured | Labelled | Forgotten | Expired | RolledBack
+Event = Feedback | Configured | Labelled | Forgotten | Expired

@@ -3,11 +3,25 @@
 A new field with a default keeps the version. Any other change needs a new one, and a migration.
 """
 
-from typing import Literal
+from typing import Literal, TypeVar
 
-from msgspec import Struct
+from msgspec import DecodeError, Struct, msgpack
+
+from askfew.inputs.errors import UserError
 
 Value = float | str | tuple[str, ...] | None
+T = TypeVar("T")
+
+
+def read(stored: bytes, decoder: "msgpack.Decoder[T]") -> T:
+    """Raises UserError for a record that this release does not know, rather than guess at it."""
+    try:
+        return decoder.decode(stored)
+    except (DecodeError, UnicodeError):
+        raise UserError(
+            "A record in Redis was written by a newer askfew, or is damaged. It is left as it is. "
+            "Upgrade askfew, or restore a backup."
+        ) from None
 
 
 class Record(Struct, tag_field="format", omit_defaults=True, kw_only=True):

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from msgspec import msgpack
 
 from askfew.store.connection import Database, Script
-from askfew.store.keys import Address, Keys
-from askfew.store.records import Delivery
+from askfew.store.keys import Address, Keys, shard_of
+from askfew.store.records import Delivery, read
 
 SWEEP = Script("sweep")
 CLAIM_SECONDS = 20
@@ -31,7 +31,7 @@ class Reminders:
 
     async def delivery(self, reminder: Reminder) -> Delivery | None:
         stored = await self._database.call("GET", self._key(reminder))
-        return msgpack.decode(stored, type=Delivery) if stored else None
+        return read(stored, msgpack.Decoder(Delivery)) if stored else None
 
     async def postpone(self, reminder: Reminder, until: float) -> None:
         await self._database.call("ZADD", self._due(reminder), "XX", until, self._key(reminder))
@@ -39,6 +39,12 @@ class Reminders:
     async def finish(self, reminder: Reminder) -> None:
         await self._database.call("DEL", self._key(reminder))
         await self._database.call("ZREM", self._due(reminder), self._key(reminder))
+
+    async def erase(self, person: str) -> None:
+        key = self._keys.shard(shard_of(person), "reminders")
+        due = await self._database.call("ZRANGE", key, 0, -1, bulk=True)
+        if theirs := [each for each in due if self._keys.locate(each.decode())[0].person == person]:
+            await self._database.call("ZREM", key, *theirs)
 
     def _key(self, reminder: Reminder) -> str:
         return self._keys.conversation(reminder.address, reminder.name)

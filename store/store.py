@@ -1,6 +1,7 @@
 """Opening the store: the user's Redis, or a private one."""
 
 import asyncio
+import os
 import secrets
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
@@ -9,7 +10,7 @@ from typing import Self
 
 from askfew.inputs.errors import UserError
 from askfew.store.archive import Archive
-from askfew.store.connection import Database, StoreDown, connect
+from askfew.store.connection import Database, Script, StoreDown, connect
 from askfew.store.conversations import Conversations
 from askfew.store.embedded import EmbeddedRedis
 from askfew.store.keys import Keys
@@ -21,6 +22,7 @@ from askfew.store.stream import Snapshots, Stream
 from askfew.store.tallies import Tallies
 
 FORMAT = 1
+JOIN = Script("join")
 
 
 class Store:
@@ -72,14 +74,12 @@ class Store:
     async def claim(self, chore: str, seconds: int) -> bool:
         """Become the one replica that does a chore in the coming seconds."""
         key = self.keys.shared(f"chore:{chore}")
-        return bool(await self.database.call("SET", key, 1, "NX", "EX", seconds))
+        return bool(await self.database.call("SET", key, os.getpid(), "NX", "EX", seconds))
 
     async def _join(self) -> None:
         """Agree on the format and the signing key, also with a Redis that came back empty."""
-        key = self.keys.shared("identity")
-        await self.database.call("HSETNX", key, "format", FORMAT)
-        await self.database.call("HSETNX", key, "key", self.signer.key)
-        stored = await self.database.call("HGETALL", key)
-        if int(stored[b"format"]) > FORMAT:
+        identity = [self.keys.shared("identity")]
+        format, key = await self.database.run(JOIN, identity, FORMAT, self.signer.key)
+        if int(format) > FORMAT:
             raise UserError("The data in Redis was written by a newer askfew. Upgrade askfew.")
-        self.signer.key = stored[b"key"]
+        self.signer.key = key

@@ -3,12 +3,12 @@
 import zlib
 from typing import NamedTuple, Self
 
-from msgspec import DecodeError, msgpack
+from msgspec import msgpack
 
-from askfew.inputs.errors import UserError
 from askfew.store.connection import Database, Script
-from askfew.store.events import Event, RolledBack
+from askfew.store.events import Event
 from askfew.store.keys import Keys
+from askfew.store.records import read
 
 APPEND, CLEAR, READ = Script("append"), Script("clear_outbox"), Script("read_stream")
 SAVE, REPLACE = Script("save_snapshot"), Script("replace_field")
@@ -35,8 +35,11 @@ class Position(NamedTuple):
 START = Position(0, 0)
 
 
-class BehindTrim(Exception):
-    """Events after this position are gone. Start again from the newest snapshot."""
+class Gap(Exception):
+    """The stream does not continue from a position. Start again from the newest snapshot.
+
+    Either it was trimmed past it, or Redis came back empty or from an earlier backup.
+    """
 
 
 class Stream:
@@ -59,17 +62,18 @@ class Stream:
                 break
 
     async def read(self, after: Position) -> list[tuple[Position, Event]]:
-        keys = [self._stream, self._keys.router("trimmed")]
-        trimmed, entries = await self._database.run(READ, keys, str(after), BATCH)
-        if Position.parse(trimmed) > after:
-            raise BehindTrim
-        try:
-            return [(Position.parse(id), _event.decode(fields[1])) for id, fields in entries]
-        except DecodeError:
-            raise UserError(
-                "The router's stream in Redis holds an event that this askfew cannot read. "
-                "Upgrade askfew or, if the event is damaged, run `askfew rollback`."
-            ) from None
+        keys = [self._stream, *map(self._keys.router, ("trimmed", "newest"))]
+        entries = await self._database.run(READ, keys, str(after), BATCH)
+        if entries is None:
+            raise Gap
+        return [(Position.parse(id), read(fields[1], _event)) for id, fields in entries]
+
+    async def is_untouched(self) -> bool:
+        return not await self._database.call("EXISTS", self._stream, self._keys.router("newest"))
+
+    async def compact(self) -> None:
+        """Rid the stream of the bytes of trimmed events."""
+        await self._database.compact(self._stream)
 
 
 class Snapshots:
@@ -100,12 +104,11 @@ class Snapshots:
         newest = await self.newest()
         if position <= newest:
             return False
-        return await self._save(newest, position, snapshot, position if trim_all else newest)
+        return await self._save(snapshot, newest, position, position if trim_all else newest)
 
-    async def roll_back(self, snapshot: bytes, to: Position) -> bool:
+    async def roll_back(self, snapshot: bytes) -> None:
         """Put a snapshot after every event so far, which makes each replica load it."""
-        event = msgpack.encode(RolledBack(to=str(to)))
-        return await self._save(await self.newest(), Position(0, 1), snapshot, START, event)
+        await self._save(snapshot)
 
     async def replace(self, position: Position, snapshot: bytes) -> None:
         await self._database.run(REPLACE, [self._all], str(position), _sealed(snapshot), bulk=True)
@@ -121,12 +124,10 @@ class Snapshots:
         for position in set(positions) - kept:
             await self.drop(position)
 
-    async def _save(
-        self, newest: Position, position: Position, snapshot: bytes, trim: Position, *event: bytes
-    ) -> bool:
+    async def _save(self, snapshot: bytes, *positions: Position) -> bool:
         keys = [self._all, *map(self._keys.router, ("newest", "events", "trimmed"))]
-        arguments = (str(newest), str(position), _sealed(snapshot), str(trim))
-        return bool(await self._database.run(SAVE, keys, *arguments, *event, bulk=True))
+        arguments = (_sealed(snapshot), *map(str, positions))
+        return bool(await self._database.run(SAVE, keys, *arguments, bulk=True))
 
 
 def _sealed(snapshot: bytes) -> bytes:

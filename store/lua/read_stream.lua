@@ -1,6 +1,9 @@
--- Read the events after a position, together with how far the stream has been trimmed.
--- KEYS: the stream, the trim mark. ARGV: the position, how many.
-return {
-  redis.call('GET', KEYS[2]) or '0-0',
-  redis.call('XRANGE', KEYS[1], '(' .. ARGV[1], '+', 'COUNT', ARGV[2]),
-}
+-- Read the events after a position. Returns nil if the stream does not pass through it.
+-- KEYS: the stream, the trim mark, the newest snapshot's position. ARGV: the position, how many.
+local position = ARGV[1]
+if position ~= (redis.call('GET', KEYS[2]) or '0-0')
+    and position ~= (redis.call('GET', KEYS[3]) or '0-0')
+    and #redis.call('XRANGE', KEYS[1], position, position) == 0 then
+  return false
+end
+return redis.call('XRANGE', KEYS[1], '(' .. position, '+', 'COUNT', ARGV[2])
