@@ -152,7 +152,7 @@ def _untrained(wording: Wording, path: Path) -> Policy:
     for name, entry in wording.questions.items():
         if entry.kind != "number" and entry.kind != "yesno" and len(entry.options) < 2:
             raise UserError(
-                f"{path}, line {line_of(path, ['questions'])}: the question {quoted(name)} needs "
+                f"{path}, line {line_of(path, ['questions', name])}: the question {quoted(name)} needs "
                 "two or more options, or `kind: number`, or `kind: yesno`."
             )
     outcome = wording.outcome

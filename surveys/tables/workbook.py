@@ -65,7 +65,8 @@ def as_csv(data: bytes, path: Path, name: str | None, wanted: Collection[str]) -
         if not visible:
             hint = suggest(name or "", book.sheet_names)
             raise UserError(f"{path} has no sheet {quoted(name or '')}. {hint}")
-        sheet = max(map(book.get_sheet_by_name, visible), key=lambda s: _fit(s, wanted))
+        sheets = (book.get_sheet_by_name(title, load_merged_cells=False) for title in visible)
+        sheet = max(sheets, key=lambda sheet: _fit(sheet, wanted))
     except CalamineError as error:
         raise UserError(
             f"{path} cannot be opened as a workbook ({error}). "
