@@ -1,18 +1,45 @@
-"""Noticing that a skill has stopped being right where it used to be."""
+"""Noticing that a skill has stopped being right where it used to be, and starting it over."""
 
 import numpy as np
 
 from askfew.policies.routing.learner import Array
-from askfew.policies.routing.plus.memory import sender_shares
+from askfew.policies.routing.plus.memory import TURN, Memory, sender_shares
+from askfew.policies.routing.plus.roster import Roster, Slot
+from askfew.policies.routing.plus.signals import Signals
 
-THRESHOLD = 14.0
-"""In log-likelihood: a steady skill passes it about once in e^14 turns."""
+THRESHOLD = 12.0
+"""In log-likelihood: a steady skill passes it about once in e^12 of its turns."""
 REMAINING = 0.15
 """The share of its former successes that a changed skill is supposed to keep."""
 SENDER_LIMIT = 2.0
+SPAN = 2000
+DOUBTED = 0.001
+"""The share of their weight left to a changed skill's examples, until feedback bears them out."""
+BORNE_OUT = 0.6
+"""The cosine with a later success of the skill at which an example counts again."""
 
 
-def change_point(turns: Array, likelihoods: Array) -> int | None:
+def raise_alarms(memory: Memory, roster: Roster, signals: Signals, now: int) -> None:
+    """Put each skill whose answers got much worse on trial, without its earlier successes."""
+    rows = memory.rows
+    recent = np.flatnonzero((rows["kind"] == TURN) & (rows["turn"] > now - SPAN))
+    turns, stale = rows.take(recent), np.zeros(len(rows), bool)
+    likelihoods = signals.likelihoods(turns)
+    for number, slot in enumerate(roster.slots):
+        own = (turns["lesson"]["tried"] == number) & (turns["turn"] > slot.alarm_turn)
+        own = np.flatnonzero(own)
+        start = None if slot.on_trial else _change_point(turns.take(own), likelihoods[own])
+        if start is not None:
+            roster.slots[number] = Slot(
+                slot.name, slot.active, slot.has_examples, slot.observations, alarm_turn=now
+            )
+            stale |= _set_aside(rows, number, turns["turn"][own[start]])
+        elif slot.alarm_turn:
+            _reinstate(memory, number)
+    memory.drop(stale)
+
+
+def _change_point(turns: Array, likelihoods: Array) -> int | None:
     """Return the index of the turn at which one skill's answers got worse, by a CUSUM test."""
     if_right, if_wrong = likelihoods.T
     expected = np.minimum(turns["expected"], 0.95)
@@ -21,3 +48,25 @@ def change_point(turns: Array, likelihoods: Array) -> int | None:
     evidence = np.log(changed / steady) * sender_shares(turns["sender"], SENDER_LIMIT)
     since = np.cumsum(evidence[::-1])[::-1]
     return int(since.argmax()) if since.max(initial=0) > THRESHOLD else None
+
+
+def _set_aside(rows: Array, skill: int, changed_at: int) -> Array:
+    """Doubt all that spoke for a skill, and return its turns from before it changed."""
+    lesson, turns = rows["lesson"], rows["kind"] == TURN
+    lesson["success"][lesson["right"] == skill] *= DOUBTED
+    about = turns & ((lesson["tried"] == skill) | (lesson["right"] == skill))
+    rows["revisited"][about] = 0
+    stale: Array = about & (rows["turn"] < changed_at)
+    return stale
+
+
+def _reinstate(memory: Memory, skill: int) -> None:
+    """Trust a doubted example again once the skill has done well on a query like it."""
+    rows = memory.rows
+    lesson, turns = rows["lesson"], rows["kind"] == TURN
+    own = lesson["right"] == skill
+    doubted = np.flatnonzero(own & ~turns & (lesson["success"] < rows["weight"]))
+    proved = own & turns & (lesson["success"] > 0.8) & (lesson["evidence"] > 0)
+    nearest = (memory.points[doubted] @ memory.points[proved].T).max(axis=1, initial=0)
+    reinstated = doubted[nearest > BORNE_OUT]
+    lesson["success"][reinstated] = rows["weight"][reinstated]

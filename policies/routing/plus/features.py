@@ -1,6 +1,8 @@
 """How well a query fits a skill, as a few numbers that mean the same for every skill."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -44,15 +46,13 @@ class Summary:
     intents: Array
     """(successes, evidence or precision; buckets; skills)"""
     successes: Array
-    novelty: Array
-    """From 1 for a skill of which nothing is known, down to 0."""
-    habits: Array
-    """(mean or deviation, skills) of the certainty with which each skill bids."""
+    standing: Array
+    """(novelty, usual certainty, or the weight of a departure from it; skills)"""
 
     @classmethod
-    def of(cls, memory: Memory, novelty: Array, habits: Array) -> tuple["Summary", Array]:
+    def of(cls, memory: Memory, standing: Array) -> tuple["Summary", Array]:
         """Summarise the memory. Also returns the inverse of the regression's Gram matrix."""
-        rows, skills = memory.rows, len(novelty)
+        rows, skills = memory.rows, standing.shape[1]
         lesson = rows["lesson"]
         right, success, tried = lesson["right"], lesson["success"], lesson["tried"]
         scaled = memory.points * np.sqrt(success)[:, None]
@@ -68,7 +68,7 @@ class Summary:
             _tally(claimed, tried, lesson["precision"], shape),
         ]
         topic = inverse @ (memory.points.T @ targets)
-        return cls(topic, words, np.stack(intents), targets.sum(axis=0), novelty, habits), inverse
+        return cls(topic, words, np.stack(intents), targets.sum(axis=0), standing), inverse
 
 
 @dataclass(frozen=True, slots=True)
@@ -111,9 +111,8 @@ def features(
     present = words[:, :, None] > 0
     has_bid = ~np.isnan(bids["confidence"])
     confidence = np.where(has_bid, bids["confidence"], 0.5)
-    novelty = summary.novelty[skill]
     certainty = certainty_of(confidence)
-    usual, deviation = summary.habits[:, skill]
+    novelty, usual, surprising = summary.standing[:, skill]
     columns = (
         np.ones_like(topic),
         similar,
@@ -126,15 +125,16 @@ def features(
         has_bid,
         np.where(np.isnan(bids["relevance"]), 0, 4 * (bids["relevance"] - 0.2)),
         (intent > 0) * evidence / (precision + 3),
-        has_bid * ((certainty - usual) / deviation).clip(-3, 3),
+        has_bid * ((certainty - usual) * surprising).clip(-3, 3),
         novelty,
         novelty * (confidence - 0.5),
     )
     return np.array(columns, dtype=np.float32).transpose(1, 2, 0), untried
 
 
-def certainty_of(confidence: Array) -> Array:
-    return np.log((confidence + 0.01) / (1.01 - confidence))
+def certainty_of(confidence: Any, log: Callable[[Any], Any] = np.log) -> Any:
+    """Return the log odds of a confidence, kept finite."""
+    return log((confidence + 0.01) / (1.01 - confidence))
 
 
 def _neighbourhood(

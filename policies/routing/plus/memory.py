@@ -101,6 +101,12 @@ class Memory:
             self._rows[: len(kept)] = self._rows.take(kept)
             self.texts = [self.texts[index] for index in kept.tolist()]
 
+    def renumber(self, numbers: Array) -> None:
+        """Give each skill its new number, which may be NO_SKILL."""
+        rows, numbers = self.rows, np.append(numbers, NO_SKILL)
+        for column in (rows["bids"]["skill"], rows["lesson"]["tried"], rows["lesson"]["right"]):
+            column[:] = numbers[column]
+
     def trim(self, active: Array) -> None:
         """Drop the oldest rows of whichever sender, text or skill holds more than its share."""
         rows = self.rows
@@ -108,7 +114,7 @@ class Memory:
         named = turns & (rows["sender"] != 0)
         unwanted = _newer(rows["sender"], named) >= PER_SENDER
         unwanted |= _newer(rows["text"] ^ rated, turns & ~unwanted) >= PER_TEXT
-        skill = rows["bids"]["skill"][:, 0]
+        skill = rows["lesson"]["tried"]
         for kind in (TURN, TAUGHT):
             among = (rows["kind"] == kind) & ~unwanted
             if (excess := among.sum() - CAPACITY) > 0:

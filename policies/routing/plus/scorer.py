@@ -65,7 +65,7 @@ class Scorer:
 
 def softmax(scores: Array) -> Array:
     """Return each candidate's chance. What is left of 1 is the chance that none is right."""
-    odds = np.exp(np.minimum(scores, 50))
+    odds = np.exp(np.minimum(scores, 25))
     chances: Array = odds / (1 + odds.sum(axis=-1, keepdims=True))
     return chances
 

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from askfew.policies.routing.learner import Array
+from askfew.policies.routing.plus.memory import ROW
 
 EDGES = np.array([0.0, 0.15, 0.4, 0.7])
 """Engagement falls into five bins, the first for exactly 0."""
@@ -28,6 +29,10 @@ class Signals:
     """(right or wrong): the mean rating."""
     engagement: Array
     """(skills, bins, right or wrong): the chance of each bin."""
+
+    @classmethod
+    def prior(cls, skills: int) -> "Signals":
+        return cls.fit(np.zeros(0, ROW), np.zeros(0), skills)
 
     @classmethod
     def fit(cls, rows: Array, right: Array, skills: int) -> "Signals":

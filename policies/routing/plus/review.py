@@ -1,0 +1,120 @@
+"""Going over the memory: judge old turns by what is known now, and estimate again from them.
+
+Each review is one round of expectation-maximisation, where what is hidden is the skill that was
+right for each turn.
+"""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from askfew.policies.routing.learner import Array
+from askfew.policies.routing.plus.features import Summary, Themselves, features
+from askfew.policies.routing.plus.memory import (
+    CANDIDATES,
+    SENDER_WEIGHT,
+    TURN,
+    Memory,
+    sender_shares,
+)
+from askfew.policies.routing.plus.roster import Roster
+from askfew.policies.routing.plus.scorer import Scorer, posterior, softmax
+from askfew.policies.routing.plus.signals import Signals
+
+REVISITS = 320
+"""Turns whose features are computed afresh in one review: the new ones, then the stalest."""
+TEMPER = 0.8
+"""Softens the chances behind a lesson, or neighbours that merely agree would drown out feedback."""
+MAX_ODDS = 10.0
+"""The most that a rated turn is presumed right, so that one bad rating is always heard."""
+CAUTION = 1.5
+"""A lesson weighs its probability to this power."""
+TAUGHT_WEIGHT = 3.0
+
+
+@dataclass(frozen=True, slots=True)
+class Model:
+    summary: Summary
+    scorer: Scorer
+    signals: Signals
+
+    @classmethod
+    def prior(cls, dimension: int) -> "Model":
+        summary, _ = Summary.of(Memory(dimension), Roster().standing())
+        return cls(summary, Scorer.prior(0), Signals.prior(0))
+
+    @classmethod
+    def from_state(cls, state: dict[str, Any]) -> "Model":
+        summary, scorer, signals = state["summary"], state["scorer"], state["signals"]
+        return cls(Summary(**summary), Scorer(**scorer), Signals(**signals))
+
+    def for_skills(self, kept: Array, skills: int) -> "Model":
+        """Keep these skills and add blank ones. The summary is wrong until the next review."""
+        added = skills - np.count_nonzero(kept)
+        own = np.concatenate([self.scorer.own[kept], Scorer.prior(added).own])
+        habits = np.concatenate([self.signals.engagement[kept], Signals.prior(added).engagement])
+        return Model(
+            self.summary, replace(self.scorer, own=own), replace(self.signals, engagement=habits)
+        )
+
+
+def review(memory: Memory, roster: Roster, model: Model, now: int) -> Model:
+    """Rewrite the memory's features and lessons, and return the improved model."""
+    rows, active = memory.rows, roster.active
+    turns = np.flatnonzero(rows["kind"] == TURN)
+    shares = sender_shares(rows["sender"][turns], SENDER_WEIGHT)
+    rows["weight"][turns] = shares * active[rows["lesson"]["tried"][turns]]
+    rows["lesson"]["success"] *= active[rows["lesson"]["right"]] | (rows["kind"] != TURN)
+
+    summary, inverse = Summary.of(memory, roster.standing())
+    stalest = turns[np.argsort(rows["revisited"][turns], kind="stable")[:REVISITS]]
+    rows["features"][stalest] = _revisit(memory, summary, inverse, stalest)
+    rows["revisited"][stalest] = now
+
+    turns = turns[rows["revisited"][turns] > 0]
+    known = rows.take(turns)
+    fit, skills = known["features"], known["bids"]["skill"]
+    present, likelihoods = active[skills], model.signals.likelihoods(known)
+    scorer = model.scorer.improved(fit, skills, present, likelihoods, known["weight"])
+    scores = scorer.scores(fit, skills, present)
+    right = posterior(softmax(scores), likelihoods)[:, 0]
+    rows["lesson"][turns] = _lessons(known, softmax(TEMPER * scores), likelihoods)
+    return Model(summary, scorer, Signals.fit(known, right, len(roster)))
+
+
+def first_lesson(turn: Array, signals: Signals) -> Array:
+    """What a turn teaches until its first review. It speaks only of the skill that answered."""
+    chances = np.zeros((1, CANDIDATES))
+    chances[0, 0] = min(max(turn["expected"][0], 0.2), 0.8)
+    return _lessons(turn, chances, signals.likelihoods(turn))
+
+
+def label(row: Array, skill: int, intent: int, weight: float) -> None:
+    """Make a row say that its query belongs to `skill`."""
+    row["weight"] = weight
+    row["lesson"] = (skill, intent, skill, weight, 0.0, 0.0, 0.0)
+
+
+def _revisit(memory: Memory, summary: Summary, inverse: Array, index: Array) -> Array:
+    """Return the features that these turns would have if each were new."""
+    rows, points = memory.rows.take(index), memory.points[index]
+    leverage = np.vecdot(points @ inverse, points) * rows["lesson"]["success"]
+    own = Themselves(index, rows["lesson"], leverage)
+    return features(memory, summary, points, rows["words"], rows["bids"], own)[0]
+
+
+def _lessons(turns: Array, chances: Array, likelihoods: Array) -> Array:
+    """Say what each turn teaches, given its candidates' chances before the feedback."""
+    if_right, if_wrong = likelihoods.T
+    odds = chances[:, 0] / (1 - chances[:, 0])
+    doubt = np.where(turns["rating"] < 0.5, np.maximum(odds / MAX_ODDS, 1), 1)
+    belief = posterior(chances, np.column_stack([if_right / doubt, if_wrong]))
+    best = np.arange(len(turns)), belief.argmax(axis=1)
+    bid, weight, evidence = turns["bids"][best], turns["weight"], if_right - if_wrong
+    lessons = turns["lesson"].copy()
+    lessons["right"], lessons["intent"] = bid["skill"], bid["intent"]
+    lessons["success"] = weight * belief[best] ** CAUTION
+    lessons["failure"] = weight * (1 - belief[:, 0]).clip(0) ** CAUTION * (evidence < 0)
+    lessons["evidence"], lessons["precision"] = weight * evidence, weight * evidence**2
+    return lessons
