@@ -32,6 +32,8 @@ def read_answer(text: str, question: Question, words: Words = ENGLISH) -> Readin
     if reading == Unclear() and question.kind != "yesno" and _corrects(tokens, reader):
         corrected = re.split("[,.;:!]", text, maxsplit=1)[-1]
         reading = doubted(_read(corrected, tokens[2:], question, menu, reader))
+    if unpaused(tokens) not in menu.names and reader.has(tokens, "hedges"):
+        reading = doubted(reading)
     if "?" in text:
         # "25?" hesitates, while "2 flights?" and "is 2 enough?" ask something else.
         asks = isinstance(reading, Proposed) or reader.requests(tokens)

@@ -15,7 +15,7 @@ LARGEST = 1e15
 
 _BOUNDS = set(
     split("under over above below less more fewer least most than between or up before after")
-) | set("<>≤≥+-/")
+) | set("<>≤≥±+-/")
 _YEAR = unit_named("year")
 
 
@@ -31,10 +31,10 @@ def read_number(text: str, question: Question, reader: Reader) -> Reading:
     tokens = numeral_tokens(text, reader.words.language)
     if reader.only(tokens, ("none",)):
         return _judge([0.0], question, sure=True)
-    if reader.only(tokens, ("no",), ("filler", "negations")):
+    if _denies(tokens, reader):
         return Proposed(0.0) if in_range(0.0, question) else Unclear()
     unit = _unit_of(question, reader)
-    tokens = _without_scale_end(_with_article_as_one(tokens, unit), question)
+    tokens = _without_ending(_with_article_as_one(tokens, unit), question, unit)
     amounts = _amounts(tokens, unit, reader)
     if not amounts:
         return Unclear()
@@ -42,7 +42,7 @@ def read_number(text: str, question: Question, reader: Reader) -> Reading:
     stray = reader.foreign(before) + reader.foreign(after)
     if (
         reader.negates(before + after)
-        or _BOUNDS.intersection(reader.content(before + after)) - set(split(question.unit or ""))
+        or _BOUNDS.intersection(reader.content(before + after))
         or len(stray) > MAX_STRAY_WORDS
         or (stray and (reader.requests(tokens) or "?" in text or reader.foreign(before[:1])))
         or any(unit_named(token) for token in stray)  # "20 a week", asked for a day
@@ -60,6 +60,13 @@ def read_number(text: str, question: Question, reader: Reader) -> Reading:
 def in_range(value: float, question: Question) -> bool:
     low = -math.inf if question.low is None else question.low
     return low <= value <= (math.inf if question.high is None else question.high)
+
+
+def _denies(tokens: Tokens, reader: Reader) -> bool:
+    """Whether the text is like "never", "no children" or "I don't have any"."""
+    segments = reader.segment(tokens, "no", "negations")
+    rest = tuple(token for name, span in segments if not name for token in span)
+    return len(rest) < len(tokens) and not reader.foreign(rest) and not reader.requests(tokens)
 
 
 def _judge(values: list[float], question: Question, *, sure: bool) -> Reading:
@@ -96,11 +103,14 @@ def _with_article_as_one(tokens: Tokens, unit: Unit | None) -> Tokens:
     )
 
 
-def _without_scale_end(tokens: Tokens, question: Question) -> Tokens:
-    """ "7 out of 10" as "7", on a scale that ends at 10."""
+def _without_ending(tokens: Tokens, question: Question, unit: Unit | None) -> Tokens:
+    """Drop the top of the scale, as in "7 out of 10", or a unit that we cannot convert."""
     top = f"{question.high or 0:g}"
-    for ending in (("out", "of", top), ("/", top)):
-        if question.high and tokens[-len(ending) :] == ending:
+    endings: list[Tokens] = [("out", "of", top), ("/", top)] if question.high else []
+    if question.unit and not unit:
+        endings.append(split(normalise(question.unit)))
+    for ending in endings:
+        if ending and tokens[-len(ending) :] == ending:
             return tokens[: -len(ending)]
     return tokens
 

@@ -30,6 +30,7 @@ _IDIOMS = [
         (rf"(\d) ?['\u2032] ?({_NUMBER})(?: ?(?:\"|''|\u2032\u2032))?", r"\1 ft \2 inch"),
         (r"(\d)(?:\"|''|\u2032\u2032)(?<!^\"\d\")(?<!^\"\d\d\")", r"\1 inch"),
         (r"^(\d)['\u2032]", r"\1 ft"),
+        (r"^- ", "± "),  # A minus, or the bullet of a list.
         (r"-([$€£])", r"\1-"),
         (r"(?<![\w+])\+(?=\d)", ""),
     ]
@@ -38,7 +39,7 @@ _IDIOMS = [
 
 def numeral_tokens(text: str, language: str) -> Tokens:
     # "2 hundred" must not turn into "2 100", which reads as one number with a space in it.
-    text = re.sub(r"(?i)(?<=\d) hundred\b", "00", text)
+    text = re.sub(r"(?i)(?<![\d.,])(\d+) hundred\b", r"\g<1>00", text)
     spelled = spell_numbers(text, language)
     if spelled != text:  # Nor must "five one hundred".
         spelled = re.sub(r"(?<=\d) (?=\d{3}\b)", " ; ", spelled)

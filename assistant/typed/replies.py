@@ -1,8 +1,16 @@
 """Yes, no, and the commands that steer a questionnaire."""
 
+import re
 from typing import Literal, cast, get_args
 
-from askfew.assistant.typed.readings import Accepted, Proposed, Reading, Unclear, reading_of
+from askfew.assistant.typed.readings import (
+    Accepted,
+    Proposed,
+    Reading,
+    Unclear,
+    doubted,
+    reading_of,
+)
 from askfew.assistant.typed.sentence import PAUSE, Reader, Tokens, unpaused
 from askfew.assistant.typed.words import ENGLISH, Words
 from askfew.surveys.questionnaire import Question
@@ -12,6 +20,8 @@ Courtesy = Literal["hello", "thanks"]
 
 MAX_LENGTH = 500
 """Of a text that is read as an answer or a command, in characters."""
+
+Segments = list[tuple[str | None, Tokens]]
 
 _LISTS = ("unknown", "probably_not", "probably", "yes", "no", "echoes", "negations")
 _SIDE = {"yes": "yes", "probably": "yes", "no": "no", "probably_not": "no"}
@@ -52,43 +62,51 @@ def read_yes_no(text: str, words: Words = ENGLISH) -> bool | None:
 
 def read_agreement(tokens: Tokens, reader: Reader) -> Reading:
     """A reading whose value is "yes" or "no"."""
+    tokens = tuple(re.sub(r"(\D)\1{2,}", r"\1", token) for token in tokens)  # "nooo"
     segments = reader.segment(tokens, *_LISTS)
-    names = [name for name, _ in segments if name]
+    names = [name for name, _ in segments]
     sides = {_SIDE[name] for name in names if name in _SIDE}
-    rest = tuple(token for name, span in segments if name is None for token in span)
-    foreign, negated = reader.foreign(rest), "negations" in names
-    if len(sides) > 1 or "unknown" in names or (foreign and reader.requests(tokens)):
+    asks = reader.requests(tokens) and reader.content(_unknown(segments))
+    if len(sides) > 1 or "unknown" in names or asks:
         return Unclear()
     if not sides:
-        return _read_echo(names, rest, reader)
-    side = sides.pop()
-    first = next(index for index, (name, _) in enumerate(segments) if name in _SIDE)
+        return _read_echo(segments, reader)
+    first = next(index for index, name in enumerate(names) if name in _SIDE)
     before = tuple(token for _, span in segments[:first] for token in span)
     if reader.negates(before) or reader.foreign(before):
         return Unclear()
-    stands_alone = [span for _, span in segments[first + 1 : first + 2]] in ([], [(PAUSE,)])
-    if foreign and not stands_alone and segments[first + 1][0] is None:
-        # "no internet since Monday" and "right click fails" only begin like an answer.
-        led_on = not reader.content(segments[first + 1][1])
-        return Proposed(side) if led_on and not (side == "yes" and negated) else Unclear()
-    if side == "yes" and negated and not stands_alone and not foreign:
-        return Unclear()
-    if side == "yes":
-        contrary = negated or reader.negates(rest)
-    else:  # "no, it does" and "no, I smoke" contradict the question, not answer it.
-        repeats = len(foreign) < len(reader.content(rest))
-        contrary = reader.negates(rest) or (
-            not negated and not foreign and ("echoes" in names or (repeats and stands_alone))
-        )
-    hedged = "probably" in names or "probably_not" in names
-    # "ok, the screen is black" may only acknowledge: a story needs one of the plainest words.
-    plain = segments[first][1] in map(reader.tokenise, getattr(reader.words, side)[:7])
-    return reading_of(side, sure=not contrary and not hedged and (plain or not foreign))
+    reading = _read_sequel(sides.pop(), segments[first][1], segments[first + 1 :], reader)
+    return doubted(reading) if "probably" in names or "probably_not" in names else reading
 
 
-def _read_echo(names: list[str], rest: Tokens, reader: Reader) -> Reading:
-    """Read "it does", "I don't" and "I don't smoke"."""
-    if reader.foreign(rest) or not names or names.count("negations") > 1:
+def _read_sequel(side: str, word: Tokens, sequel: Segments, reader: Reader) -> Reading:
+    """Weigh a yes or a no against the words that follow it."""
+    names, rest = [name for name, _ in sequel], _unknown(sequel)
+    foreign, negated = reader.foreign(rest), "negations" in names
+    runs_on = bool(sequel) and sequel[0][1] != (PAUSE,)
+    if runs_on and side == "yes" and negated:
         return Unclear()
-    sure = not reader.content(rest) and not reader.negates(reader.asked)
+    if runs_on and names[0] is None and reader.content(rest)[:1] == rest[:1]:
+        # "no light" and "right click fails" only begin like an answer.
+        return Unclear() if foreign else Proposed(side)
+    # "no, it does" disputes the question more than it answers it.
+    affirms = not (negated or foreign) and ("echoes" in names or bool(reader.content(rest)))
+    contrary = reader.negates(rest) or (negated if side == "yes" else affirms)
+    plain = not reader.has(word, "openers")
+    return reading_of(side, sure=not contrary and (not foreign or (plain and not runs_on)))
+
+
+def _read_echo(segments: Segments, reader: Reader) -> Reading:
+    """Read "it does", "I don't", "I smoke" and "I don't smoke"."""
+    names, rest = [name for name, _ in segments if name], _unknown(segments)
+    repeats = reader.content(rest)
+    if reader.foreign(rest) or names.count("negations") > 1:
+        return Unclear()
+    if not names and not (repeats and repeats[0] != rest[0]):
+        return Unclear()
+    sure = not repeats and not reader.negates(reader.asked)
     return reading_of("no" if "negations" in names else "yes", sure=sure)
+
+
+def _unknown(segments: Segments) -> Tokens:
+    return tuple(token for name, span in segments if name is None for token in span)

@@ -36,6 +36,7 @@ _TOKEN = re.compile(
 def normalise(text: str) -> str:
     """Lower case, without accents, and with one form of each digit, quote and dash."""
     text = _FRACTION.sub(r" \g<0>", text.replace("\n", " ; ").replace("\u00b4", "'"))
+    text = re.sub(r"(?<=\d)(?=[²³])", "^", text)
     text = _DECORATION.sub("", unicodedata.normalize("NFKD", text))
     return fold(text).replace("\u2212", "-").replace("\u2044", "/")
 
@@ -118,8 +119,11 @@ class Reader:
         found -= set(around)
         return found.pop() if len(found) == 1 else None
 
+    def has(self, tokens: Tokens, *lists: str) -> bool:
+        return any(name for name, _ in self.segment(tokens, *lists))
+
     def negates(self, tokens: Tokens) -> bool:
-        return any(name for name, _ in self.segment(tokens, "negations", "exclusions"))
+        return self.has(tokens, "negations", "exclusions")
 
     def requests(self, tokens: Tokens) -> bool:
         """Whether some clause begins as a question or a request does."""
@@ -131,16 +135,18 @@ class Reader:
         return False
 
     def content(self, tokens: Tokens) -> Tokens:
-        """The tokens without filler and pauses."""
-        return unpaused(span[0] for name, span in self.segment(tokens, "filler") if name is None)
+        """The tokens without filler, pauses and emoji."""
+        rest = (span[0] for name, span in self.segment(tokens, "filler") if name is None)
+        return unpaused(token for token in rest if unicodedata.category(token[0]) != "So")
 
     def foreign(self, tokens: Tokens) -> Tokens:
         """The content that does not come from the question."""
         return tuple(token for token in self.content(tokens) if not self._was_asked(token))
 
     def _was_asked(self, token: str) -> bool:
-        return token.isalpha() and any(_stem(token) == _stem(word) for word in self.asked)
+        return token.isalpha() and stem(token) in map(stem, self.asked)
 
 
-def _stem(word: str) -> str:
+@lru_cache(maxsize=4096)
+def stem(word: str) -> str:
     return re.sub(r"(?<=\w{3})(ing|ed|es|e|s)$", "", word)

@@ -26,14 +26,17 @@ class Words(Section):
         """yes, y, yeah, yea, yeh, yep, yup, ya, yah, aye, ok, okay, sure, true, correct, right,
         affirmative, absolutely, definitely, certainly, indeed, exactly, of course, for sure,
         always, go ahead, go on, let's go, sounds good, all right, alright, uh huh, please do,
-        confirm, 👍, ✅, ✔"""
+        confirm, sure thing, yes sir, hell yes, hell yeah, 👍, ✅, ✔"""
     )
     no: Phrases = _split(
         """no, n, nope, nah, naw, nay, false, negative, wrong, incorrect, never, none, no way,
         not at all, not really, not yet, not now, not anymore, not any more, no longer,
         absolutely not, definitely not, certainly not, of course not, afraid not, not true,
-        not right, not correct, not quite, not exactly, not always, uh uh, 👎, ❌"""
+        not right, not correct, not quite, not exactly, not always, uh uh, no sir,
+        hell no, 👎, ❌"""
     )
+    openers: Phrases = _split("ok, okay, right, all right, alright, sure")
+    """A yes that may only open a sentence, as in "ok, the screen is black"."""
     probably: Phrases = _split(
         """probably, think so, guess so, believe so, suppose so, i guess, likely, mostly, usually,
         often, sometimes, kind of, kinda, sort of, a bit, a little, pretty sure, why not,
@@ -42,7 +45,7 @@ class Words(Section):
     probably_not: Phrases = _split(
         """probably not, don't think so, do not think so, think not, guess not, don't believe so,
         doubt it, unlikely, rarely, hardly, hardly ever, not usually, not often, not much,
-        not that i know, not that i know of, yeah right"""
+        not that i know, not that i know of, not that i can see, yeah right"""
     )
     echoes: Phrases = _split(
         """i do, i did, i am, i was, i have, i can, i will, it is, it does, it did, it was, it has,
@@ -116,9 +119,11 @@ class Words(Section):
         ish, or so, like, nearly, almost, exactly, just, only, currently, now, right now, today,
         still, already, actually, honestly, definitely, really, probably, maybe, well, so, um,
         uh, hmm, oh, ah, ok, okay, please, thanks, thank you, sorry, answer, of, in, on, at, for,
-        to, with, total, old, tall, ago, times, degrees, make it, meant, mean, ~, ≈, =, °"""
+        to, with, total, any, old, tall, times, degrees, make it, meant, mean, ~, ≈, =, °"""
     )
     """Words that change nothing about an answer."""
+    hedges: Phrases = _split("almost, nearly, i was, i'll be, will be")
+    """Filler that makes an answer worth confirming."""
     joiners: Phrases = _split("and, also, plus, as well as, as well, too, both, &, +")
 
 

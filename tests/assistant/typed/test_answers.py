@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from askfew.assistant.typed.answers import read_answer, read_prefilled
 from askfew.assistant.typed.readings import Accepted, Proposed, Skipped, Unclear
-from askfew.assistant.typed.replies import read_command, read_yes_no
+from askfew.assistant.typed.replies import read_command, read_courtesy, read_yes_no
 from askfew.assistant.typed.words import ENGLISH, Words
 from askfew.surveys.questionnaire import Option, Question
 
@@ -34,6 +34,7 @@ MOOD = choice("Satisfied", "Neutral", "Dissatisfied")
 SCALE = choice("Very satisfied", "Satisfied", "Not satisfied", "Don't know")
 WORK = choice("Employed", "Student", "Retired")
 BANDS = choice("Under 18", "18-29", "30 to 44", "45+", text="What is your age?")
+INCOME = choice("$0 - $24,999", "$25,000 - $49,999", "$50,000+")
 CORES = choice("2", "4", "8")
 PETS = choice("Cats", "Dogs", "Fish, reptiles and birds", "None", kind="multi")
 EVERY_KIND = [AGE, AMOUNT, HEIGHT, SMOKES, MOOD, SCALE, BANDS, CORES, PETS]
@@ -61,9 +62,10 @@ def cases(*rows):
     (AMOUNT, ".5|0,500|half|a half", Accepted(0.5)),
     (AMOUNT, "1,500", Proposed(1500)),
     (AMOUNT, "150 lb", Proposed(150)),
-    (AMOUNT, "5 ft 10|120/80|1,2,3|five one hundred", Unclear()),
+    (AMOUNT, "5 ft 10|120/80|- 5|10²|1,2,3|five one hundred", Unclear()),
     (number("Rent?", low=200, high=5000), "1,500", Accepted(1500)),
     (number("Rent?", low=200, high=5000), "1.500", Proposed(1500)),
+    (number("Glucose?", unit="mg/dL"), "90 mg/dl", Accepted(90)),
     (SCORE, "1,500", Proposed(1.5)),
     (SCORE, "7/10|seven out of ten", Accepted(7)),
     (SCORE, "4 out of 5", Unclear()),
@@ -73,7 +75,7 @@ def cases(*rows):
     (WEIGHT, "11 stone 4|158 pounds", Accepted(71.6676)),
     (DAILY, "20 a day|20 cigarettes per day|I have twenty", Accepted(20)),
     (DAILY, "none|zero|0", Accepted(0)),
-    (DAILY, "no|never", Proposed(0)),
+    (DAILY, "no|never|no cigarettes|I don't have any", Proposed(0)),
     (DAILY, "2 packs", Proposed(2)),
     (DAILY, "20 a week", Unclear()),
     (MINUTES, "90|1h30|an hour and a half|1.5 hours|1 hour 30 minutes|90m", Accepted(90)),
@@ -94,9 +96,21 @@ def test_numbers(question, text, reading):
         Accepted("yes"),
     ),
     (SMOKES, "yes, every day|Yeah. Since school|that's right", Accepted("yes")),
-    (SMOKES, "Nope.|n|never|not at all|I don't|I do not|no I don’t|2|0|no thanks", Accepted("no")),
-    (SMOKES, "absolutely not|of course not|not really|no, I gave up|not true", Accepted("no")),
-    (SMOKES, "I think so|probably|yes?|yes, but only at parties|sometimes|yess", Proposed("yes")),
+    (
+        SMOKES,
+        "Nope.|n|never|not at all|I don't|I do not|no I don’t|2|0|no thank you",
+        Accepted("no"),
+    ),
+    (
+        SMOKES,
+        "absolutely not|of course not|not really|no, I gave up|not true|nooo 😞",
+        Accepted("no"),
+    ),
+    (
+        SMOKES,
+        "I think so|probably|yes?|yes, but only at parties|sometimes|I smoke|ok, I cough|yess",
+        Proposed("yes"),
+    ),
     (SMOKES, "I don't think so|probably not|I don't smoke|no, I do", Proposed("no")),
     (SMOKES, "yes and no|yeah no|not wrong|not yes|not no|I quit smoking|3|but", Unclear()),
     (SMOKES, "no internet since Monday|right click is broken|I can't log in|November", Unclear()),
@@ -146,7 +160,14 @@ def test_yes_and_no(question, text, reading):
     (choice("0", "1", "2", "3 or more"), "7|3", Accepted("3 or more")),
     (BANDS, "25|I'm 25|25 years|18 - 29|option 2", Accepted("18-29")),
     (BANDS, "60|45", Accepted("45+")),
-    (BANDS, "2", Proposed("Under 18")),
+    (BANDS, "2", Proposed("18-29")),
+    (INCOME, "2|$30,000|30000", Accepted("$25,000 - $49,999")),
+    (choice("Under a day", "1-3 days", "4-7 days", "Longer"), "4", Proposed("4-7 days")),
+    (choice("Power or battery", "It crashes"), "the battery", Accepted("Power or battery")),
+    (choice("Power or battery", "It crashes"), "it keeps crashing", Proposed("It crashes")),
+    (choice("Male", "Female"), "F|fem|femal", Proposed("Female")),
+    (choice("Never", "Sometimes", "Always"), "not always|no", Unclear()),
+    (WORK, "I was employed|almost employed", Proposed("Employed")),
     (Question("x", "?", "choice", (Option("2", "Good"), Option("1", "Bad"))), "1", Accepted("2")),
 )
 def test_one_option(question, text, reading):
@@ -211,6 +232,11 @@ def test_a_question_for_someone_else_is_no_answer(text):
 )
 def test_a_command_is_the_whole_message(text, command):
     assert read_command(text) == command
+
+
+def test_a_courtesy_is_the_whole_message():
+    texts = ["Hi there!", "ok, thanks", "hi, when is payday?"]
+    assert [read_courtesy(text) for text in texts] == ["hello", "thanks", None]
 
 
 def test_an_option_wins_over_a_command():
