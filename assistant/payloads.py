@@ -1,6 +1,5 @@
-"""Buttons' payloads, in the form that Rasa also reads: `/intent{"entity": "value"}`."""
+"""Buttons' payloads, in the form that Rasa also reads: `/intent{"entity":"value"}`."""
 
-import json
 import re
 from dataclasses import dataclass
 from typing import Literal, cast
@@ -26,7 +25,7 @@ class Click:
 
 
 def payload(intent: Intent, **entities: str | int) -> str:
-    return f"/{intent}{json.dumps(entities, ensure_ascii=False)}"
+    return f"/{intent}{msgspec.json.encode(entities).decode()}"
 
 
 def read_click(text: str) -> Click | None:

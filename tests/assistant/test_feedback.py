@@ -47,7 +47,7 @@ async def test_ratings_that_come_late_twice_or_out_of_order_count_once(person):
 async def test_impossible_stars_do_not_use_up_the_rating(person, stars):
     await person.say("book a flight")
     four = person.buttons["★★★★"]
-    await person.say(four.replace('"stars": 4', f'"stars": {stars}'))
+    await person.say(four.replace('"stars":4', f'"stars":{stars}'))
     await person.say(four)
     assert await signals(person.assistant) == [(0.75, None, None)]
 
