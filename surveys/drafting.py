@@ -109,7 +109,7 @@ def _questions(
         and (field.heading.left_out != "has no name" or field.cells.sample())
     }
     if not found:
-        why = "; ".join(f"{quoted(name)}: {why}" for name, why in list(left_out.items())[:10])
+        why = "; ".join(f"{quoted(name)}: {why}" for name, why in list(left_out.items())[-6:])
         raise UserError(
             f"{sheet.source.path} has no column that can be a question"
             + (f" ({why}). Keep one with --ask." if why else ". Add columns of answers.")

@@ -21,6 +21,7 @@ PREAMBLE = """\
 """
 _FIRST_KEYS = ("title", "intro", "budget", "stop", "known", "always", "groups", "ignore")
 _ABSENT = object()
+_ODD_SPACES = re.compile(r"^[ \xa0]+|(?<=[:-])\xa0", re.MULTILINE)
 _NEEDS_QUOTES = re.compile(r"(?i)|[\W\d].*|y|n|yes|no|on|off|true|false|null", re.DOTALL)
 
 
@@ -57,6 +58,7 @@ def rewrite(text: str, current: Tree, wanted: Tree) -> str:
     yaml.Resolver, yaml.preserve_quotes, yaml.width = _AllText, True, 4096
     yaml.indent(mapping=2, sequence=4, offset=2)
     yaml.emitter.MAX_SIMPLE_KEY_LENGTH = 1000
+    text = _ODD_SPACES.sub(lambda spaces: " " * len(spaces[0]), text.replace("\r\n", "\n"))
     document = yaml.load(text)
     stream = io.StringIO()
     if document is None:
@@ -76,7 +78,9 @@ def _apply(node: CommentedMap, current: Tree, wanted: Tree) -> None:
         if key not in node:
             node.insert(place, _styled(key), _styled(value))
         elif value != current.get(key):
-            if isinstance(value, dict) and isinstance(node[key], CommentedMap):
+            # A mapping with an anchor is shared with other keys, which must not change with it.
+            own = isinstance(node[key], CommentedMap) and not node[key].anchor.value
+            if own and isinstance(value, dict):
                 _apply(node[key], current.get(key, {}), value)
             else:
                 node[key] = _styled(value)

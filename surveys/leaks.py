@@ -14,6 +14,7 @@ def find_leaks(table: Mapping[str, NDArray[Any]], target: NDArray[Any]) -> dict[
     """Each suspect column, with the share of the target's variance that it alone explains."""
     rows = np.random.default_rng(0).permutation(len(target))[:_ROWS]
     target = target[rows]
+    outcomes: NDArray[Any]
     if target.dtype == object:
         codes = _groups(target)
         limit, outcomes = _SUSPECT["classes"], np.eye(codes.max() + 1)[codes]

@@ -112,7 +112,7 @@ def predict_table(
 def _confidence(replay: Replay) -> dict[str, list[str]]:
     if replay.probabilities is not None:
         return {"probability": [f"{p:.4f}" for p in replay.probabilities.max(axis=1).tolist()]}
-    low, high = np.transpose(replay.intervals).tolist()
+    low, high = np.asarray(replay.intervals).T.tolist()
     return {"low": _figures(low), "high": _figures(high)}
 
 

@@ -152,8 +152,8 @@ def _untrained(wording: Wording, path: Path) -> Policy:
     for name, entry in wording.questions.items():
         if entry.kind != "number" and entry.kind != "yesno" and len(entry.options) < 2:
             raise UserError(
-                f"{path}, line {line_of(path, ['questions', name])}: the question {quoted(name)} needs "
-                "two or more options, or `kind: number`, or `kind: yesno`."
+                f"{path}, line {line_of(path, ['questions', name])}: the question {quoted(name)} "
+                "needs two or more options, or `kind: number`, or `kind: yesno`."
             )
     outcome = wording.outcome
     if outcome.kind != "number" and len(outcome.classes) < 2:

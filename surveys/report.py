@@ -79,8 +79,10 @@ def _score_chart(summary: Summary) -> Markup:
     evidence = summary.evidence
 
     def line(name: str, scores: Sequence[Score]) -> Series:
-        value, low, high = zip(*((s.value, s.low, s.high) for s in scores), strict=True)
-        return Series(name, range(len(scores)), value, low, high)
+        value, low, high = zip(
+            *((s.value, s.low, s.high) for s in scores[: summary.budget + 1]), strict=True
+        )
+        return Series(name, range(len(value)), value, low, high)
 
     lines = [
         line(name, evidence.curves[kind])

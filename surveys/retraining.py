@@ -51,7 +51,7 @@ def retrain_folder(
         design = questionnaire.wording.design(current.design.columns, current.design.task)
     except UserError as error:
         raise UserError(f"{folder / WORDING_FILE}: {error}") from None
-    table, target = _full_table(questionnaire, data, format) if data else (None, None)
+    table, target = _full_table(questionnaire, data, format) if data else (None, ())
 
     # Imported last, so that a mistake in the table is reported without waiting for torch.
     from askfew.policies.questionnaire.online import retrain

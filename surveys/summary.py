@@ -4,12 +4,16 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from askfew.policies.questionnaire.evidence import Evidence, Score
+from askfew.policies.questionnaire.evidence import Evidence, Kind, Score
 from askfew.surveys.charts import plain
 from askfew.surveys.questionnaire import Questionnaire
 from askfew.surveys.spelling import quoted
 
-CONTENDERS = {"adaptive": "Adaptive questions", "fixed": "Best fixed form", "tree": "Decision tree"}
+CONTENDERS: dict[Kind, str] = {
+    "adaptive": "Adaptive questions",
+    "fixed": "Best fixed form",
+    "tree": "Decision tree",
+}
 KINDS = {"number": "number", "yesno": "yes/no", "choice": "choice", "multi": "multi-select"}
 
 
@@ -31,7 +35,8 @@ class Summary:
 
     @property
     def budget(self) -> int:
-        return len(self.evidence.curves[self.evidence.winner]) - 1
+        design = self.questionnaire.policy.design
+        return min(design.budget, len(design.questions))
 
     def figure(self, value: float) -> str:
         shown = {"accuracy": f"{value:.1%}", "AUC": f"{value:.3f}", "RMSE": plain(value)}
@@ -69,12 +74,12 @@ class Summary:
         if evidence.adapting_helps:
             return "Adapting pays on this data: it beats the best fixed form beyond noise."
         served = {
-            "adaptive": "The adaptive policy is served, since it is no worse.",
+            "adaptive": "The adaptive policy is served all the same.",
             "fixed": "Everyone gets that form.",
             "tree": "A decision tree did best, and is served.",
         }
         return (
-            "Adapting gains nothing on this data: a fixed form of the best questions does as well, "
+            "Adapting gains nothing on this data: the best fixed form does at least as well, "
             f"within noise. {served[evidence.winner]}"
         )
 

@@ -6,6 +6,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice
+from statistics import mode
 from typing import Any
 
 import numpy as np
@@ -17,9 +18,11 @@ from askfew.inputs.errors import UserError
 from askfew.surveys.spelling import quoted
 from askfew.surveys.tables import limits
 from askfew.surveys.tables.cells import Cells, Indices
+from askfew.surveys.tables.numbers import looks_numeric
 from askfew.surveys.tables.source import Row, Source
 
-_TOTAL = re.compile(r"(?i)(grand )?(totals?|totale|sum|summe|gesamt|average|mean)\s*:?")
+_TOTAL = re.compile(r"(?i)(grand )?(totals?|totale|sum|summe|gesamt)\s*:?")
+_REMARK = re.compile(r"\D\S*(:| \S+) \S")
 _FOOTER_ROWS = 5
 
 
@@ -36,7 +39,8 @@ def read_body(source: Source, header: Sequence[Row], pad_rows: bool) -> Body:
     """Read every row, less those that are blank, repeat the header or close the table."""
     start, width = header[-1].last_line, max(len(row.cells) for row in header[:2])
     named = max(n + 1 for row in header[:2] for n, cell in enumerate(row.cells) if cell)
-    table, notes = _read_regular(source, start, width), []
+    table = _read_regular(source, start, width)
+    notes: list[str] = []
     if table is None:
         evened, notes = _even_out(source, start, width, 1 if pad_rows else named)
         table = _parse(source, pa.py_buffer(evened), ",", width) if evened else None
@@ -47,7 +51,7 @@ def read_body(source: Source, header: Sequence[Row], pad_rows: bool) -> Body:
     unwanted = [
         _rows_like(cells, columns, table.num_rows) for cells in [[], *(r.cells for r in header)]
     ]
-    rows = np.setdiff1d(np.arange(table.num_rows), np.concatenate(unwanted))
+    rows = np.delete(np.arange(table.num_rows), np.concatenate(unwanted))
     for _ in range(_FOOTER_ROWS):
         if len(rows) < 3 or not (footer := _footer(columns, rows)):
             break
@@ -91,6 +95,7 @@ def _parse(source: Source, buffer: Any, separator: str, width: int) -> Any:
         pyarrow.csv.ConvertOptions(
             column_types=dict.fromkeys(names, pa.string()), check_utf8=False
         ),
+        memory_pool=pa.system_memory_pool(),  # The default one keeps its pages from training.
     )
     batches, rows = [], 0
     for batch in reader:
@@ -104,6 +109,7 @@ def _even_out(source: Source, start: int, width: int, fewest: int) -> tuple[byte
     """The same rows as regular CSV. A row whose cells may have slipped is an error."""
     text = io.StringIO()
     writer = csv.writer(text)
+    usual = mode([len(row.cells) for row in source.head if row.line > start] or [width])
     lone: list[Row] = []  # rows of one cell, which are notes if no full row follows them
     for count, row in enumerate(source.rows(start), 1):
         cells = row.cells
@@ -117,7 +123,9 @@ def _even_out(source: Source, start: int, width: int, fewest: int) -> tuple[byte
             cells = []
         elif filled and lone:
             raise _uneven(source, lone[0], width)
-        elif any(map(str.strip, cells[width:])) or (filled and len(cells) < fewest):
+        elif any(map(str.strip, cells[width:])) or (
+            filled and not fewest <= len(cells) <= max(width, usual)
+        ):
             raise _uneven(source, row, width)
         writer.writerow(cells[:width] + [""] * (width - len(cells)))
     notes = [f"Skipped the closing line {quoted(row.cells[0])}." for row in lone]
@@ -152,9 +160,12 @@ def _rows_like(cells: Sequence[str], columns: Sequence[Cells], count: int) -> In
 def _footer(columns: Sequence[Cells], rows: Indices) -> str | None:
     """The text of the last row if it is a total or a remark, and not somebody's answers."""
     last = [column.only(rows[-1:]).texts[0] for column in columns]
-    filled = sum(map(bool, last))
+    label, *others = last
+    if len(columns) > 2 and not any(others):
+        closes = bool(_REMARK.match(label))
+    else:
+        closes = bool(_TOTAL.fullmatch(label)) and all(looks_numeric(c) for c in others if c)
     first = columns[0]
-    remark = filled == 1 and len(columns) > 2 and " " in last[0]
-    if (remark or _TOTAL.fullmatch(last[0])) and first.counts[first.codes[rows[-1]]] == 1:
-        return last[0]
+    if closes and first.counts[first.codes[rows[-1]]] == 1:
+        return label
     return None

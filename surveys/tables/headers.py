@@ -8,6 +8,7 @@ from itertools import accumulate, zip_longest
 
 from askfew.inputs.errors import UserError
 from askfew.surveys.spelling import fold
+from askfew.surveys.tables.numbers import is_gap, looks_numeric
 from askfew.surveys.tables.source import Row, Source
 
 _QUALTRICS_METADATA = re.compile(
@@ -26,7 +27,6 @@ _CHECKBOX = re.compile(
     r"(?P<parent>\w+?)___(?P<part>\w+)|(?P<question>.+) \(choice=(?P<label>.*)\)"
 )
 _GRID = re.compile(r"(.+) \[(.+)\]")
-_NUMBER = re.compile(r"[+-]?[\d.,]*\d")
 METADATA = "recorded by the survey tool, not answered"
 
 
@@ -65,11 +65,10 @@ def find_header(source: Source, wanted: Collection[str], line: int | None) -> He
         rows = [row for row in rows if row.line >= line]
     if not rows:
         raise UserError(f"{source.path} is empty. It needs a header row and a row for each person.")
-    for at in range(1 if line else min(len(rows) - 1, 30)):
-        if header := _qualtrics(rows[at : at + 3]) or _surveymonkey(rows[at : at + 2]):
-            break
-    else:
-        header = _plain(rows[0 if line else _header_place(rows, wanted) :])
+    place = 0 if line else _header_place(rows, wanted)
+    # The header of a survey tool has many blank cells, so it may start above that place.
+    tools = (_qualtrics(rows[at:]) or _surveymonkey(rows[at:]) for at in range(place + 1))
+    header = next(filter(None, tools), None) or _plain(rows[place:])
     return replace(header, headings=_made_distinct(header.headings))
 
 
@@ -77,11 +76,12 @@ def _header_place(rows: Sequence[Row], wanted: Collection[str]) -> int:
     """The first row that is about as full as any, unless a later one has the wanted names."""
     keys = set(map(fold, wanted))
     filled = [sum(map(bool, row.cells)) for row in rows]
-    full = [at for at, count in enumerate(filled) if count > max(filled) / 2][:30]
-    named = max(full, key=lambda at: (len(keys & set(map(fold, rows[at].cells))), filled[at]))
-    if keys & set(map(fold, rows[named].cells)):
-        return named
-    return next(at for at in full if filled[at] >= max(filled[at] for at in full) - 1)
+    most = max(filled)
+
+    def promise(at: int) -> tuple[int, bool]:
+        return len(keys & set(map(fold, rows[at].cells))), filled[at] >= most - 1
+
+    return max([at for at, count in enumerate(filled) if count > most / 2][:30], key=promise)
 
 
 def _qualtrics(rows: Sequence[Row]) -> Header | None:
@@ -116,16 +116,14 @@ def _surveymonkey(rows: Sequence[Row]) -> Header | None:
         return None
     questions, parts = rows[0].cells, rows[1].cells
     plain = ("", "response", "open-ended response")
-    marked = re.fullmatch(r"respondent ?id", fold(questions[0])) or any(
-        question and fold(part) in plain[1:]
-        for question, part in zip(questions, parts, strict=False)
-    )
-    if not marked or sum(map(bool, questions)) < 2 or not questions[0] or _NUMBER.match(parts[0]):
-        return None
-    if parts[0] and fold(parts[0]) not in plain:
-        return None
     pairs = list(zip_longest(questions, parts, fillvalue=""))
-    parents = accumulate((question for question, _ in pairs), lambda last, own: own or last)
+    marks = sum(bool(question) and fold(part) in plain[1:] for question, part in pairs)
+    spanning = not all(question for question, _ in pairs) and not any(map(looks_numeric, parts))
+    marked = marks + spanning > 1 or re.fullmatch(r"respondent ?id", fold(questions[0]))
+    if not (marked and questions[0] and any(questions[1:]) and fold(parts[0]) in plain):
+        return None
+    padded = [question for question, _ in pairs]
+    parents: list[str] = list(accumulate(padded, lambda last, own: own or last))
     headings = []
     for parent, (question, part) in zip(parents, pairs, strict=True):
         if fold(part) in plain:
@@ -134,7 +132,7 @@ def _surveymonkey(rows: Sequence[Row]) -> Header | None:
             headings.append(Heading(name, open_ended=fold(part) == plain[2], left_out=left_out))
         else:
             headings.append(Heading(f"{parent} [{part}]", parent=parent, part=part))
-    return Header(list(rows), headings, "SurveyMonkey")
+    return Header(list(rows[:2]), headings, "SurveyMonkey")
 
 
 def _plain(rows: Sequence[Row]) -> Header:
@@ -167,14 +165,13 @@ def _has_wording_row(rows: Sequence[Row]) -> bool:
     """Whether the row below the names holds wording or units, judged by the columns of numbers."""
     if len(rows) < 8:
         return False
-    columns = zip_longest(*(row.cells for row in rows[1:]), fillvalue="")
-    tops = [
-        top
-        for top, *below in columns
-        if any(below) and all(_NUMBER.fullmatch(cell) for cell in below if cell)
-    ]
-    words = {top for top in tops if top}
-    return len(words) >= 2 and not any(re.match(r"\W?\d|(?i:n/?an?|null|none)$", w) for w in words)
+    words = set()
+    for top, *below in zip_longest(*(row.cells for row in rows[1:]), fillvalue=""):
+        if any(below) and all(looks_numeric(cell) for cell in below if cell):
+            if looks_numeric(top):
+                return False
+            words |= set() if is_gap(top, among_numbers=True) else {top}
+    return len(words) >= 2
 
 
 def _made_distinct(headings: Sequence[Heading]) -> list[Heading]:

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from askfew.surveys.spelling import as_question, fold, without_markup, yes_or_no
+from askfew.surveys.spelling import as_question, as_words, fold, without_markup, yes_or_no
 from askfew.surveys.tables.headers import Heading
 from askfew.surveys.tables.numbers import is_gap, looks_numeric
 from askfew.surveys.tables.options import (
@@ -52,7 +52,8 @@ def find_questions(
     A field in `kinds` is asked whatever it looks like, as that kind if one is given.
     """
     boxes = _boxes([field for field in fields if kinds.get(field) in (None, "multi")])
-    found, left_out = {}, {}
+    found: dict[str, Found] = {}
+    left_out = {}
     for field in fields:
         parent = field.heading.parent or ""
         if field in boxes.get(parent, ()):
@@ -163,10 +164,15 @@ def _numeric(field: Field) -> dict[str, Any] | str:
     scale = codes[0] == 1 and codes[-1] <= MAX_CODES
     rows = np.bincount(places, field.cells.counts[filled])
     sparse = codes[-1] - codes[0] > 3 * len(codes) and rows.min() >= 3
-    if not (scale or sparse) or _UNIT_IN_NAME.search(field.name):
+    if not (scale or sparse) or _UNIT_IN_NAME.search(field.name) or _counts(field.heading):
         return _number(field)
     options = {f"{code:.0f}": f"{code:.0f}" for code in codes}
     return {"kind": "choice", "options": options} | _ordered(scale and len(codes) > 2)
+
+
+def _counts(heading: Heading) -> bool:
+    words = fold(as_words(heading.text or heading.name))
+    return bool(re.search(r"how (many|old)|number of|^(n|num|nb) |\bcount$", words))
 
 
 def _number(field: Field) -> dict[str, Any] | str:

@@ -32,10 +32,10 @@ _DIGITS = {
     mark: re.compile(
         rf"(\d*|[1-9]\d{{0,2}}([{other}' ])(\d\d\2)*\d{{3}}(\2\d{{3}})*)([{mark}]\d*)?"
     )
-    for mark, other in [".,", ",."]
+    for mark, other in [(".", ","), (",", ".")]
 }
 _PLAIN = {m: rf"^-?(\d{{1,30}}([{m}]\d*)?|[{m}]\d+)([eE][+-]?\d\d?)?$" for m in ".,"}
-_SAMPLE = 300
+_SAMPLE = 50
 
 
 class Ambiguous(Exception):
@@ -95,16 +95,20 @@ def decimal_mark_of(texts: Iterable[str]) -> str | None:
     return marks.pop() if len(marks) == 1 else None
 
 
-def read_numbers(cells: Cells, name: str, mark: str | None, usual: Callable[[], str]) -> Numbers:
-    """Read each distinct cell as a number.
+def _decimal_mark(cells: Cells, usual: Callable[[], str]) -> str:
+    """The mark that the column shows, or else the file's `usual` one. "" if there is no telling."""
+    marked = cells.matching("[.,]")
+    if not marked.any():
+        return "."
+    telling = np.flatnonzero(marked & ~cells.matching(r"^\D*[1-9]\d{0,2}[.,]\d{3}\D*$"))
+    if mark := decimal_mark_of(cells.texts_at(telling[:_SAMPLE])):
+        return mark
+    return usual()
 
-    Without a `mark`, the column's own cells decide, and then what is `usual` in the file: a mark,
-    "" for no telling, or ".?" for a point only if no cell has a comma.
-    """
-    marked = [] if mark else cells.texts_at(np.flatnonzero(cells.matching("[.,]"))[:_SAMPLE])
-    mark = mark or decimal_mark_of(marked) or (usual() if marked else ".")
-    if mark == ".?":
-        mark = "" if any("," in text for text in marked) else "."
+
+def read_numbers(cells: Cells, name: str, mark: str | None, usual: Callable[[], str]) -> Numbers:
+    """Read each distinct cell as a number, with the decimal `mark` if the user gave one."""
+    mark = mark or _decimal_mark(cells, usual)
     values = np.full(len(cells.distinct), np.nan)
     plain = cells.matching(_PLAIN[mark] if mark else r"^-?\d{1,30}$")
     digits = take(cells.distinct, np.flatnonzero(plain))

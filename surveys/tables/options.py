@@ -48,7 +48,7 @@ def common(counts: Mapping[str, int]) -> list[str]:
     """The answers that are options, and not something that one person wrote in."""
     once = [answer for answer, count in counts.items() if count == 1]
     rows = sum(counts.values())
-    written_in = len(once) > max(2, rows / 2) or (rows >= 50 and len(once) > 2)
+    written_in = len(once) > max(1, rows / 2) or (rows >= 50 and len(once) > 2)
     kept = [
         answer
         for answer, count in counts.items()
@@ -65,11 +65,14 @@ def ticks_in(answers: Mapping[str, int], insist: bool = False) -> dict[str, int]
         lists = _rejoined({answer: answer.split(joiner) for answer in answers}, joiner)
         ticks = tally((t, answers[answer]) for answer, items in lists.items() for t in items)
         alone = {key_of(items[0]) for items in lists.values() if len(items) == 1}
-        together = Counter(key_of(t) for items in lists.values() if len(items) > 1 for t in items)
-        shared = len(alone & set(together))
-        sizes = {len(items) for items in lists.values()}
-        combined = len(answers) >= 2 * len(ticks) and len(sizes) > 1
-        if insist or combined or shared >= (2 if joiner == "," else 1):
+        several = [items for items in lists.values() if len(items) > 1]
+        reused = max((len(alone & set(map(key_of, items))) for items in several), default=0)
+        combined = len(answers) >= 2 * len(ticks)
+        if joiner == ",":  # Also in plain options: "Yes", "Yes, often", "No", "No, never".
+            listed = reused > 1 or (combined and len(set(map(len, lists.values()))) > 1)
+        else:
+            listed = reused > 0 or combined
+        if insist or listed:
             return ticks
     return dict(answers) if insist else None
 

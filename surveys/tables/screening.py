@@ -37,7 +37,7 @@ _ID_NAME = re.compile(
 )
 _ROW_NUMBER_NAME = re.compile(
     r"index|idx|row|rownames|no\.?|nr\.?|number|key|pid|respondent|participant|subject|record"
-    r"|patient|customer|user|case|ticket"
+    r"|patient|customer|user|case|ticket|(.* )?(ref|reference|code|number|no|nr|key)"
 )
 _PERSON_NAME = re.compile(
     r"(what is |what's )?(your |the )?((first|last|full|given|family|middle|user|customer|patient"
@@ -45,7 +45,7 @@ _PERSON_NAME = re.compile(
 )
 _CONTACT_NAME = re.compile(
     r"(what is |what's )?(your )?(e ?mail( address)?|ip( address)?|((home|street|postal) )?address"
-    r"|(tele|mobile |cell )?phone( number)?|date of birth|dob)"
+    r"|(tele|mobile |cell )?phone( number)?|date of birth|dob|(zip|post|postal) ?code|zip)"
 )
 _TIME_NAME = re.compile(
     r".*\b(timestamp|datetime|date|zeitstempel|(created|updated|submitted)( at)?)"
@@ -63,12 +63,10 @@ def holds_contact(text: str) -> bool:
 
 def screen(field: Field) -> str | None:
     """Why the field is no question, judged by its name and the shape of its cells."""
-    sample = [fold(text)[:500] for text in field.cells.sample()]
-    sample = [text for text in sample if not is_gap(text, among_numbers=True)]
-    if not sample:
-        return None if any(not is_gap(text) for text in field.cells.sample()) else "empty"
     if field.heading.left_out:
         return field.heading.left_out
+    sample = [fold(text)[:500] for text in field.cells.sample()]
+    sample = [text for text in sample if not is_gap(text, among_numbers=True)]
     if all(map(yes_or_no, sample)):
         return None
     numeric = sum(map(looks_numeric, sample)) > len(sample) / 2
@@ -96,7 +94,7 @@ def _by_name(field: Field, numeric: bool) -> str | None:
             return "an id"
         if _PERSON_NAME.fullmatch(name):
             return "names"
-        if _CONTACT_NAME.fullmatch(name) and varied and (not numeric or _all_above(field, 9999)):
+        if _CONTACT_NAME.fullmatch(name) and varied and (not numeric or _all_above(field, 500)):
             return "personal details"
         if _TIME_NAME.fullmatch(name) and numeric and _all_above(field, 20_000):
             return "dates or times"
@@ -126,5 +124,5 @@ def _serial(field: Field) -> str | None:
     dense = high - low < 1.5 * count and (low <= 1 or count > 100 or (first and low > 99))
     rising = first and count > 50 and ((steps > 0).all() or (steps < 0).all())
     long = low >= 1e7 and len(f"{low:.0f}") == len(f"{high:.0f}")
-    named = _ROW_NUMBER_NAME.fullmatch(fold(field.name))
+    named = _ROW_NUMBER_NAME.fullmatch(fold(as_words(field.name)))
     return "an id or a timestamp" if long else "an id" if dense or rising or named else None

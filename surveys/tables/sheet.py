@@ -29,15 +29,20 @@ class Field:
 
     @cached_property
     def numbers(self) -> Numbers:
-        sheet = self.sheet
         try:
-            return read_numbers(self.cells, self.name, sheet.decimal, lambda: sheet.usual_marks)
+            return read_numbers(self.cells, self.name, self.sheet.decimal, self._usual_mark)
         except Ambiguous as doubt:
             raise self.error(
                 doubt.cells,
                 "which could have a decimal mark or a thousands separator. "
                 "Name the file's decimal mark: --decimal . or --decimal ,",
             ) from None
+
+    def _usual_mark(self) -> str:
+        """A comma between cells suggests a decimal point, and a semicolon casts doubt on it."""
+        separator = self.sheet.source.separator
+        point = separator == "," or (separator != ";" and not self.cells.matching(",").any())
+        return self.sheet.shown_mark or ("." if point else "")
 
     def first_of(self, among: Mask) -> tuple[int, str]:
         """The line and the text of the first of the marked distinct cells."""
@@ -68,10 +73,9 @@ class Sheet:
         return [Field(heading, cells, self) for heading, cells in pairs]
 
     @cached_property
-    def usual_marks(self) -> str:
-        """The marks that may be taken as decimal in a column that gives no sign of its own."""
-        cells = (cell for row in self.source.head for cell in row.cells)
-        return decimal_mark_of(cells) or {",": ".", ";": ""}.get(self.source.separator, ".?")
+    def shown_mark(self) -> str | None:
+        """The decimal mark that the first rows use, if they show one."""
+        return decimal_mark_of(cell for row in self.source.head for cell in row.cells)
 
     def only(self, rows: Indices) -> "Sheet":
         if len(rows) == len(self):

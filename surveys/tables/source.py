@@ -6,6 +6,7 @@ import re
 import zlib
 from collections import Counter
 from collections.abc import Collection, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
@@ -15,7 +16,7 @@ from zipfile import BadZipFile, ZipFile
 
 from askfew.inputs.errors import UserError
 from askfew.inputs.text import decode, read_bytes
-from askfew.surveys.spelling import tidy
+from askfew.surveys.spelling import fold, tidy
 from askfew.surveys.tables import limits, workbook
 
 _SEPARATORS = "\t;|,"  # in a tie the comma loses, since it also stands inside numbers and text
@@ -122,7 +123,7 @@ def open_source(path: Path, format: Format, wanted: Collection[str]) -> Source:
     if declared := _SEPARATOR_LINE.match(data):
         data, separator = data[declared.end() :], separator or declared[1].decode()
     source = Source(path, data, separator or ",")
-    return source if separator else replace(source, separator=_separator(data))
+    return source if separator else replace(source, separator=_separator(data, wanted))
 
 
 def _unzip(data: bytes, path: Path, nested: bool = False) -> tuple[bytes, bool]:
@@ -146,18 +147,20 @@ def _unzip(data: bytes, path: Path, nested: bool = False) -> tuple[bytes, bool]:
     )
 
 
-def _separator(data: bytes) -> str:
-    """The separator that splits the most of the first rows into equally many cells."""
+def _separator(data: bytes, wanted: Collection[str]) -> str:
+    """The separator that frees a wanted name, and splits the most rows into equally many cells."""
+    keys = set(map(fold, wanted))
     lines = [line.decode(errors="replace") for line in data[:_SAMPLE_BYTES].splitlines(True)[:300]]
 
-    def regularity(separator: str) -> int:
-        widths: Counter[int] = Counter()
-        try:
-            for cells in csv.reader(lines, delimiter=separator, skipinitialspace=True):
-                widths[len(cells)] += len(cells) > 1
-        except csv.Error:
-            pass  # The rows up to here still vote. Source.rows reports the line.
-        return max(widths.values(), default=0)
+    def fit(separator: str) -> tuple[bool, int]:
+        rows: list[list[str]] = []
+        # The rows up to a bad one still vote. Source.rows reports its line.
+        with suppress(csv.Error):
+            rows.extend(csv.reader(lines, delimiter=separator, skipinitialspace=True))
+        rows = [cells for cells in rows if len(cells) > 1]
+        names = (fold(cell) for cells in rows[:10] for cell in cells[: limits.MAX_COLUMNS])
+        return not keys.isdisjoint(names), max(Counter(map(len, rows)).values(), default=0)
 
-    votes = {separator: regularity(separator) for separator in _SEPARATORS}
-    return max(votes, key=votes.__getitem__) if any(votes.values()) else ","
+    fits = {separator: fit(separator) for separator in _SEPARATORS}
+    best = max(fits, key=fits.__getitem__)
+    return best if any(fits[best]) else ","

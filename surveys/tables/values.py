@@ -35,11 +35,13 @@ def read_values(
     unknown = np.array([not known for _, known in meanings])
     note = None
     if unknown.any():
-        line, text = field.first_of(unknown)
+        # An example could be an address or a remark, so the note gives only its line.
+        line, _ = field.first_of(unknown)
+        taken = quoted(options.get(key_of(OTHER), "don't know"))
         note = (
-            f"{quoted(field.name)} has answers that are not among its options, such as "
-            f'{quoted(text)} on line {line}. They count as "don\'t know" '
-            f"({field.cells.counts[unknown].sum():,} of {len(field.sheet):,} rows)."
+            f"{quoted(field.name)} has answers that are not among its options, in "
+            f"{field.cells.counts[unknown].sum():,} of {len(field.sheet):,} rows, the first on "
+            f"line {line}. They count as {taken}."
         )
     return field.cells.each_row([value for value, _ in meanings]), note
 
@@ -78,13 +80,13 @@ def _meaning(
         ticked, stray = split_ticks(text, options)
         if stray and other:
             ticked.add(other)
-        return tuple(o for o in column.options if o in ticked), bool(other) or not stray
+        return tuple(o for o in column.options if o in ticked), not stray
     if blank and column.options == ("yes", "no"):
         return (blank if is_gap(text) else yes_or_no(text) or "yes"), True
     option = match(text, options)
     if option is None and is_gap(text, among_numbers=True):
         return None, True
-    return option or other, bool(option or other)
+    return option or other, option is not None
 
 
 def _ticked_boxes(

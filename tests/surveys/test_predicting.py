@@ -52,7 +52,7 @@ def test_an_answer_never_seen_counts_as_unknown_and_is_reported(trained, tmp_pat
     rows = [*ROWS[:3], [*ROWS[3][:4], "Agony", *ROWS[3][5:]]]
     predictions = predict_table(trained, save(tmp_path, rows))
     assert len(predictions.columns["prediction"]) == 3
-    assert "'Agony' on line 4" in predictions.notes[0]
+    assert "in 1 of 3 rows, the first on line 4" in predictions.notes[0]
 
 
 def test_a_column_that_is_asked_for_must_be_there(trained, tmp_path):

@@ -72,6 +72,18 @@ def test_a_new_table_updates_the_guesses_and_keeps_the_edits(trained):
     assert "# ask kindly" in text and "city" not in text
 
 
+def test_options_shared_through_an_anchor_stay_as_written_for_the_other_question(tmp_path):
+    out = tmp_path / "out"
+    out.mkdir()
+    (out / "questionnaire.yml").write_text(
+        "questions:\r\n\xa0 pain: {options: &scale {Mild: Not bad}}\r\n"
+        "  itch: {options: *scale}\r\n"
+    )
+    questions = redraft(out, with_column("itch", ["Mild", "Fierce"])).questions
+    assert [option.label for option in questions["itch"].options] == ["Not bad", "Fierce"]
+    assert "Fierce" not in [option.label for option in questions["pain"].options]
+
+
 def test_an_edit_made_while_training_runs_is_kept(trained):
     def meanwhile():
         edit(trained, ("text: Age?", "text: How old?"))

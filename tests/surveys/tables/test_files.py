@@ -102,6 +102,7 @@ def test_the_first_accent_may_come_late_in_a_large_file(tmp_path, encoding):
 REFUSED = {
     "line 4: the row has 9 cells, but the header has 8": [*ROWS[:3], [*BODY[0], "x"], *ROWS[3:]],
     "line 6: the row has 7 cells.*--pad-rows": [["Title"], [], *ROWS[:3], BODY[0][1:], *ROWS[3:]],
+    "line 3: the row has 4 cells": "a,outcome,b\n1,x,\n1,5,x,\n2,y,\n3,y,z\n",
     "line 122: a quote opens and never closes": CLEAN + '1,2,3,no,Mild,Köln,Rash,"home\n1,2\n',
     "line 3: 'age' has 'forty'": [*ROWS[:2], ["forty", *BODY[0][1:]], *ROWS[2:]],
     "line 2: 'income' has '5k'": [HEADER, ["30", "1.7", "5k", *BODY[0][3:]], *BODY],
@@ -132,6 +133,18 @@ def test_lines_are_counted_through_cells_that_span_several(tmp_path):
     rows = [HEADER, [*BODY[0][:5], "Paris,\nTX", *BODY[0][6:]], [], ["x", *BODY[0][1:]], *BODY]
     with pytest.raises(UserError, match="line 5: 'age' has 'x'"):
         drafted(tmp_path, rows)
+
+
+def test_a_workbook_names_the_row_as_the_spreadsheet_numbers_it(tmp_path):
+    rows = [[], [], *(["", *row] for row in [HEADER, ["x", *BODY[0][1:]], *BODY])]
+    with pytest.raises(UserError, match="line 4: 'age' has 'x'"):
+        drafted(tmp_path, workbook(rows))
+
+
+@pytest.mark.parametrize("answer", ["outcome", "Response", "Total"])
+def test_a_row_of_answers_is_not_taken_for_a_header_or_a_total(tmp_path, answer):
+    rows = [["outcome", "a", ""], *([[answer, "other"][n % 2], n % 5, n] for n in range(21))]
+    assert len(drafted(tmp_path, rows).target) == 21
 
 
 def test_flags_settle_what_the_file_leaves_open(tmp_path):

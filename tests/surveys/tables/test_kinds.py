@@ -36,6 +36,11 @@ def numbered(pattern):
         (["0", "1", "2", "3"], "number", []),
         (["1.5", "None", "n/a", "2"], "number", []),
         (["Yes, often", "Yes, rarely", "No"], "choice", ["No", "Yes, often", "Yes, rarely"]),
+        (
+            ["Yes", "No", "Yes, a lot", "No, never"],
+            "choice",
+            ["No", "No, never", "Yes", "Yes, a lot"],
+        ),
         (["Cough;Fever, high", "Cough", "Rash"], "multi", ["Cough", "Fever, high", "Rash"]),
         (
             ["Cough, Fever, high", "Cough", "Fever, high", "Cough, Rash", "Rash"],
@@ -88,6 +93,7 @@ def test_a_scale_is_put_in_order(scale):
         ("x", numbered("it hurts on day {n}"), "free text"),
         ("x", [*numbered("it hurts on day {n}")[:30], *["none"] * 90], "free text"),
         ("Comments", ["all was very good", "far too slow"], "free text"),
+        ("x", ["too slow", "thanks Rosa", *[""] * 118], "free text"),
         ("x", ["same"], "the same in every row"),
         ("x", [""], "empty"),
     ],
