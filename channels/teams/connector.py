@@ -5,13 +5,14 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 from typing import TypeVar
 
 from aiohttp import ClientError, ClientResponseError, ClientSession, ClientTimeout, web
-from microsoft_agents.authentication.msal import MsalAuth
-from microsoft_agents.hosting.core import AuthenticationConstants, ConnectorClient
+from microsoft_agents.hosting.core import AgentAuthConfiguration, ConnectorClient
 from microsoft_agents.hosting.core.connector.conversations_base import ConversationsBase
+from msal import ConfidentialClientApplication  # type: ignore[import-untyped]
 
 from askfew.channels.workplace.desk import Undelivered
 
-AUDIENCE = AuthenticationConstants.AGENTS_SDK_SCOPE
+SCOPE = "https://api.botframework.com/.default"
+TIMEOUT_SECONDS = 20
 WORTH_A_RETRY = (412, 429, 502, 503, 504)
 PAUSES = (1, 2, 4, 8, 16)
 
@@ -19,8 +20,9 @@ T = TypeVar("T")
 
 
 class Connector:
-    def __init__(self, tokens: MsalAuth) -> None:
-        self._tokens = tokens
+    def __init__(self, registration: AgentAuthConfiguration) -> None:
+        self._registration = registration
+        self._entra: ConfidentialClientApplication | None = None
         self._sessions: dict[str, ClientSession] = {}
 
     async def connected(self, _: web.Application) -> AsyncIterator[None]:
@@ -44,10 +46,20 @@ class Connector:
 
     async def _conversations(self, service_url: str) -> ConversationsBase:
         try:
-            token = await self._tokens.get_access_token(AUDIENCE, [f"{AUDIENCE}/.default"])
-        except (ValueError, OSError):
+            token = await asyncio.to_thread(self._token)
+        except (KeyError, ValueError, OSError):
             raise Undelivered("Entra ID gave no token. Check TEAMS_APP_SECRET.") from None
         base = service_url.rstrip("/") + "/"
         if base not in self._sessions:
-            self._sessions[base] = ClientSession(base, timeout=ClientTimeout(total=30))
+            self._sessions[base] = ClientSession(base, timeout=ClientTimeout(TIMEOUT_SECONDS))
         return ConnectorClient(base, token, session=self._sessions[base]).conversations
+
+    def _token(self) -> str:
+        """MSAL keeps it fresh. The SDK's wrapper would fetch on the event loop, with no timeout."""
+        self._entra = self._entra or ConfidentialClientApplication(
+            self._registration.CLIENT_ID,
+            self._registration.CLIENT_SECRET,
+            authority=f"https://login.microsoftonline.com/{self._registration.TENANT_ID}",
+            timeout=TIMEOUT_SECONDS,
+        )
+        return str(self._entra.acquire_token_for_client([SCOPE])["access_token"])

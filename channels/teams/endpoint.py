@@ -1,15 +1,15 @@
 """The messaging endpoint: it checks that Teams sent an activity, and reads it as a message."""
 
 import html
+import logging
 import re
 from typing import Any
 from uuid import UUID
 
 import msgspec
 from aiohttp import web
-from jwt import PyJWTError
+from jwt import PyJWKClientConnectionError, PyJWTError
 from microsoft_agents.activity import Activity
-from microsoft_agents.authentication.msal import MsalAuth
 from microsoft_agents.hosting.core import AgentAuthConfiguration, JwtTokenValidator
 from pydantic import ValidationError
 
@@ -23,6 +23,8 @@ from askfew.channels.teams.place import TeamsPlace
 from askfew.channels.workplace.desk import Desk
 from askfew.channels.workplace.setup import secret
 from askfew.inputs.errors import UserError
+
+log = logging.getLogger(__name__)
 
 
 class Endpoint:
@@ -38,7 +40,7 @@ class Endpoint:
         )
         self._tenant = str(registration.TENANT_ID)
         self._validator = JwtTokenValidator(registration)
-        self._connector = Connector(MsalAuth(registration))
+        self._connector = Connector(registration)
         self._layout = Layout(settings.phrases, assistant.settings.phrases.link, assistant.signer)
         self._desk = Desk("Teams", assistant, settings.phrases)
 
@@ -64,6 +66,9 @@ class Endpoint:
             return None
         try:
             identity = await self._validator.validate_token(token.strip())
+        except PyJWKClientConnectionError:
+            log.warning("Teams is not served: Microsoft's signing keys cannot be fetched")
+            raise web.HTTPServiceUnavailable from None
         except (PyJWTError, ValueError, KeyError):
             return None
         return identity.claims.get("serviceurl")

@@ -24,7 +24,7 @@ MESSAGE_BYTES = 80_000
 
 
 @functools.cache
-def signing_key(name="ours"):
+def signing_key(name):
     return rsa.generate_private_key(public_exponent=65537, key_size=2048)
 
 
@@ -119,7 +119,7 @@ class Teams(Workplace):
             return response.status
 
     async def keys(self, _):
-        key = jwt.algorithms.RSAAlgorithm.to_jwk(signing_key().public_key(), as_dict=True)
+        key = jwt.algorithms.RSAAlgorithm.to_jwk(signing_key("ours").public_key(), as_dict=True)
         return web.json_response({"keys": [key | {"kid": "key", "use": "sig"}]})
 
     async def discovery(self, _):

@@ -41,7 +41,8 @@ class Workplace:
     async def play(self, delivery):
         """Deliver, wait for the bot to finish, and return its new messages."""
         before = set(self.messages)
-        assert await self.deliver(delivery) in (200, 202)
+        status = await self.deliver(delivery)
+        assert status in (200, 202), status
         await replies_sent()
         return [each for id, each in self.messages.items() if id not in before]
 

@@ -35,6 +35,7 @@ async def teams(service, open_server):
 )
 async def test_a_flawed_token_is_refused(teams, flaw):
     assert await teams.deliver(teams.saying("U1", "payday"), teams.token(**flaw)) == 401
+    assert await teams.deliver(teams.saying("U1", "payday"), teams.token()) == 202
 
 
 @pytest.mark.parametrize("token", ["", "nonsense", "e30.e30.e30"])
