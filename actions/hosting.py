@@ -51,7 +51,8 @@ class HostedActions:
         name = call["next_action"]
         if call.get("domain") is None and not call.get("domain_digest"):
             # Rasa 3.6 leaves the domain out when told to, and never sends it on request.
-            call["domain"], self._executor.domain = {}, self._executor.domain or {}
+            call["domain"] = self._executor.domain = {}
+            self._executor.domain_digest = None
         try:
             result = await self._executor.run(call)
             return 200, ujson.dumps(result and result.model_dump())

@@ -29,7 +29,7 @@ def read_message(action: str, tracker: Tracker, settings: Settings) -> Message:
         sent_by_host = not waiting and (claimed or tracker.already_acted)
         if not read_click(text) and (sent_by_host or tracker.intent == START):
             text = _start(tracker, settings.questionnaires)
-        hand_back = claimed and loop.name == QUESTIONNAIRE
+        hand_back = claimed and loop.name == QUESTIONNAIRE and _may_interrupt(tracker, settings)
     else:
         hand_back = settings.rasa.out_of_scope is not None and loop.name != QUESTIONNAIRE
 
@@ -43,6 +43,12 @@ def read_message(action: str, tracker: Tracker, settings: Settings) -> Message:
         answering=waiting or action == QUESTIONNAIRE,
         tracks_links=settings.public_url is not None,
     )
+
+
+def _may_interrupt(tracker: Tracker, settings: Settings) -> bool:
+    """The host's own buttons and reminders always may, since no classifier guessed at them."""
+    allowed, text = settings.rasa.interruptions, tracker.message.text or ""
+    return allowed is None or tracker.intent in allowed or text.startswith(("/", "EXTERNAL: "))
 
 
 def _click(tracker: Tracker) -> str | None:

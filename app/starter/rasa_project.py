@@ -15,6 +15,11 @@ RULES = Path("data/askfew.yml")
 WAITING_RULES = Path("askfew-rules.yml")
 """Rasa cannot train on rules before its domain has their names, so they wait outside data/."""
 ENDPOINT = 'action_endpoint:\n  url: "http://127.0.0.1:5055/webhook"'
+INTERRUPTIONS = """
+rasa:
+  # The intents that may interrupt a questionnaire. These have rules, after which Rasa returns to
+  # the open question. After a story it would not.
+"""
 SENDERS = {
     "name": "start_questionnaire",
     "token": "[start_questionnaire, answer, rate, choose_skill]",
@@ -23,12 +28,14 @@ SENDERS = {
 """The intents whose payloads carry each of our entities."""
 
 _INTENT = re.compile(rb"^[ \t]*-[ \t]*intent:[ \t]*[\"']?(\w+)", re.MULTILINE)
+_DIALOGUE = re.compile(rb"^(rules|stories):", re.MULTILINE)
 _ACTION_CLASS = re.compile(rb"^class \w+\([^)]*Action", re.MULTILINE)
 
 
 class RasaProject:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
+        self._data = sorted(folder.glob("data/**/*.y*ml"))
         single = list(folder.glob("domain.y*ml"))
         self.has_domain_folder = not single and (folder / "domain").is_dir()
         paths = folder.glob("domain/**/*.y*ml") if self.has_domain_folder else single
@@ -43,6 +50,16 @@ class RasaProject:
     def has_actions(self) -> bool:
         files = [*self._folder.glob("actions.py"), *self._folder.glob("actions/**/*.py")]
         return any(_ACTION_CLASS.search(file.read_bytes()) for file in files)
+
+    def settings(self) -> str:
+        """Lines for askfew.yml. Rasa returns to a question after a rule, but not after a story."""
+        files = [_read(path) for path in self._data if _DIALOGUE.search(path.read_bytes())]
+        if not any(file.get("stories") for file in files):
+            return ""
+        rules = (rule for file in files for rule in file.get("rules") or ())
+        starts = (step for rule in rules for step in rule.get("steps", ())[:1])
+        intents = sorted({step["intent"] for step in starts if "intent" in step})
+        return f"{INTERRUPTIONS}  interruptions: [{', '.join(intents)}]\n"
 
     def additions(self, our_domain: str, our_rules: str) -> tuple[dict[Path, str], list[str]]:
         """The files to write and the steps left to the user, given the starter bot's files."""
@@ -77,7 +94,7 @@ class RasaProject:
 
     def _without_clashes(self, our_rules: str) -> tuple[str, list[str]]:
         """Rasa refuses two rules for one intent, so the project's own stays and ours goes."""
-        taken = _intents(path.read_bytes() for path in self._folder.glob("data/**/*.y*ml"))
+        taken = _intents(path.read_bytes() for path in self._data)
         kept, steps = [], []
         for paragraph in our_rules.split("\n\n"):
             clash = _intents([paragraph.encode()]) & taken

@@ -7,15 +7,18 @@ from askfew.app.starter.rasa_project import RasaProject
 from askfew.inputs.errors import UserError
 
 TEMPLATES = Path(__file__).parent
+CONFIG = Path("askfew.yml")
 
 
 def scaffold(folder: Path) -> str:
     """Add whichever of our files `folder` lacks, and return the report for the user."""
-    files = {} if (folder / "askfew.yml").exists() else _templates("assistant")
+    files = {} if (folder / CONFIG).exists() else _templates("assistant")
     bot, steps, serve = _templates("bot"), [], "askfew serve --config askfew.yml"
     train = "rasa train"
     if project := RasaProject.find(folder):
         bot, steps = project.additions(bot[Path("domain.yml")], bot[Path("data/askfew.yml")])
+        if files:
+            files[CONFIG] += project.settings()
         serve += " --actions actions" if project.has_actions else ""
         train += " --domain domain" if project.has_domain_folder else ""
 

@@ -3,6 +3,7 @@
 import asyncio
 import importlib
 import json
+import shutil
 
 import psutil
 import pytest
@@ -11,7 +12,7 @@ from askfew.actions.names import ACTIONS, QUESTIONNAIRE
 from askfew.inputs.errors import UserError
 from tests.support.action_servers import Caller, post, stock_server
 from tests.support.assistants import eventually
-from tests.support.rasa import fetch
+from tests.support.rasa import RASA, fetch
 
 DOMAIN = {"forms": {"order_form": {"required_slots": ["size"]}}, "slots": {"size": {}}}
 
@@ -23,7 +24,8 @@ def call(action, events=(), **fields):
 
 @pytest.fixture(scope="module")
 def stock(project):
-    with stock_server(project, "own_actions", {"ASKFEW_CONFIG": "askfew.yml"}) as server:
+    (project / "all_actions.py").write_text("import own_actions\nimport askfew.actions\n")
+    with stock_server(project, "all_actions") as server:
         yield server
 
 
@@ -55,6 +57,17 @@ async def test_a_teams_actions_are_answered_as_by_the_stock_server(ours, stock):
         answers = [await asyncio.to_thread(fetch, url + path) for url in (ours, stock.url)]
         assert sorted(map(str, answers[0])) == sorted(map(str, answers[1]))
     assert set(ACTIONS) < {action["name"] for action in answers[0]}
+
+
+@pytest.mark.rasa
+async def test_actions_moved_out_of_rasas_own_environment_answer_as_before(ours, project, tmp_path):
+    shutil.copy(project / "own_actions.py", tmp_path)
+    size_set = [{"event": "slot", "name": "size", "value": "m"}]
+    with stock_server(tmp_path, "own_actions", python=RASA.with_name("python")) as before:
+        for name in ("action_echo", "validate_order_form", "action_reject", "action_unknown"):
+            body = call(name, size_set, domain=DOMAIN)
+            assert await post(ours, body) == await post(before.url, body)
+        assert await post(ours, call("action_echo")) == await post(before.url, call("action_echo"))
 
 
 async def test_a_call_without_a_domain_is_run_since_rasa_would_not_retry(ours):

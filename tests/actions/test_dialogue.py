@@ -82,6 +82,15 @@ async def test_the_host_interrupts_and_the_question_is_put_again(rasa):
     assert said == "Does it turn on?"
 
 
+async def test_interruptions_can_be_limited_except_for_the_hosts_buttons(open_server):
+    rasa = Caller((await open_server(rasa={"interruptions": ["goodbye"]})).private)
+    await rasa.start()
+    assert "yes or no" in await rasa.run("questionnaire", "purple", "mood_great", **IN_LOOP)
+    for text, intent in [("bye", "goodbye"), ("/mood_great", "mood_great")]:
+        await rasa.run("questionnaire", text, intent, **IN_LOOP)
+        assert rasa.status == 400
+
+
 async def test_what_nobody_understands_is_asked_again_with_a_hint(rasa):
     await rasa.start()
     assert "yes or no" in await rasa.run("questionnaire", "purple", "nlu_fallback", **IN_LOOP)

@@ -75,6 +75,12 @@ def test_a_rasa_project_keeps_its_files_and_is_complete_after_the_printed_steps(
     assert "Left for you" not in scaffold(tmp_path)
 
 
+def test_only_intents_with_rules_may_interrupt_where_there_are_stories(tmp_path):
+    make_project(tmp_path, {"data/stories.yml": "stories:\n- steps:\n  - intent: bye\n"})
+    scaffold(tmp_path)
+    assert load_settings(tmp_path).rasa.interruptions == ("greet",)
+
+
 def test_a_domain_folder_gets_a_file_of_ours_with_only_what_it_lacks(tmp_path):
     make_project(tmp_path, {"domain.yml": None, "domain/main.yml": "entities: [name]"})
     report = scaffold(tmp_path)

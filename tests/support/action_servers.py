@@ -31,10 +31,10 @@ def askfew_serve(folder, *arguments, env=None):
 
 
 @contextmanager
-def stock_server(folder, package, env=None):
+def stock_server(folder, package, env=None, python=sys.executable):
     """Run `python -m rasa_sdk` in `folder`."""
     port, log = free_port(), folder / "stock.log"
-    command = [sys.executable, "-m", "rasa_sdk", "--actions", package, "--port", port]
+    command = [python, "-m", "rasa_sdk", "--actions", package, "--port", port]
     url = f"http://127.0.0.1:{port}"
     with running(command, f"{url}/health", log, cwd=folder, env=env) as process:
         yield ActionServer(url, process.pid, log)

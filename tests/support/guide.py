@@ -10,6 +10,7 @@ from ruamel.yaml import YAML
 def follow_steps(report, project):
     """Merge each printed block into the file that its step names, and run each `mv`."""
     yaml = YAML()
+    yaml.preserve_quotes = True
     for sentence, block in re.findall(r"^\d\. (.*):\n\n((?:    .*\n)+)", report, re.MULTILINE):
         if block.strip().startswith("mv "):
             _, source, target = shlex.split(block)

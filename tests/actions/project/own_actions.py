@@ -7,8 +7,6 @@ from decimal import Decimal
 from rasa_sdk import Action, ActionExecutionRejection, FormValidationAction
 from rasa_sdk.events import SlotSet
 
-import askfew.actions  # noqa: F401
-
 database = sqlite3.connect(":memory:")
 started, released = threading.Event(), threading.Event()
 
