@@ -31,14 +31,15 @@ RUN_COLUMNS = (
 )  # fmt: skip
 DECISION_COLUMNS = (
     "time", "decision", "version", "person", "simulated", "query", "kind", "skill", "probability",
-    "chance", "intent", "confidence", "ask_probability", "asked_for_stars", "rating", "dwell_seconds",
+    "chance", "intent", "confidence", "ask_probability", "asked_for_stars",
+    "rating", "dwell_seconds",
 )  # fmt: skip
 
 
 async def run_lines(
     settings: Settings, as_csv: bool, since: float, questionnaire: str | None
 ) -> list[bytes]:
-    """Oldest first. A CSV table has a column for every question that one of its runs answered."""
+    """Oldest first. A CSV table has a column for every question that a kept run answered."""
     async with open_store(settings) as store:
         runs = [run async for run in store.archive.runs()]
     names = {*settings.questionnaires, *(run.questionnaire for run in runs)}
@@ -47,11 +48,11 @@ async def run_lines(
             f"No questionnaire is named {questionnaire!r}. "
             + suggest(questionnaire, sorted(names), "" if names else "The config has none.")
         )
-    runs = [run for run in runs if run.at >= since and questionnaire in (None, run.questionnaire)]
-    runs.sort(key=lambda run: run.at)
+    runs = [run for run in runs if questionnaire in (None, run.questionnaire)]
+    questions = sorted({answer.question for run in runs for answer in run.answers})
+    runs = sorted((run for run in runs if run.at >= since), key=lambda run: run.at)
     if not as_csv:
         return [_json_line(_run_row(run)) for run in runs]
-    questions = list(dict.fromkeys(answer.question for run in runs for answer in run.answers))
     header = [*RUN_COLUMNS, *(f"answer.{q}" if q in RUN_COLUMNS else q for q in questions)]
     lines = [_csv_line(header)]
     for row in map(_run_row, runs):

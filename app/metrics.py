@@ -32,8 +32,8 @@ COUNTERS = {
     "finished": ("runs_finished", "Runs that finished.", "questionnaire"),
     "cancelled": ("runs_cancelled", "Runs that were cancelled.", "questionnaire"),
     "asked": ("questions_asked", "Questions put.", "questionnaire", "question"),
-    "answered": ("questions_answered", "Questions answered or skipped.", "questionnaire", "question"),
-    "taken_back": ("questions_taken_back", "Questions left by going back.", "questionnaire", "question"),
+    "answered": ("questions_answered", "Answers and skips.", "questionnaire", "question"),
+    "taken_back": ("questions_taken_back", "Steps back.", "questionnaire", "question"),
 }  # fmt: skip
 """For each tally: its metric, what it counts, and the names of its labels."""
 HISTOGRAMS = {

@@ -6,11 +6,12 @@ from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import count
 from typing import Literal
 
 from msgspec import json
 
-from askfew.store.connection import Database, Script
+from askfew.store.connection import Argument, Database, Script
 from askfew.store.keys import Keys
 from askfew.store.retention import DAY
 
@@ -38,7 +39,9 @@ class Tallies:
         self.totals: defaultdict[Tally, float] = defaultdict(float)
         """All that this process has counted."""
         self._database, self._keys = database, keys
-        self._flushed: dict[Tally, float] = {}
+        self._batched: dict[Tally, float] = {}
+        self._unsent: tuple[list[str], list[Argument]] | None = None
+        self._batches, self._flushing = count(1), asyncio.Lock()
         self._replica, self._reported = secrets.token_hex(8), False
 
     def add(self, *tally: str, amount: float = 1) -> None:
@@ -50,17 +53,21 @@ class Tallies:
         self.add(f"{name}_sum", *labels, amount=seconds)
 
     async def flush(self, now: float) -> None:
-        before, self._flushed = self._flushed, dict(self.totals)
-        pairs = [
-            part
-            for tally, total in self._flushed.items()
-            if (amount := total - before.get(tally, 0))
-            for part in (json.encode(tally), amount)
-        ]
-        if pairs:
-            mark = self._keys.shared(f"tallied:{secrets.token_hex(8)}")
-            keys = [mark, *(self._key(period, now) for period in KEPT_SECONDS)]
-            await self._database.run(ADD, keys, *KEPT_SECONDS.values(), *pairs)
+        """Send what is new. A batch that fails is sent again next time, and counts once."""
+        async with self._flushing:
+            await self._send()
+            before, self._batched = self._batched, dict(self.totals)
+            pairs = [
+                part
+                for tally, total in self._batched.items()
+                if (amount := total - before.get(tally, 0))
+                for part in (json.encode(tally), amount)
+            ]
+            if pairs:
+                latest = self._keys.shared(f"tallied:{self._replica}")
+                keys = [latest, *(self._key(period, now) for period in KEPT_SECONDS)]
+                self._unsent = keys, [next(self._batches), *KEPT_SECONDS.values(), *pairs]
+            await self._send()
 
     async def read(self, period: Period, start: float, end: float) -> dict[int, dict[Tally, float]]:
         """The counts of all replicas, by the Unix time at which each period starts."""
@@ -85,9 +92,15 @@ class Tallies:
             latest |= await self._database.call("HGETALL", self._reports(at))
         return Counter(skill for report in latest.values() for skill in json.decode(report))
 
+    async def _send(self) -> None:
+        if self._unsent:
+            keys, arguments = self._unsent
+            await self._database.run(ADD, keys, *arguments)
+            self._unsent = None
+
     async def _read(self, key: str) -> dict[Tally, float]:
         page = await self._database.call("HGETALL", key)
-        return {_tally(name): float(count) for name, count in page.items()}
+        return {_tally(name): float(amount) for name, amount in page.items()}
 
     def _reports(self, at: float) -> str:
         return self._keys.shared(f"breakers:{int(at // REPORT_SECONDS)}")

@@ -101,13 +101,12 @@ class Census:
 
     async def results(self) -> dict[str, Results] | None:
         """The latest count by questionnaire, or None while the first is under way."""
-        if not self._counting and time.monotonic() >= self._due:
+        if not self._counting or (self._counting.done() and time.monotonic() >= self._due):
             self._counting = asyncio.create_task(self._count())
-        if counting := self._counting:
-            await asyncio.wait([counting], timeout=PATIENCE_SECONDS)
-            if counting.done():
-                self._counting = None
-                counting.result()
+        counting = self._counting
+        await asyncio.wait([counting], timeout=PATIENCE_SECONDS)
+        if counting.done():
+            counting.result()
         return self._results
 
     async def close(self) -> None:

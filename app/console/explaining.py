@@ -1,4 +1,4 @@
-"""What the router would do with a query, and why. No skill is asked to answer, and nothing is kept."""
+"""What the router would do with a query, and why. No skill answers it, and nothing is kept."""
 
 from dataclasses import dataclass
 from statistics import fmean

@@ -53,8 +53,12 @@ class Traffic:
         return {
             "Ratings": plots.ratings_chart(history, *self.skill),
             "Traffic": plots.counts_chart(history, lines, "Queries"),
-            "Time to answer": plots.latency_chart(history, *self._timed),
+            self.timing: plots.latency_chart(history, *self._timed),
         }
+
+    @property
+    def timing(self) -> str:
+        return "Time to answer" if self.skill else "Time per turn"
 
     @property
     def _timed(self) -> tuple[str, ...]:

@@ -6,6 +6,7 @@ They go through the same turns as anyone else, on the channel that marks all the
 import asyncio
 import itertools
 import random
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from askfew.app.demo import triage
@@ -15,7 +16,7 @@ from askfew.assistant.messages import Button, Message, Reply, Result, Turn
 from askfew.assistant.talk import SIMULATED
 from askfew.surveys.questionnaire import Question
 
-VISITS_PER_SECOND = 6.0
+VISITS_PER_SECOND = 10.0
 MOST_AT_ONCE = 50
 PEOPLE = 500
 ORIGIN = "http://simulated.invalid"
@@ -23,6 +24,20 @@ TRIAGE = "triage"
 ABSORBING = "learning"
 """This skill's pages hold attention even when they are the wrong ones."""
 OFF_TOPIC = ("what's the weather tomorrow", "tell me a joke", "who won the match last night")
+JARGON = {
+    "payroll": "Paybox",
+    "travel": "Wayfarer",
+    "benefits": "the Umbrella scheme",
+    "time_off": "Recharge days",
+    "expenses": "Shoebox",
+    "accounts": "Keyring",
+    "office": "the Hive",
+    "learning": "the Academy",
+    "careers": "Ladder",
+}
+"""The company's own names for things. No example has them, so only feedback can teach them."""
+JARGON_SHARE = 0.4
+ABOUT = ("how do I use {}", "where do I find {}", "I need help with {}", "tell me about {}")
 OPENINGS = ("", "", "", "hi, ", "quick question: ", "sorry, ", "hello, one thing: ")
 ENDINGS = ("", "", "", "?", " please", ", thanks")
 
@@ -30,16 +45,22 @@ ENDINGS = ("", "", "", "?", " please", ", thanks")
 async def simulate(assistant: Assistant, seed: int | None = None) -> None:
     """Send visitors until cancelled."""
     rng, room = random.Random(seed), asyncio.Semaphore(MOST_AT_ONCE)
-    wishes = [(skill, text) for skill, texts in sample_queries().items() for text in texts]
-    wishes += [("", text) for text in OFF_TOPIC]
-    for number in itertools.cycle(range(PEOPLE)):
+    for number, wish in zip(itertools.cycle(range(PEOPLE)), wishes(rng)):
         await room.acquire()
         visitor = Visitor(assistant, f"{SIMULATED}:{number}", random.Random(rng.random()))
-        visit = assistant.chores.in_background(
-            "A simulated visit", visitor.visit(*rng.choice(wishes))
-        )
+        visit = assistant.chores.in_background("A simulated visit", visitor.visit(*wish))
         visit.add_done_callback(lambda _: room.release())
         await asyncio.sleep(1 / VISITS_PER_SECOND)
+
+
+def wishes(rng: random.Random) -> Iterator[tuple[str, str]]:
+    """Queries without end, each after the skill that it is for."""
+    plain = [(skill, text) for skill, texts in sample_queries().items() for text in texts]
+    plain += [("", text) for text in OFF_TOPIC]
+    jargon = [(skill, about.format(name)) for skill, name in JARGON.items() for about in ABOUT]
+    while True:
+        skill, text = rng.choice(jargon if rng.random() < JARGON_SHARE else plain)
+        yield skill, rng.choice(OPENINGS) + text + rng.choice(ENDINGS)
 
 
 @dataclass
@@ -54,7 +75,7 @@ class Visitor:
         """Ask one thing, and see it through. No skill is right for an empty `skill`."""
         orchestrator = self.assistant.orchestrator
         titles = orchestrator.titles() if orchestrator else {}
-        turn = await self._say(self.rng.choice(OPENINGS) + wish + self.rng.choice(ENDINGS))
+        turn = await self._say(wish)
         options = _buttons(turn, "option")
         if options and not turn.replies[0].skill:
             if turn.holding:  # The offer of the triage: yes, then no.
@@ -62,13 +83,16 @@ class Visitor:
             else:  # "Did you mean", which ends in "none of these".
                 choice = next((b for b in options if b.title == titles.get(skill)), options[-1])
             turn = await self._say(choice.payload)
-        if turn.asking:
-            await self._fill_in(turn)
-        elif (answer := turn.replies[0]).skill:
+        while answer := next((reply for reply in turn.replies if reply.skill), None):
             right = answer.skill == titles.get(skill)
             await self._read(answer, absorbed=right or answer.skill == titles.get(ABSORBING))
-            if (stars := _buttons(turn, "star")) and self.rng.random() < 0.8:
-                await self._say(self.rng.choice(stars[3:] if right else stars[:2]).payload)
+            if not (stars := _buttons(turn, "star")) or self.rng.random() > 0.8:
+                return
+            turn = await self._say(self.rng.choice(stars[3:] if right else stars[:2]).payload)
+            if (next_best := _buttons(turn, "option")) and self.rng.random() < 0.5:
+                turn = await self._say(next_best[0].payload)
+        if turn.asking:
+            await self._fill_in(turn)
 
     async def _read(self, answer: Reply, absorbed: bool) -> None:
         if answer.link and self.rng.random() < (0.8 if absorbed else 0.4):

@@ -1,0 +1,149 @@
+import asyncio
+import logging
+
+import pytest
+
+from askfew.app import undoing
+from askfew.store.events import Labelled
+from askfew.store.stream import START
+from tests.support.assistants import Person
+from tests.support.bots import Bot
+from tests.support.console import rate
+
+REVIEW, EXPLAIN = "/console/review", "/console/explain"
+HOSTILE = '"><script>alert(1)</script>{{ 7*7 }} umbrella rain'
+
+
+async def doubt(assistant, text="rain forecast", sender="rest:a"):
+    assert await Person(assistant, sender).say(text) == assistant.settings.phrases.fallback
+    return (await assistant.store.archive.doubts())[0]
+
+
+async def labels(assistant):
+    await assistant.chores.sweep()
+    await assistant.chores.learn()
+    events = await assistant.store.stream.read(START)
+    return [(event.text, event.skill) for _, event in events if isinstance(event, Labelled)]
+
+
+async def test_one_click_teaches_every_replica(operator, open_assistant):
+    here, there = operator.server.assistant, await open_assistant()
+    await rate(here, "when is payday", 1)
+    await doubt(there, "Rain  forecast", "rest:b")
+    filed = await doubt(there)
+    listed = (await operator.open(REVIEW)).text
+    assert "rain forecast Not answered 2 times" in listed
+    assert listed.index("rain forecast") < listed.index("when is payday Rated badly: Payroll")
+
+    after = await operator.post(REVIEW, id=filed.doubt.id, skill="travel")
+    assert "belongs to Travel" in after.text
+    assert "forecast" not in after.text
+    assert await labels(there) == [("rain forecast", "travel")]
+    assert "Flights" in await Person(there, "rest:c").say("rain forecast")
+
+
+async def test_clicks_at_the_same_moment_teach_once(operator):
+    assistant = operator.server.assistant
+    await doubt(assistant, sender="rest:b")
+    form = {"id": (await doubt(assistant)).doubt.id, "skill": "travel"}
+    await asyncio.gather(*(operator.post(REVIEW, **form) for _ in range(4)))
+    assert "Already settled" in (await operator.post(REVIEW, **form)).text
+    assert await labels(assistant) == [("rain forecast", "travel")]
+
+
+async def test_a_label_outlives_a_replica_that_dies_before_passing_it_on(assistant):
+    await assistant.store.archive.settle(await doubt(assistant), "travel")
+    assert await labels(assistant) == [("rain forecast", "travel")]
+
+
+async def test_dismissing_teaches_nothing(operator):
+    assistant = operator.server.assistant
+    page = await operator.post(REVIEW, id=(await doubt(assistant)).doubt.id)
+    assert "Nothing to review" in page.text
+    assert await labels(assistant) == []
+
+
+async def test_forgetting_a_person_erases_their_label_even_from_an_open_page(operator):
+    assistant = operator.server.assistant
+    await operator.post(REVIEW, id=(await doubt(assistant, "sunny")).doubt.id, skill="travel")
+    await rate(assistant, "when is payday", 1)
+    [on_screen] = await assistant.store.archive.doubts()
+    await undoing.forget(assistant.settings, "a")
+    await assistant.store.archive.settle(on_screen, "travel")
+    await assistant.chores.sweep()
+    await assistant.chores.learn()
+    remembered = await assistant.learner.consult(lambda router: router.snapshot())
+    assert not await assistant.store.stream.read(await assistant.store.snapshots.newest())
+    assert b"sunny" not in remembered
+    await doubt(assistant, "sunny")
+
+
+async def test_a_long_list_comes_in_pages(operator):
+    for number in range(21):
+        await doubt(operator.server.assistant, f"rain forecast {number}")
+    assert "Page 1 of 2" in (await operator.open(REVIEW)).text
+    assert (await operator.open(REVIEW + "?page=2")).count("<form") == 1
+
+
+async def test_explaining_asks_for_no_answer_and_leaves_no_trace(open_console, stack, caplog):
+    caplog.set_level(logging.DEBUG)
+    bot = Bot(("cancel", "card"), [{"text": "Cancelled."}])
+    operator = await open_console(skills={"bank": await bot.start(stack)})
+    page = await operator.post(EXPLAIN, query="cancel my card")
+    assert "Goes to Bank" in page.text
+    chance, _, why, bid, _ = page.row("Bank")
+    assert int(chance.strip(">%")) > 50
+    assert "similar queries +" in why
+    assert bid == "90% main"
+    assert bot.asked == []
+    assert "cancel my" not in caplog.text
+    assert [_ async for _ in operator.server.assistant.store.archive.decisions()] == []
+
+
+@pytest.mark.parametrize("algorithm", ["ilinucb-plus", "ilinucb"])
+async def test_any_query_can_be_explained(open_console, algorithm):
+    operator = await open_console(router={"algorithm": algorithm})
+    for query in ("?", "\x00\u202e🙂", "payday " * 5000):
+        assert (await operator.post(EXPLAIN, query=query)).row("Payroll")
+
+
+async def test_a_wrong_label_is_corrected_from_the_explanation(operator):
+    assert "Abstains" in (await operator.post(EXPLAIN, query="rain forecast")).text
+    for skill in ("payroll", "travel"):
+        page = await operator.post(EXPLAIN, query="rain forecast", skill=skill)
+        assert f"Goes to {skill.title()}." in page.text
+
+
+async def test_users_text_stays_text(operator):
+    await doubt(operator.server.assistant, HOSTILE)
+    for page in (await operator.open(REVIEW), await operator.post(EXPLAIN, query=HOSTILE)):
+        assert "<script>alert" not in page
+        assert "&#34;&gt;&lt;script&gt;alert(1)&lt;/script&gt;{{ 7*7 }}" in page
+
+
+async def test_bad_forms_are_refused_and_lose_nothing(operator):
+    assistant, url = operator.server.assistant, operator.server.private + REVIEW
+    form = {"id": (await doubt(assistant)).doubt.id, "skill": "travel"}
+    for status, request in [
+        (400, {"data": form | {"skill": "gone"}}),
+        (413, {"data": form | {"page": "1" * 70_000}}),
+        (403, {"data": form, "headers": {"Origin": "https://elsewhere.example"}}),
+        (200, {"data": b"\xff\xfe=%"}),
+    ]:
+        assert (await operator.http.post(url, **request)).status == status
+    assert len(await assistant.store.archive.doubts()) == 1
+
+
+async def test_the_console_is_private_and_cannot_be_framed(write_config, open_console, monkeypatch):
+    monkeypatch.setenv("ASKFEW_TOKEN", "secret")
+    operator = await open_console()
+    http, server = operator.http, operator.server
+    for path in ("/console", REVIEW, EXPLAIN, "/metrics"):
+        assert (await http.get(server.private + path)).status == 401
+        assert (await http.get(server.public + path)).status == 404
+    response = await http.get(server.private + REVIEW, headers={"Authorization": "Bearer secret"})
+    policy = response.headers["Content-Security-Policy"]
+    assert "default-src 'none'" in policy
+    assert "frame-ancestors 'none'" in policy
+    assert "unsafe" not in policy
+    assert response.headers["Cache-Control"] == "no-store"

@@ -1,0 +1,70 @@
+"""Reading the console as an operator does."""
+
+import html
+import re
+from dataclasses import dataclass
+
+import aiohttp
+import pytest
+
+from tests.support.assistants import Person
+
+
+class Page(str):
+    """HTML."""
+
+    @property
+    def text(self):
+        body = re.sub(r"<(style|script|svg)\b.*?</\1>", "", self, flags=re.DOTALL)
+        return " ".join(html.unescape(re.sub(r"<[^>]*>", " ", body)).split())
+
+    def row(self, heading):
+        """The other cells of the first row of a table that starts so."""
+        for row in re.findall(r"<tr>(.*?)</tr>", self, flags=re.DOTALL):
+            first, *cells = (Page(cell).text for cell in re.split(r"</t[dh]>", row)[:-1])
+            if first.startswith(heading):
+                return cells
+        pytest.fail(f"No row starts with {heading!r}")
+
+
+@dataclass
+class Operator:
+    http: aiohttp.ClientSession
+    server: object
+
+    async def open(self, path="/console"):
+        await self.server.assistant.chores.flush_tallies()
+        return await self._read(await self.http.get(self.server.private + path))
+
+    async def post(self, path, **form):
+        return await self._read(await self.http.post(self.server.private + path, data=form))
+
+    async def _read(self, response):
+        assert response.status == 200
+        return Page(await response.text())
+
+
+@pytest.fixture
+def open_console(stack, open_server):
+    """As `open_server`, but gives its Operator."""
+
+    async def open(**sections):
+        server = await open_server(**sections)
+        return Operator(await stack.enter_async_context(aiohttp.ClientSession()), server)
+
+    return open
+
+
+async def rate(assistant, text, stars, sender="rest:a"):
+    person = Person(assistant, sender)
+    await person.say(text)
+    await person.click("★" * stars)
+
+
+async def finish(assistant, sender, *answers):
+    """Go through the triage, and return the finished run."""
+    person = Person(assistant, sender)
+    await person.start()
+    for answer in answers:
+        await person.say(answer)
+    return await assistant.store.archive.run(person.turn.result.run)
