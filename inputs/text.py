@@ -6,6 +6,10 @@ import chardet
 
 from askfew.inputs.errors import UserError
 
+# What editors and spreadsheets write. Among all encodings, a few accents look Thai or Baltic.
+_ENCODINGS = """ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp1252 cp1250 cp1251 cp1253
+    cp1254 cp1255 cp1256 cp932 gb18030 big5 cp949 mac-roman"""
+
 
 def read_bytes(path: Path, limit: int) -> bytes:
     """Return the file's content, refusing a file of more than `limit` bytes."""
@@ -22,7 +26,9 @@ def read_bytes(path: Path, limit: int) -> bytes:
 
 def decode(data: bytes, path: Path, encoding: str | None = None) -> str:
     """Return the text of `data`, which was read from `path`."""
-    encoding = encoding or chardet.detect(data, max_bytes=len(data) + 1)["encoding"] or "utf-8"
+    if not encoding:
+        found = chardet.detect(data, max_bytes=len(data) or 1, include_encodings=_ENCODINGS.split())
+        encoding = found["encoding"] or "utf-8"
     try:
         return data.decode(encoding).removeprefix("\ufeff")
     except (UnicodeError, LookupError):

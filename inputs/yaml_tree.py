@@ -37,6 +37,7 @@ class Node:
     written: str = ""
     """A scalar as it stands in the file."""
     children: dict[str | int, "Node"] = field(default_factory=dict)
+    quoted: bool = False
 
     def trail(self, keys: Sequence[str | int]) -> list[tuple[str | int, "Node"]]:
         """The steps down along `keys`, passing over any key that the file lacks."""
@@ -87,7 +88,7 @@ class _Builder:
         if depth > MAX_DEPTH:
             raise Malformed(line, _TOO_DEEP)
         if isinstance(event, yaml.AliasEvent):
-            return self._alias(event.anchor, line)
+            return self._alias(str(event.anchor), line)
         if event.tag and not event.tag.startswith("tag:yaml.org,2002:"):
             raise Malformed(line, f"A leading ! makes a YAML tag, and tags are not read. {_QUOTE}.")
         self._grow(1, line)
@@ -123,7 +124,7 @@ class _Builder:
         text = event.value
         self._grow(len(text) // 100, line)
         if event.style or (event.tag or "").endswith(":str"):
-            return Node(text, line, text)
+            return Node(text, line, text, quoted=True)
         if " " in text and _HASH_TAG.match(self._text, event.end_mark.index):
             fix = f"{_QUOTE}, or a space after the # if it starts a comment"
             self.mistakes.append(Malformed(line, f"A # cuts this text short. {fix}."))
@@ -136,7 +137,7 @@ class _Builder:
             name, node.line = key.written, key.line
             if isinstance(key.value, list | dict):
                 raise Malformed(key.line, f"Brackets stand where a key should. {_QUOTE}.")
-            if name == "<<":
+            if name == "<<" and not key.quoted:
                 for source in node.children.values() if isinstance(node.value, list) else [node]:
                     merged = source.children | merged
             elif name in own:

@@ -131,7 +131,7 @@ def test_no_message_repeats_a_value(load, line):
 
 
 reusing_the_file = settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
-words = st.text(st.characters(categories=["L", "N", "P", "S"]), max_size=8).filter("<<".__ne__)
+words = st.text(st.characters(categories=["L", "N", "P", "S"]), max_size=8) | st.just("<<")
 values = st.recursive(
     st.none() | st.booleans() | st.integers(-(10**9), 10**9) | words,
     lambda inner: st.lists(inner, max_size=3) | st.dictionaries(words, inner, max_size=3),
