@@ -9,7 +9,7 @@ from askfew.assistant.typed.sentence import Reader, Tokens
 from askfew.assistant.typed.units import unit_named
 
 _POSITION = re.compile(
-    r"(?:(?:option|number|choice|nr|no|#) (\d{1,4})|(\d{1,4})(?:st|nd|rd|th)|last)"
+    r"(?:(?:option|number|choice|nr|#) (\d{1,4})|(\d{1,4})(?:st|nd|rd|th)|last)"
     r"(?: 1| option| choice)?"
 )
 
@@ -28,7 +28,8 @@ def by_number(tokens: Tokens, menu: Menu, reader: Reader) -> Reading | None:
         if span.low <= number <= span.high and all(_measures(u, span, reader) for u in units)
     }
     # The "one" of "that one" is no place.
-    placed = None if units or tokens[-2:] in (("that", "1"), ("this", "1")) else menu.at(number)
+    pronoun = tokens[-2:] in (("that", "1"), ("this", "1"), ("the", "1"))
+    placed = None if units or pronoun else menu.at(number)
     exact = [value for value, span in holders.items() if span.low == span.high]
     if len(exact) == 1 and (len(menu.spans) > 1 or placed in (None, exact[0])):
         return Accepted(exact[0])

@@ -56,8 +56,11 @@ def read_yes_no(text: str, words: Words = ENGLISH) -> bool | None:
     if len(text) > MAX_LENGTH:
         return None
     reader = Reader(words)
-    reading = read_agreement(reader.tokenise(text), reader)
-    return reading.value == "yes" if isinstance(reading, Accepted) and "?" not in text else None
+    tokens = reader.tokenise(text)
+    reading = read_agreement(tokens, reader)
+    if not isinstance(reading, Accepted) or "?" in text or reader.has(tokens, "hedges"):
+        return None
+    return reading.value == "yes"
 
 
 def read_agreement(tokens: Tokens, reader: Reader) -> Reading:

@@ -61,8 +61,8 @@ class Words(Section):
     unknown: Phrases = _split(
         """not sure, unsure, not certain, uncertain, not really sure, not quite sure, not too sure,
         don't know, do not know, don't really know, dunno, idk, dk, no idea, no clue, not a clue,
-        unknown, can't say, cannot say, can't tell, cannot tell, hard to say, who knows, maybe,
-        perhaps, can't remember, cannot remember, don't remember, do not remember, forgot,
+        unknown, can't say, cannot say, can't tell, cannot tell, hard to say, who knows,
+        can't remember, cannot remember, don't remember, do not remember, forgot,
         can't recall, don't recall, haven't checked, 🤷"""
     )
     none: Phrases = _split(
@@ -117,12 +117,13 @@ class Words(Section):
         had, got, do, does, did, will, would, say, think, guess, believe, feel, pick, choose,
         select, prefer, use, go with, i'll, about, around, roughly, approximately, approx, circa,
         ish, or so, like, nearly, almost, exactly, just, only, currently, now, right now, today,
-        still, already, actually, honestly, definitely, really, probably, maybe, well, so, um,
+        still, already, actually, honestly, definitely, really, probably, maybe, perhaps,
+        well, so, um,
         uh, hmm, oh, ah, ok, okay, please, thanks, thank you, sorry, answer, of, in, on, at, for,
         to, with, total, any, old, tall, times, degrees, make it, meant, mean, ~, ≈, =, °"""
     )
     """Words that change nothing about an answer."""
-    hedges: Phrases = _split("almost, nearly, i was, i'll be, will be")
+    hedges: Phrases = _split("almost, nearly, maybe, perhaps, i was, i'll be, will be")
     """Filler that makes an answer worth confirming."""
     joiners: Phrases = _split("and, also, plus, as well as, as well, too, both, &, +")
 

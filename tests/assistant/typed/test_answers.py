@@ -111,10 +111,10 @@ def test_numbers(question, text, reading):
         "I think so|probably|yes?|yes, but only at parties|sometimes|I smoke|ok, I cough|yess",
         Proposed("yes"),
     ),
-    (SMOKES, "I don't think so|probably not|I don't smoke|no, I do", Proposed("no")),
-    (SMOKES, "yes and no|yeah no|not wrong|not yes|not no|I quit smoking|3|but", Unclear()),
+    (SMOKES, "maybe not|I don't think so|probably not|I don't smoke|no, I do", Proposed("no")),
+    (SMOKES, "yes and no|yeah no|not wrong|not yes|maybe|not no|I quit smoking|3|but", Unclear()),
     (SMOKES, "no internet since Monday|right click is broken|I can't log in|November", Unclear()),
-    (SMOKES, "not sure|no idea|I don't know|skip|maybe|dunno, skip it|I'm not sure", Skipped()),
+    (SMOKES, "not sure|no idea|I don't know|skip|dunno, skip it|I'm not sure", Skipped()),
 )
 def test_yes_and_no(question, text, reading):
     assert read_answer(text, question) == reading
@@ -132,7 +132,7 @@ def test_yes_and_no(question, text, reading):
     (MOOD, "disatisfied", Proposed("Dissatisfied")),
     (MOOD, "not satisfied|unsatisfied|far from satisfied|anything but satisfied", Unclear()),
     (MOOD, "I'm not very satisfied|less than satisfied|satisfied... not|dis-satisfied", Unclear()),
-    (MOOD, "satisfied or neutral|4|0|not the first|that one|2 flights", Unclear()),
+    (MOOD, "satisfied or neutral|4|0|not the first|no one|the one|2 flights", Unclear()),
     (SCALE, "I am very satisfied", Accepted("Very satisfied")),
     (SCALE, "I'm not satisfied", Accepted("Not satisfied")),
     (SCALE, "not sure|dont know|no idea", Accepted("Don't know")),
