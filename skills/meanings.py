@@ -1,6 +1,7 @@
 """How near a query is to each intent in meaning, by the router's encoder."""
 
 import asyncio
+import time
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,8 +11,8 @@ from askfew.policies.routing.encoders import Encoder, unit
 from askfew.skills.values import Examples
 
 MAX_PER_INTENT = 12
-PATIENCE = 0.5
-"""The seconds for which an answer waits for the examples to be embedded."""
+PATIENCE = 2.0
+"""The seconds for which the first answers wait for the examples to be embedded."""
 
 
 class Meanings:
@@ -20,6 +21,7 @@ class Meanings:
     def __init__(self, examples: Examples, encoder: Encoder) -> None:
         self._examples, self._encoder = examples, encoder
         self._centres: asyncio.Task[NDArray[np.float32]] | None = None
+        self._deadline = 0.0
 
     async def cosines(self, query: Query) -> dict[str, float] | None:
         """With each intent's mean example. None while a large file is still being embedded."""
@@ -27,7 +29,9 @@ class Meanings:
             return None
         if self._centres is None:
             self._centres = asyncio.create_task(self._embed())
-            await asyncio.wait([self._centres], timeout=PATIENCE)
+            self._deadline = time.monotonic() + PATIENCE
+        if not self._centres.done():
+            await asyncio.wait([self._centres], timeout=max(self._deadline - time.monotonic(), 0))
         if not self._centres.done():
             return None
         vector = unit(np.frombuffer(query.vector, "<f2").astype(np.float32))

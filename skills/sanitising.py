@@ -79,4 +79,4 @@ class BidFilter:
 
 def _is_confidence(value: object) -> TypeGuard[float]:
     # Clipping would turn a skill's 87, meant as a percentage, or its infinity into the top bid.
-    return isinstance(value, Real) and 0 <= float(min(value, 2)) <= 1.001
+    return isinstance(value, Real) and not value < 0 and value <= 1.001

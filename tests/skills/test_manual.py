@@ -1,0 +1,52 @@
+"""The examples in docs/skills.md and docs/answers.md, run as they stand."""
+
+import re
+import sys
+from pathlib import Path
+
+import yaml
+from aiohttp import web
+from aiohttp.test_utils import TestServer
+
+from askfew.assistant.config.settings import load_settings
+from askfew.assistant.typed.replies import read_yes_no
+from askfew.skills import Request
+
+DOCS = Path(__file__).parents[2] / "docs"
+
+
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", (DOCS / page).read_text("utf-8"), re.DOTALL)
+
+
+async def test_the_skills_of_the_manual_answer(stage, monkeypatch):
+    config, payroll = blocks("skills.md", "yaml")
+    travel, games = blocks("skills.md", "python")
+    for name, text in {"askfew.yml": config, "payroll.yml": payroll, "games.py": games}.items():
+        (stage.folder / name).write_text(text)
+    assert len(load_settings(stage.folder / "askfew.yml").skills) == 6
+
+    apps = []
+    monkeypatch.setattr(web, "run_app", lambda app, **_: apps.append(app))
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    exec(travel, {})
+    server = await stage.stack.enter_async_context(TestServer(apps[0]))
+    skills = yaml.safe_load(config)["skills"]
+    panel = await stage.panel(
+        payroll=skills["payroll"],
+        dice=skills["dice"],
+        travel=skills["travel"] | {"url": str(server.make_url(""))},
+    )
+    del sys.modules["games"]
+
+    assert "25th" in (await panel.answer("payroll", Request("payday", "c"))).text
+    assert "You rolled" in (await panel.answer("dice", Request("roll", "c"))).text
+    asked = await panel.answer("travel", Request("a flight", "c"))
+    booked = await panel.answer("travel", Request("Oslo", "c", asked.context))
+    assert booked.text == "Booked to Oslo."
+
+
+def test_the_translation_of_the_manual_is_understood(tmp_path):
+    config = blocks("skills.md", "yaml")[0] + blocks("answers.md", "yaml")[0]
+    (tmp_path / "askfew.yml").write_text(config, "utf-8")
+    assert read_yes_no("ja bitte", load_settings(tmp_path / "askfew.yml").words) is True
