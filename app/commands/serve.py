@@ -38,6 +38,9 @@ def demo(
     paper: Annotated[
         bool, typer.Option("--paper", help="Route with the paper's ILinUCB over GloVe.")
     ] = False,
+    simulate: Annotated[
+        bool, typer.Option("--simulate", help="Send made-up people, and watch the console.")
+    ] = False,
     encoder: Annotated[
         Path | None, typer.Option(metavar="PATH", help="A local GloVe file, or a model's folder.")
     ] = None,
@@ -50,6 +53,7 @@ def demo(
 ) -> None:
     """Serve a ready assistant: nine skills and a questionnaire."""
     use_one_thread()
+    from askfew.app.demo import traffic
     from askfew.app.demo.setup import prepare
     from askfew.app.server import Listening
     from askfew.app.service import serve_until_stopped
@@ -61,7 +65,8 @@ def demo(
     router = settings.router.model_copy(update=routing)
     namespace = "paper" if paper else settings.namespace
     settings = settings.model_copy(update={"router": router, "namespace": namespace})
-    run(serve_until_stopped(settings, Listening(host, port, private_port)))
+    at = Listening(host, port, private_port)
+    run(serve_until_stopped(settings, at, beside=traffic.simulate if simulate else None))
 
 
 def chat(config: Config = None) -> None:
