@@ -13,7 +13,6 @@ from askfew.assistant.learner import Learner
 from askfew.assistant.webhooks import Webhooks
 from askfew.store.connection import StoreDown
 from askfew.store.events import Expired
-from askfew.store.keys import SHARDS
 from askfew.store.reminders import Reminder
 from askfew.store.retention import DAY, Retention
 from askfew.store.store import Store
@@ -89,11 +88,10 @@ class Chores:
 
     async def sweep(self) -> None:
         """Find what is due, and what a replica left in an outbox when it died."""
-        for shard in range(SHARDS):
-            if len(self._background) > MOST_IN_BACKGROUND:
-                await asyncio.wait(self._background, return_when=asyncio.FIRST_COMPLETED)
-            waiting, due = await self._store.reminders.sweep(shard, time.time())
-            if waiting:
+        while len(self._background) > MOST_IN_BACKGROUND:
+            await asyncio.wait(self._background, return_when=asyncio.FIRST_COMPLETED)
+        async for shards, due in self._store.reminders.sweep(time.time()):
+            for shard in shards:
                 self.relay_soon(shard)
             for reminder in due:
                 if reminder.name.startswith(LINK_REMINDER):

@@ -15,9 +15,9 @@ from redis.exceptions import AuthenticationError, NoScriptError, RedisClusterExc
 
 from askfew.inputs.errors import UserError
 
-TIMEOUT_SECONDS = 2.0
+TIMEOUT_SECONDS = 3.0
 BULK_TIMEOUT_SECONDS = 60.0
-CONNECTIONS = 32
+CONNECTIONS = 16
 FAILURES = (RedisError, RedisClusterException, OSError)
 
 Argument = bytes | str | int | float
@@ -40,9 +40,10 @@ COMPACT = Script("compact")
 
 
 class Database:
-    """Sends each command up to twice, so every write must be safe to repeat."""
+    """A command whose connection breaks is sent again, so every write must be safe to repeat."""
 
     def __init__(self, client: Client, bulk_client: Client) -> None:
+        self.clustered = isinstance(client, RedisCluster)
         self._client: Any = client
         self._bulk_client: Any = bulk_client
         # Both kinds of client fail rather than wait when their connections run out.
@@ -52,16 +53,17 @@ class Database:
         """Run a command. `bulk` allows the time that a snapshot or a model takes to travel."""
         client = self._bulk_client if bulk else self._client
         seconds = BULK_TIMEOUT_SECONDS if bulk else TIMEOUT_SECONDS
-        for _ in range(2):
-            try:
-                async with asyncio.timeout(seconds), self._free:
-                    return await client.execute_command(*command, **node)
-            except NoScriptError:
-                raise
-            except FAILURES as error:
-                # Only the kind: Redis's own messages can quote a command's arguments.
-                cause = type(error).__name__
-        raise StoreDown(cause)
+        try:
+            async with asyncio.timeout(seconds) as deadline, self._free:
+                # A command that gives up drops its connection. If those that had queued gave up
+                # early, their TLS handshakes alone would keep a slow Redis from recovering.
+                deadline.reschedule(asyncio.get_running_loop().time() + seconds)
+                return await client.execute_command(*command, **node)
+        except NoScriptError:
+            raise
+        except FAILURES as error:
+            # Only the kind: Redis's own messages can quote a command's arguments.
+            raise StoreDown(type(error).__name__) from None
 
     async def run(
         self, script: Script, keys: Sequence[str], *arguments: Argument, bulk: bool = False
@@ -112,7 +114,7 @@ class Database:
 
     def _nodes(self) -> list[dict[str, Any]]:
         """For each node, the options that send a command to it."""
-        if isinstance(self._client, RedisCluster):
+        if self.clustered:
             return [{"target_nodes": node} for node in self._client.get_nodes()]
         return [{}]
 
@@ -122,7 +124,7 @@ async def connect(url: str) -> AsyncIterator[Database]:
     """Connect to the server at `url`, or to the whole cluster if it is part of one."""
     async with AsyncExitStack() as stack:
         try:
-            async with asyncio.timeout(5 * TIMEOUT_SECONDS):
+            async with asyncio.timeout(3 * TIMEOUT_SECONDS):
                 client: Client = await stack.enter_async_context(_server(url))
                 bulk_client = client
                 if (await client.info("cluster")).get("cluster_enabled"):
@@ -136,7 +138,7 @@ async def connect(url: str) -> AsyncIterator[Database]:
 
 
 def _server(url: str) -> Redis:
-    return Redis.from_url(url, protocol=2, socket_timeout=None, retry=Retry(NoBackoff(), 0))
+    return Redis.from_url(url, protocol=2, socket_timeout=None, retry=Retry(NoBackoff(), 1))
 
 
 def _cluster(url: str, seconds: float) -> RedisCluster:
@@ -153,10 +155,6 @@ def _cluster(url: str, seconds: float) -> RedisCluster:
 
 def _why(error: BaseException) -> str:
     """In our own words, since a library's can quote the password as a host or a port."""
-    while cause := error.__cause__ or error.__context__:
-        if isinstance(error, AuthenticationError | ssl.SSLError):
-            break
-        error = cause
     match error:
         case AuthenticationError():
             return "it refuses the password. Write the URL as redis://:PASSWORD@HOST:6379."
@@ -172,6 +170,8 @@ def _why(error: BaseException) -> str:
                 "the URL is malformed. Write it as redis://:PASSWORD@HOST:6379, with any "
                 "punctuation in the password percent-encoded."
             )
+    if cause := error.__cause__ or error.__context__:
+        return _why(cause)
     return (
         f"no working connection ({type(error).__name__}). Start Redis, or correct the host, the "
         "port or the scheme: rediss:// for TLS, else redis://."

@@ -1,16 +1,18 @@
 """Work that falls due later: closing a link's window, and delivering a webhook."""
 
+from collections.abc import AsyncIterator
 from dataclasses import dataclass
+from itertools import compress
 
 from msgspec import msgpack
 
 from askfew.store.connection import Database, Script
-from askfew.store.keys import Address, Keys, shard_of
+from askfew.store.keys import SHARDS, Address, Keys, shard_of
 from askfew.store.records import Delivery, read
 
 SWEEP = Script("sweep")
 CLAIM_SECONDS = 20
-BATCH = 100
+BATCH = 25
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,11 +25,15 @@ class Reminders:
     def __init__(self, database: Database, keys: Keys) -> None:
         self._database, self._keys = database, keys
 
-    async def sweep(self, shard: int, now: float) -> tuple[bool, list[Reminder]]:
-        """Whether the shard's outbox has events, and its due reminders, claimed for a while."""
-        keys = [self._keys.shard(shard, "outbox"), self._keys.shard(shard, "reminders")]
-        waiting, due = await self._database.run(SWEEP, keys, now, now + CLAIM_SECONDS, BATCH)
-        return waiting > 0, [Reminder(*self._keys.locate(key.decode())) for key in due]
+    async def sweep(self, now: float) -> AsyncIterator[tuple[list[int], list[Reminder]]]:
+        """The shards whose outbox has events, and the due reminders, claimed for a while."""
+        at_once = 1 if self._database.clustered else SHARDS  # A script must keep to one slot.
+        for first in range(0, SHARDS, at_once):
+            shards = range(first, first + at_once)
+            keys = [self._keys.shard(n, name) for n in shards for name in ("outbox", "reminders")]
+            counts, due = await self._database.run(SWEEP, keys, now, now + CLAIM_SECONDS, BATCH)
+            reminders = [Reminder(*self._keys.locate(key.decode())) for key in due]
+            yield list(compress(shards, counts)), reminders
 
     async def delivery(self, reminder: Reminder) -> Delivery | None:
         stored = await self._database.call("GET", self._key(reminder))

@@ -1,17 +1,22 @@
+import asyncio
+
 import pytest
 
 from askfew.app import undoing
+from askfew.assistant import learner
 from askfew.inputs.errors import UserError
+from askfew.store.events import Feedback
 from askfew.store.stream import START
 from tests.support.assistants import Person, eventually, write_triage
+from tests.support.redis_servers import RedisServer, files_holding
 
 
 async def teach(assistant, text, sender="rest:a"):
     person = Person(assistant, sender)
     await person.say(text)
     await person.click("★★★★★")
-    position = assistant.learner.position
-    await eventually(lambda: assistant.learner.position > position)
+    await assistant.store.stream.relay(assistant.address(sender).shard)
+    await assistant.learner.follow()
 
 
 async def state(assistant):
@@ -104,3 +109,100 @@ async def test_a_forgotten_person_is_gone_everywhere_also_after_a_rollback(assis
     assert b"zebra" not in await state(assistant)
     await undoing.roll_back_router(assistant.settings, str(oldest))
     assert b"zebra" not in await state(assistant) and b"giraffe" in await state(assistant)
+
+
+async def test_a_snapshot_that_was_taken_before_a_forget_is_not_saved_after_it(assistant):
+    await teach(assistant, "payday wages zebra", "rest:gone")
+    position, late = assistant.learner.position, await state(assistant)
+    await undoing.forget(assistant.settings, "gone")
+    assert b"zebra" in late and not await assistant.store.snapshots.save(position, late)
+    assert "zebra" not in await everything(assistant)
+
+
+async def test_forgets_at_once_hold_while_a_replica_keeps_saving_snapshots(assistant):
+    for animal in ("zebra", "okapi", "giraffe"):
+        await teach(assistant, f"payday wages {animal}", f"rest:{animal}")
+        await assistant.learner.save()
+    forgets = asyncio.gather(*(undoing.forget(assistant.settings, a) for a in ("zebra", "okapi")))
+    for _ in range(3):
+        await teach(assistant, "plane trip")
+        await assistant.learner.save()
+    await forgets
+    stored = await everything(assistant)
+    assert "zebra" not in stored and "okapi" not in stored and "giraffe" in stored
+
+
+async def test_forget_reaches_the_files_of_a_redis_with_binary_dumps(
+    stack, open_assistant, monkeypatch, tmp_path
+):
+    redis = await stack.enter_async_context(RedisServer(tmp_path / "redis"))
+    monkeypatch.setenv("ASKFEW_REDIS_URL", redis.url)
+    assistant = await open_assistant()
+    shard = assistant.address("rest:gone").shard
+    names = (f"rest:{number}" for number in range(10_000))
+    neighbour = next(name for name in names if assistant.address(name).shard == shard)
+    for sender, animal in [("rest:gone", "zebra"), (neighbour, "giraffe")]:
+        await teach(assistant, f"payday wages {animal}", sender)
+    await redis.call("CONFIG", "SET", "rdb-key-save-delay", 10_000)
+    await redis.call("BGREWRITEAOF")  # One that is still under way holds the words.
+
+    await undoing.forget(assistant.settings, "gone")
+    assert files_holding(redis.folder, "zebra") == [] and files_holding(redis.folder, "giraffe")
+
+
+async def test_forgetting_nobody_says_how_ids_are_written(assistant):
+    assert "check the id" in await undoing.forget(assistant.settings, "U1")
+
+
+async def test_an_event_that_cannot_be_applied_is_named_and_can_be_left_behind(open_assistant):
+    assistant = await open_assistant()
+    await assistant.store.stream.append(Feedback(decision=b"\x01?", person="", at=0, rating=1))
+    with pytest.raises(UserError, match="askfew rollback"):
+        await open_assistant()
+    await undoing.roll_back_router(assistant.settings, "fresh")
+    await teach(await open_assistant(), "payday wages")
+    assert b"payday wages" in await state(assistant)
+
+
+async def test_another_replica_saves_the_snapshot_if_its_writer_dies(assistant, monkeypatch):
+    store, claim = assistant.store, assistant.store.keys.shared("chore:snapshot")
+    assert await store.claim("snapshot", 60)
+    monkeypatch.setattr(learner, "SNAPSHOT_EVENTS", 1)
+    await assistant.learner.save_if_due()
+    assert await store.snapshots.newest() == START
+    await store.database.call("DEL", claim)
+    await eventually(store.snapshots.positions)
+
+
+async def test_a_change_of_encoder_keeps_the_queries_and_none_of_their_vectors(
+    open_assistant, glove, tmp_path
+):
+    shorter = tmp_path / "shorter.txt"
+    lines = glove.read_text().splitlines()
+    shorter.write_text("".join(" ".join(line.split()[:25]) + "\n" for line in lines))
+    old = await open_assistant()
+    await teach(old, "payday wages zebra")
+    await old.learner.save()
+    person = Person(old)
+    await person.say("plane trip okapi")
+
+    person.assistant = new = await open_assistant(router={"encoder": str(shorter)})
+    await person.click("★★★★★")
+    await teach(new, "book hotel")
+    await new.learner.save()
+    # A vector of 32 numbers among those of 24 would stop a router at once.
+    for replica in (old, new, await open_assistant()):
+        assert b"zebra" in await state(replica) and b"okapi" in await state(replica)
+        assert "25th" in await Person(replica, "rest:b").say("when is my salary paid")
+
+
+async def test_remembered_queries_expire_when_the_config_says_so(open_assistant):
+    assistant = await open_assistant(retention={"query_days": 1e-9})
+    await teach(assistant, "payday wages zebra")
+
+    async def is_gone():
+        await assistant.store.database.call("DEL", assistant.store.keys.shared("chore:expire"))
+        await assistant.chores.expire()
+        return b"zebra" not in await state(assistant)
+
+    await eventually(is_gone)
