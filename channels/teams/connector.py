@@ -8,6 +8,7 @@ from aiohttp import ClientError, ClientResponseError, ClientSession, ClientTimeo
 from microsoft_agents.hosting.core import AgentAuthConfiguration, ConnectorClient
 from microsoft_agents.hosting.core.connector.conversations_base import ConversationsBase
 from msal import ConfidentialClientApplication  # type: ignore[import-untyped]
+from msal.exceptions import MsalError  # type: ignore[import-untyped]
 
 from askfew.channels.workplace.desk import Undelivered
 
@@ -47,7 +48,7 @@ class Connector:
     async def _conversations(self, service_url: str) -> ConversationsBase:
         try:
             token = await asyncio.to_thread(self._token)
-        except (KeyError, ValueError, OSError):
+        except (KeyError, MsalError, OSError, ValueError):
             raise Undelivered("Entra ID gave no token. Check TEAMS_APP_SECRET.") from None
         base = service_url.rstrip("/") + "/"
         if base not in self._sessions:
@@ -60,6 +61,7 @@ class Connector:
             self._registration.CLIENT_ID,
             self._registration.CLIENT_SECRET,
             authority=f"https://login.microsoftonline.com/{self._registration.TENANT_ID}",
+            instance_discovery=False,
             timeout=TIMEOUT_SECONDS,
         )
         return str(self._entra.acquire_token_for_client([SCOPE])["access_token"])

@@ -88,7 +88,10 @@ class Routes:
         turn = await self._assistant.handle(message, address=address_of(request))
         if turn.failed:
             return _json({"error": " ".join(reply.text for reply in turn.replies)}, 503)
-        return _json({"replies": [_shown(reply) for reply in turn.replies]})
+        replies = [_shown(reply) for reply in turn.replies]
+        if turn.result and turn.result.outcome is not None:
+            replies[0]["outcome"] = True
+        return _json({"replies": replies})
 
     async def come_back(self, request: web.Request) -> web.Response:
         await self._assistant.came_back(self._sender(await read_json(request, Visit)))

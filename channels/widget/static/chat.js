@@ -90,8 +90,8 @@ function stars({ text, buttons }) {
 
 function bubble(entry) {
   const { mine, text, link, skill } = entry;
-  const body = entry.markdown ? markdown(text) : h("p", {}, mine ? text : plain(text));
-  return h("div", { class: mine ? "entry mine" : "entry" },
+  const body = mine ? h("p", {}, text) : entry.markdown ? markdown(text) : plain(text);
+  return h("div", { class: `entry ${mine ? "mine" : entry.outcome ? "outcome" : ""}` },
     skill && h("span", { class: "skill" }, skill),
     mine && spoken(`${say("you")}: `),
     h("div", { class: "bubble", dir: "auto" }, body,
@@ -199,6 +199,8 @@ function mount() {
   if (fullPage) show(true);
   else if (talk.state.open) talk.begin();
   addEventListener("online", () => server.pauses.length && talk.deliver());
+  // A phone's keyboard shortens the panel, and must not hide the open question.
+  addEventListener("resize", () => input.matches(":focus") && (scroller.scrollTop = 1e9));
   document.addEventListener("visibilitychange", () => {
     const { id, entries } = talk.state;
     if (!document.hidden && entries.some(({ link }) => link)) server.cameBack(id);

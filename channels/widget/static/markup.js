@@ -39,7 +39,8 @@ function anchor(href, label, attributes = {}) {
 }
 
 const ADDRESS = /(https?:\/\/[^\s<>"]*[^\s<>".,;:!?)'])/;
-const plain = (text) => text.split(ADDRESS).map((part, i) => (i % 2 ? anchor(part, part) : part));
+const linked = (text) => text.split(ADDRESS).map((part, i) => (i % 2 ? anchor(part, part) : part));
+const plain = (text) => text.split("\n\n").map((paragraph) => h("p", {}, linked(paragraph)));
 
 // Each span has a bounded length, which keeps the search linear in the text.
 const SPANS = [

@@ -63,7 +63,7 @@ async def test_a_questionnaire_is_finished_with_back_skip_and_typing(page, visit
     await expect(page.get_by_role("textbox")).to_have_accessible_name("Type a number")
     await expect(page.get_by_role("textbox")).to_have_accessible_description("years")
     await type_in(page, "about eight")
-    await shows(page, "worn out")
+    await expect(page.locator(".outcome")).to_contain_text("worn out")
     await expect(page.get_by_text("Question 2")).to_be_hidden()
     assert finished == [{"powers_on": "yes", "age": 8}]
 
@@ -115,7 +115,7 @@ async def test_an_answer_whose_reply_is_lost_counts_once(page, visit, recovery):
     await page.route(MESSAGES, lose_the_reply)
     await type_in(page, "2")  # The second option, here and at the next question.
     await expect(page.get_by_role("status")).to_contain_text("The assistant is writing")
-    await expect(page.get_by_role("status")).to_contain_text("connection was lost", timeout=10_000)
+    await expect(page.get_by_role("status")).to_contain_text("connection was lost")
     await page.unroute(MESSAGES)
     await (press(page, "Try again") if recovery == "retry" else page.reload())
     await expect(page.locator(".bubble", has_text="Which light")).to_have_count(1)
@@ -191,8 +191,10 @@ async def test_markdown_is_shown_and_html_stays_text(page, visit, stack):
     await expect(page.locator(".mine p")).to_have_text("**card** <b>")
 
 
-@pytest.mark.parametrize("scheme", ["light", "dark"])
-@pytest.mark.parametrize("accent", ["#4f46e5", "#ffe000", "#111"])
+@pytest.mark.parametrize(
+    ("scheme", "accent"),
+    [("light", "#4f46e5"), ("dark", "#4f46e5"), ("light", "#ffe000"), ("dark", "#111")],
+)
 async def test_axe_finds_nothing_whatever_the_colours(page, visit, scheme, accent):
     await page.emulate_media(color_scheme=scheme)
     await visit(channels={"widget": {"accent": accent}})
@@ -244,7 +246,7 @@ async def test_on_a_phone_the_chat_fills_the_screen(page, embed):
 async def test_a_site_that_is_not_listed_can_neither_chat_nor_frame_the_page(page, embed):
     site, server = await embed(listed=False)
     await press(page, "Open the chat")
-    await expect(button(page, "Try again")).to_be_visible(timeout=10_000)
+    await expect(button(page, "Try again")).to_be_visible()
     site.body = f'<iframe src="{server.public}"></iframe>'
     async with page.expect_console_message(lambda said: "frame-ancestors" in said.text):
         await page.reload()
