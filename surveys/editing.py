@@ -34,7 +34,8 @@ def merge(current: Tree, old_draft: Tree, new_draft: Tree) -> Tree:
     merged = {}
     for key in {**current, **new_draft} if by_hand else {**new_draft, **current}:
         own, old, new = (tree.get(key, _ABSENT) for tree in (current, old_draft, new_draft))
-        if isinstance(own, dict) and isinstance(new, dict):
+        # Half of one rule and half of another would be neither.
+        if isinstance(own, dict) and isinstance(new, dict) and key != "ask_if":
             merged[key] = merge(own, old if isinstance(old, dict) else {}, new)
         elif (value := new if own == old else own) is not _ABSENT:
             merged[key] = value

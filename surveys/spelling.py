@@ -74,5 +74,7 @@ def quoted(text: str, limit: int = 60) -> str:
 
 def shortened(text: str, limit: int) -> str:
     """Cut in the middle, since the rows of a grid differ only at their ends."""
+    if len(text) <= limit:
+        return text
     half = (limit - 3) // 2
-    return text if len(text) <= limit else f"{text[:half]}...{text[-half:]}"
+    return f"{text[:half].rsplit(' ', 1)[0]} … {text[-half:].split(' ', 1)[-1]}"

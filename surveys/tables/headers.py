@@ -61,8 +61,8 @@ class Header:
 def find_header(source: Source, wanted: Collection[str], line: int | None) -> Header:
     """The header, below any title rows. `wanted` names columns that the caller expects."""
     rows = source.head
-    if line is not None:
-        rows = [row for row in rows if row.line >= line]
+    if line and not rows:
+        raise source.error(line, "there is no header here or below. Check --header-line.")
     if not rows:
         raise UserError(f"{source.path} is empty. It needs a header row and a row for each person.")
     place = 0 if line else _header_place(rows, wanted)

@@ -7,7 +7,7 @@ import zlib
 from collections import Counter
 from collections.abc import Collection, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
@@ -54,6 +54,7 @@ class Source:
     path: Path
     data: bytes
     separator: str
+    first_line: int = 1
     note: str = ""
 
     def rows(self, after_line: int = 0) -> Iterator[Row]:
@@ -92,7 +93,7 @@ class Source:
     def head(self) -> list[Row]:
         """The first rows that are not blank, tidied."""
         rows = []
-        for row in self.rows():
+        for row in self.rows(self.first_line - 1):
             limits.check_size(self.path, row.line, len(row.cells))
             if any(cells := list(map(tidy, row.cells))):
                 rows.append(row._replace(cells=cells))
@@ -109,7 +110,7 @@ def open_source(path: Path, format: Format, wanted: Collection[str]) -> Source:
     data, is_workbook = _unzip(read_bytes(path, limits.MAX_BYTES), path)
     if is_workbook:
         text, note = workbook.as_csv(data, path, format.sheet, wanted)
-        return Source(path, text.encode(), ",", note)
+        return Source(path, text.encode(), ",", format.header_line or 1, note)
     not_a_table = UserError(f"{path} is not a table. Save it as CSV, TSV or xlsx.")
     if data.startswith((b"%PDF", b"\x1f\x8b", b"PAR1", b"$FL2", b"\x89PNG", b"SQLite")):
         raise not_a_table
@@ -122,8 +123,7 @@ def open_source(path: Path, format: Format, wanted: Collection[str]) -> Source:
     separator = format.separator
     if declared := _SEPARATOR_LINE.match(data):
         data, separator = data[declared.end() :], separator or declared[1].decode()
-    source = Source(path, data, separator or ",")
-    return source if separator else replace(source, separator=_separator(data, wanted))
+    return Source(path, data, separator or _separator(data, wanted), format.header_line or 1)
 
 
 def _unzip(data: bytes, path: Path, nested: bool = False) -> tuple[bytes, bool]:

@@ -19,8 +19,8 @@ from askfew.surveys.tables.values import by_key, match, numbers_of
 from askfew.surveys.wording import ClassWording, OutcomeWording
 
 MAX_CLASSES = 200
-_FEW_VALUES = 10
-_CLASS_NAME = re.compile(r"(.* )?(class|label|category|code|type|diagnosis|group|segment|id)")
+_FEW_VALUES, _FEW_CODES = 10, 50
+_CLASS_NAME = re.compile(r"(.* )?(class|label|category|code|type|diagnosis|group|segment)")
 
 
 def describe_target(field: Field, kind: Literal["classes", "number"] | None) -> OutcomeWording:
@@ -30,7 +30,7 @@ def describe_target(field: Field, kind: Literal["classes", "number"] | None) -> 
     if numeric and kind != "classes":
         values = np.unique(numbers_of(field))
         values = values[~np.isnan(values)]
-        few = MAX_CLASSES if _CLASS_NAME.fullmatch(fold(as_words(field.name))) else _FEW_VALUES
+        few = _FEW_CODES if _CLASS_NAME.fullmatch(fold(as_words(field.name))) else _FEW_VALUES
         amounts = len(values) > few or (values % 1).any()
         if len(values) > 1 and (kind or (amounts and not field.heading.labels)):
             decimals = 2 - math.floor(math.log10(np.ptp(values / 2)))

@@ -103,6 +103,15 @@ def test_rules_in_the_file_reach_the_model(trained):
     assert (design.costs, design.ask_if) == ({"city": 0.2}, {"city": Rule("age", low=65)})
 
 
+def test_a_rule_written_by_hand_replaces_the_one_found_in_the_data(tmp_path):
+    out = tmp_path / "out"
+    out.mkdir()
+    (out / "questionnaire.yml").write_text("questions: {packs: {ask_if: {question: age, low: 18}}}")
+    packs = [str(n % 9) if row[3] == "yes" else "" for n, row in enumerate(patients()[1:])]
+    design = redraft(out, with_column("packs", packs)).policy.design
+    assert design.ask_if == {"packs": Rule("age", low=18)}
+
+
 def test_flags_are_remembered_until_another_undoes_them(tmp_path):
     out, rows = tmp_path / "out", with_column("rooms", ["1", "2", "3"])
     redraft(out, rows, known=["age"], ignore=["city"], kinds={"rooms": "number"})

@@ -147,6 +147,11 @@ def test_a_row_of_answers_is_not_taken_for_a_header_or_a_total(tmp_path, answer)
     assert len(drafted(tmp_path, rows).target) == 21
 
 
+def test_the_header_can_be_named_below_a_preamble_of_any_length(tmp_path):
+    text = 'A "remark\n' * 150 + CLEAN
+    assert meaning(drafted(tmp_path, text, header_line=151)) == meaning(drafted(tmp_path, CLEAN))
+
+
 def test_flags_settle_what_the_file_leaves_open(tmp_path):
     rows = "".join(f"{n}.234;{'xy'[n % 2]}{';1' * (n % 3 > 0)}\n" for n in range(1, 12))
     draft = drafted(tmp_path, f"a;outcome;b\n{rows}", decimal=",", pad_rows=True)
