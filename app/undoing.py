@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 
 from askfew.assistant.assistant import open_learner, open_store, routes
 from askfew.assistant.config.settings import Settings
+from askfew.channels.widget import routes as widget
 from askfew.inputs.errors import UserError
 from askfew.skills.panel import Panel
 from askfew.store.conversations import Conflict
@@ -59,8 +60,10 @@ async def roll_back_questionnaire(settings: Settings, name: str, to: str | None)
 
 async def forget(settings: Settings, sender: str) -> str:
     """Erase a person. A sender with no channel before it is erased on every channel."""
-    senders = {sender, *(f"{channel}:{sender}" for channel in CHANNELS)}
     async with _alone(settings) as store:
+        # A visitor has no name, only the token that their browser keeps.
+        sender = store.signer.verify(widget.PURPOSE, sender) or sender
+        senders = {sender, *(f"{channel}:{sender}" for channel in CHANNELS)}
         people = [store.signer.digest("person", each) for each in sorted(senders)]
         erased = sum([await _erase_records(store, person) for person in people])
         await _erase_from_router(settings, store, people)

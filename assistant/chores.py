@@ -108,7 +108,7 @@ class Chores:
 
     async def expire(self) -> None:
         if await self._store.claim("expire", 3600):
-            await self._store.archive.expire(time.time())
+            await self._store.expire(time.time())
             if self._learner and (days := self._retention.query_days):
                 await self._store.stream.append(Expired(before=time.time() - days * DAY))
 

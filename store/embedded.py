@@ -57,6 +57,11 @@ class EmbeddedRedis:
     def url(self) -> str:
         return f"unix://{quote(str(self._socket))}"
 
+    @property
+    def rewritten_at(self) -> float:
+        """Since when its append-only file holds every write, also of what has expired."""
+        return max(path.stat().st_mtime for path in self.folder.glob("appendonlydir/*.base.*"))
+
     def __enter__(self) -> Self:
         try:
             self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)

@@ -16,7 +16,7 @@ from askfew.store.embedded import EmbeddedRedis
 from askfew.store.keys import Keys
 from askfew.store.models import Models
 from askfew.store.reminders import Reminders
-from askfew.store.retention import Retention
+from askfew.store.retention import DAY, Retention
 from askfew.store.signing import Signer
 from askfew.store.stream import Snapshots, Stream
 from askfew.store.tallies import Tallies
@@ -70,6 +70,12 @@ class Store:
                 raise
             await asyncio.to_thread(self.embedded.revive)
             await self._join()
+
+    async def expire(self, now: float) -> None:
+        """Delete what is past its retention: once a day from a private server's files too."""
+        await self.archive.expire(now)
+        if self.embedded and self.embedded.rewritten_at < now - DAY:
+            await self.database.rewrite_files()
 
     async def claim(self, chore: str, seconds: int) -> bool:
         """Become the one replica that does a chore in the coming seconds."""

@@ -150,6 +150,12 @@ async def test_forget_reaches_the_files_of_a_redis_with_binary_dumps(
     assert files_holding(redis.folder, "zebra") == [] and files_holding(redis.folder, "giraffe")
 
 
+async def test_a_widgets_visitor_is_named_by_their_token(assistant):
+    await teach(assistant, "payday wages zebra", "widget:visitor")
+    await undoing.forget(assistant.settings, assistant.signer.sign("widget", "visitor"))
+    assert "zebra" not in await everything(assistant)
+
+
 async def test_forgetting_nobody_says_how_ids_are_written(assistant):
     assert "check the id" in await undoing.forget(assistant.settings, "U1")
 

@@ -1,5 +1,6 @@
 import os
 import shutil
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -7,6 +8,9 @@ from redis import Redis
 
 from askfew.inputs.errors import UserError
 from askfew.store.embedded import EmbeddedRedis
+from askfew.store.retention import DAY, Retention
+from askfew.store.store import Store
+from tests.support.redis_servers import files_holding
 
 
 @pytest.fixture(params=["PATH", "wheel"], autouse=True)
@@ -63,3 +67,14 @@ def test_a_restored_copy_is_made_private_and_rid_of_leftovers(tmp_path):
     (leftover := folder / "temp-rewriteaof-bg-1.aof").write_text("zebra")
     assert count(folder) == 2
     assert folder.stat().st_mode & 0o077 == 0 and not leftover.exists()
+
+
+async def test_what_has_expired_leaves_its_files_within_a_day(tmp_path):
+    async with Store.open(None, tmp_path, "askfew", Retention()) as store:
+        await store.database.call("SET", "answer", "zebra")
+        await store.database.call("EXPIRE", "answer", 0)
+        await store.expire(time.time())
+    assert files_holding(tmp_path, "zebra")
+    async with Store.open(None, tmp_path, "askfew", Retention()) as store:
+        await store.expire(time.time() + DAY)
+    assert files_holding(tmp_path, "zebra") == []
