@@ -62,6 +62,7 @@ class RedisServer:
             "bind": "127.0.0.1", "port": self.port, "save": "", "rdbcompression": "no",
             "appendonly": "yes", "appendfsync": "no", "auto_aof_rewrite_percentage": 0,
             "requirepass": self.password, "masterauth": self.password, "logfile": "redis.log",
+            "repl_diskless_sync_delay": 0,
         } | options  # fmt: skip
         if certificate:
             self.url = f"{self.url.replace('redis', 'rediss', 1)}?ssl_ca_certs={certificate}"
@@ -148,7 +149,6 @@ class Cluster:
         node = RedisServer(
             self.folder / f"node{len(self.nodes)}", **self._secrets, cluster_enabled="yes",
             cluster_port=lasting_port(), cluster_announce_ip="127.0.0.1",
-            repl_diskless_sync_delay=0,
         )  # fmt: skip
         await self._stack.enter_async_context(node)
         for other in self.nodes:
