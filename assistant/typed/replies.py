@@ -87,7 +87,8 @@ def _read_sequel(side: str, word: Tokens, sequel: Segments, reader: Reader) -> R
     names, rest = [name for name, _ in sequel], _unknown(sequel)
     foreign, negated = reader.foreign(rest), "negations" in names
     runs_on = bool(sequel) and sequel[0][1] != (PAUSE,)
-    if runs_on and side == "yes" and negated:
+    plain = not reader.has(word, "openers")
+    if runs_on and ((side == "yes" and negated) or (foreign and not plain)):
         return Unclear()
     if runs_on and names[0] is None and reader.content(rest)[:1] == rest[:1]:
         # "no light" and "right click fails" only begin like an answer.
@@ -95,7 +96,6 @@ def _read_sequel(side: str, word: Tokens, sequel: Segments, reader: Reader) -> R
     # "no, it does" disputes the question more than it answers it.
     affirms = not (negated or foreign) and ("echoes" in names or bool(reader.content(rest)))
     contrary = reader.negates(rest) or (negated if side == "yes" else affirms)
-    plain = not reader.has(word, "openers")
     return reading_of(side, sure=not contrary and (not foreign or (plain and not runs_on)))
 
 

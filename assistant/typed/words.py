@@ -26,6 +26,7 @@ class Words(Section):
         """yes, y, yeah, yea, yeh, yep, yup, ya, yah, aye, ok, okay, sure, true, correct, right,
         affirmative, absolutely, definitely, certainly, indeed, exactly, of course, for sure,
         always, go ahead, go on, let's go, sounds good, all right, alright, uh huh, please do,
+        agreed, i agree, you are right, you're right, you are correct, let's do it,
         confirm, sure thing, yes sir, hell yes, hell yeah, 👍, ✅, ✔"""
     )
     no: Phrases = _split(
@@ -33,9 +34,11 @@ class Words(Section):
         not at all, not really, not yet, not now, not anymore, not any more, no longer,
         absolutely not, definitely not, certainly not, of course not, afraid not, not true,
         not right, not correct, not quite, not exactly, not always, uh uh, no sir,
-        hell no, 👎, ❌"""
+        hell no, isn't right, isn't correct, isn't true, not the case, i disagree, 👎, ❌"""
     )
-    openers: Phrases = _split("ok, okay, right, all right, alright, sure")
+    openers: Phrases = _split(
+        "ok, okay, right, all right, alright, sure, confirm, let's go, please do"
+    )
     """A yes that may only open a sentence, as in "ok, the screen is black"."""
     probably: Phrases = _split(
         """probably, think so, guess so, believe so, suppose so, i guess, likely, mostly, usually,
@@ -118,7 +121,7 @@ class Words(Section):
         select, prefer, use, go with, i'll, about, around, roughly, approximately, approx, circa,
         ish, or so, like, nearly, almost, exactly, just, only, currently, now, right now, today,
         still, already, actually, honestly, definitely, really, probably, maybe, perhaps,
-        well, so, um,
+        totally, well, so, um,
         uh, hmm, oh, ah, ok, okay, please, thanks, thank you, sorry, answer, of, in, on, at, for,
         to, with, total, any, old, tall, times, degrees, make it, meant, mean, ~, ≈, =, °"""
     )

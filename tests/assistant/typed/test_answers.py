@@ -207,6 +207,7 @@ def test_several_options(question, text, reading):
         "what does satisfied mean",
         "are dogs allowed in the office?",
         "skip my next pension payment",
+        "confirm my reservation",
     ],
 )
 def test_a_question_for_someone_else_is_no_answer(text):
