@@ -77,7 +77,7 @@ class Visitor:
         titles = orchestrator.titles() if orchestrator else {}
         turn = await self._say(wish)
         options = _buttons(turn, "option")
-        if options and not turn.replies[0].skill:
+        if options and not (turn.asking or turn.replies[0].skill):
             if turn.holding:  # The offer of the triage: yes, then no.
                 choice = options[skill != TRIAGE]
             else:  # "Did you mean", which ends in "none of these".

@@ -3,6 +3,7 @@
 title: Laptop check-up
 intro: A few quick questions should find what is wrong. This demo learned from synthetic tickets.
 budget: 6
+stop: 0.95  # Ask no more once one cause is this likely.
 
 questions:
   trouble:
