@@ -1,5 +1,6 @@
 """The console's addresses. Queries travel only in the bodies of requests, never in a URL."""
 
+import asyncio
 import time
 from collections.abc import Mapping
 from urllib.parse import parse_qsl, urlencode
@@ -72,7 +73,8 @@ class Console:
         if (name := request.query.get("span", "")) not in SPANS:
             name = "5m" if ("turn_seconds_sum", SIMULATED) in tallies.totals else "24h"
         span = SPANS[name]
-        return name, History(span, await tallies.read(span.period, span.start(now), now))
+        periods = await tallies.read(span.period, span.start(now), now)
+        return name, await asyncio.to_thread(History, span, periods)
 
     async def skills(self, history: History) -> dict[str, Skill]:
         if not (orchestrator := self.assistant.orchestrator):

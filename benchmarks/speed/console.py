@@ -19,10 +19,11 @@ import uvloop
 
 from askfew.app.console.history import SPANS, History
 from askfew.app.demo import traffic
-from askfew.app.demo.setup import prepare, sample_queries
+from askfew.app.demo.setup import prepare
 from askfew.app.server import Listening, serving
 from askfew.assistant.assistant import Assistant
 from askfew.assistant.config.settings import load_settings
+from askfew.assistant.payloads import payload
 
 PATHS = (
     "/console?span=1h",
@@ -37,12 +38,12 @@ AT_ONCE, REPEATS = 20, 9
 
 
 async def fill(assistant: Assistant, turns: int) -> None:
-    """Send the demo's visitors, half of them to the triage, until that many turns are counted."""
+    """Send the demo's visitors, most of them to the triage, until that many turns are counted."""
     rng, numbers, span = random.Random(0), itertools.count(), SPANS["30d"]
-    wishes, broken = traffic.wishes(rng), sample_queries()[traffic.TRIAGE]
+    wishes, start = traffic.wishes(rng), payload("start_questionnaire", name=traffic.TRIAGE)
 
     async def visit(number: int) -> None:
-        wish = next(wishes) if number % 2 else (traffic.TRIAGE, rng.choice(broken))
+        wish = (traffic.TRIAGE, start) if number % 5 else next(wishes)
         await traffic.Visitor(assistant, f"simulated:{number % 5000}", rng, pace=0).visit(*wish)
 
     async def counted() -> float:
@@ -78,6 +79,10 @@ async def load(http: aiohttp.ClientSession, path: str) -> tuple[float, float, fl
 async def measure(config: Path, turns: int) -> None:
     async with Assistant.open(load_settings(config)) as assistant:
         await fill(assistant, turns)
+        archive = assistant.store.archive
+        logs = (archive.decisions(), archive.runs())
+        decisions, runs = [sum([1 async for _ in log]) for log in logs]
+        print(f"{decisions:,} decisions, {runs:,} runs, {len(await archive.doubts()):,} doubts\n")
         gc.freeze()  # As `askfew serve` does.
         async with (
             serving(assistant, Listening(port=0, private_port=0)) as server,
