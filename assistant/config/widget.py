@@ -34,7 +34,7 @@ class WidgetPhrases(Section):
     conversation: str = "Conversation"
     you: str = "You"
     message: str = "Type a message"
-    answer: str = "Choose above, or type an answer"
+    answer: str = "Choose or type an answer"
     number: str = "Type a number"
     filter: str = "Type to search the options"
     send: str = "Send"

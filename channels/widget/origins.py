@@ -1,10 +1,10 @@
 """Which sites may call the widget's routes."""
 
 import ipaddress
+import re
 from collections.abc import Collection
 
 from aiohttp import web
-from yarl import URL
 
 
 def is_allowed(request: web.Request, origins: Collection[str]) -> bool:
@@ -18,7 +18,7 @@ def is_allowed(request: web.Request, origins: Collection[str]) -> bool:
 def _is_rebound(request: web.Request) -> bool:
     """Any site can point its own name at 127.0.0.1, and would then pass for our own page."""
     arrived_at = request.get_extra_info("sockname", ("",))[0]
-    name = URL.build(authority=request.host).host or ""
+    name = re.sub(r":\d+$", "", request.host).strip("[]")
     return _is_loopback(arrived_at) and not (_is_loopback(name) or name == "0.0.0.0")
 
 

@@ -1,3 +1,5 @@
+from unittest.mock import Mock
+
 import pytest
 from aiohttp import ClientSession
 
@@ -67,7 +69,13 @@ async def test_only_listed_sites_are_let_in(visit, method):
 
 @pytest.mark.parametrize(
     ("host", "status"),
-    [("localhost:5080", 200), ("[::1]", 200), ("bot.example", 200), ("a.example", 403), ("[", 403)],
+    [
+        ("localhost:5080", 200),
+        ("[::1]", 200),
+        ("bot.example", 200),
+        ("a.example", 403),
+        ("a:b", 403),
+    ],
 )
 async def test_a_name_pointed_at_loopback_does_not_pass_for_our_page(visit, host, status):
     http = await visit(public_url="http://bot.example/chat")
@@ -80,6 +88,14 @@ async def test_an_embedding_site_can_read_why_it_was_refused(visit):
     assert (await say(http, await start(http), "")).ok
     refused = await say(http, await start(http), "", headers={"Origin": SITE})
     assert (refused.status, refused.headers["Access-Control-Allow-Origin"]) == (429, SITE)
+
+
+async def test_an_apology_is_an_error_so_that_the_question_stays(server, monkeypatch):
+    monkeypatch.setattr(server.assistant.store.conversations, "hold", Mock(side_effect=OSError))
+    async with ClientSession(server.public) as http:
+        response = await say(http, await start(http), "hello")
+        assert response.status == 503
+        assert await response.json() == {"error": server.assistant.settings.phrases.sorry}
 
 
 async def test_the_widget_can_be_turned_off(visit):

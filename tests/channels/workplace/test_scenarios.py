@@ -3,6 +3,7 @@
 import asyncio
 import sys
 import time
+from unittest.mock import patch
 
 import pytest
 from aiohttp import web
@@ -219,6 +220,17 @@ async def test_a_message_past_the_limit_is_told_so(office, install):
     await install()
     [notice] = await office.say("U1", "x" * 5000)
     assert "too long" in notice.text
+
+
+async def test_after_an_apology_the_buttons_still_work(office, open_server):
+    server = await open_server(channels=office.channels)
+    office.bot = server.public
+    [question] = await office.say("U1", START % "triage")
+    with patch.object(server.assistant.store.conversations, "hold", side_effect=OSError):
+        [apology] = await office.click("U1", question, "No")
+    assert apology.text == server.assistant.settings.phrases.sorry
+    [following] = await office.click("U1", office.messages[question.id], "No")
+    assert "Which light" in following.text
 
 
 async def test_phrases_can_be_translated(office, install):
