@@ -23,6 +23,9 @@ class Agenda:
         self.waits_for = np.array(
             [[gate in design.gates[names] for gate in questions] for names in questions]
         )
+        self.costly = bool(self.costs.any())
+        self._gated = bool(self.waits_for.any())
+        self._urgent = [mask for mask in (self.known, self.required) if mask.any()]
 
     def __len__(self) -> int:
         return len(self.questions)
@@ -30,16 +33,15 @@ class Agenda:
     def allowed(self, asked: Mask, barred: Mask) -> Mask:
         """What may be asked next: known questions first, then those always asked, then any."""
         allowed = ~(asked | barred)
-        if self.waits_for.any():
+        if self._gated:
             allowed &= (~asked).astype(np.float32) @ self.waits_for.T.astype(np.float32) == 0
-        for urgent in (self.known, self.required):
-            if urgent.any():
-                allowed &= urgent | ~(allowed & urgent).any(axis=-1, keepdims=True)
+        for urgent in self._urgent:
+            allowed &= urgent | ~(allowed & urgent).any(axis=-1, keepdims=True)
         return allowed
 
     def permitted(self, values: Floats, asked: Mask, barred: Mask) -> Floats:
         """A strategy's values, at -inf where asking is forbidden and finite where it is due."""
-        if self.required.any():
+        if self._urgent:
             values = np.where(self.required & np.isneginf(values), 0, values)
         return np.where(self.allowed(asked, barred), values, -np.inf)
 

@@ -11,8 +11,10 @@ Mask: TypeAlias = NDArray[np.bool_]
 
 
 def softmax(scores: Floats) -> Floats:
-    weights = np.exp(scores - scores.max(axis=-1, keepdims=True))
-    return np.asarray(weights / weights.sum(axis=-1, keepdims=True))
+    # numpy reduces a short last axis slowly, so the classes go first for a moment.
+    scores = np.ascontiguousarray(np.moveaxis(scores, -1, 0))
+    weights = np.exp(scores - scores.max(axis=0))
+    return np.moveaxis(weights / weights.sum(axis=0), 0, -1)
 
 
 def squared_distance(left: Floats, right: Floats) -> Floats:

@@ -10,7 +10,7 @@ import numpy as np
 
 from askfew.inputs.errors import UserError
 from askfew.policies.questionnaire.arrays import Floats, Mask
-from askfew.policies.questionnaire.design import Cells, Column, Design, Rule, Table
+from askfew.policies.questionnaire.design import Cells, Column, Design, Rule, Table, Value
 
 
 class Codebook:
@@ -25,14 +25,18 @@ class Codebook:
             name: slice(end - width, end)
             for name, width, end in zip(names, widths, accumulate(widths), strict=True)
         }
+        self._positions: dict[str, dict[Value, float]] = {
+            c.name: {None: np.nan} | {option: at for at, option in enumerate(c.options)}
+            for c in self.columns
+        }
         self.starts = np.array([slot.start for slot in self.slots.values()])
 
     def read(self, table: Table, rows: int) -> Floats:
         """The codes [rows, width]. A column that the table lacks is all gaps."""
         codes = np.full((rows, self.width), np.nan, order="F")
-        for column in self.columns:
-            if column.name in table:
-                codes[:, self.slots[column.name]] = _read_column(column, table[column.name])
+        for name in table if len(table) < len(self.slots) else self.slots:
+            if name in self.slots and name in table:
+                codes[:, self.slots[name]] = self._read_column(name, table[name])
         return codes
 
     def slots_of(self, names: Sequence[str]) -> list[int]:
@@ -42,15 +46,23 @@ class Codebook:
     def apply_rules(self, codes: Floats) -> Mask:
         """Blanks each cell whose ask_if rule fails, and says which those are [rows, columns]."""
         ruled_out = np.zeros((len(codes), len(self.columns)), bool)
-        names = list(self.slots)
         for name in self.design.rule_order:
             if name in self.slots:
                 rule = self.design.ask_if[name]
                 gate = self.design.by_name[rule.column]
                 fails = ~_holds(rule, gate, codes[:, self.slots[gate.name]])
                 codes[fails, self.slots[name]] = np.nan
-                ruled_out[:, names.index(name)] = fails
+                ruled_out[:, list(self.slots).index(name)] = fails
         return ruled_out
+
+    def _read_column(self, name: str, cells: Cells) -> Floats:
+        column = self.design.by_name[name]
+        if column.kind == "number":
+            return read_numbers(repr(name), cells)[:, None]
+        if column.kind == "multi":
+            return _read_ticks(column, cells)
+        positions = map(self._positions[name].get, cells, repeat(np.inf))
+        return np.fromiter(positions, np.float64)[:, None]
 
 
 def count_rows(table: Table, names: Sequence[str]) -> int:
@@ -68,15 +80,6 @@ def read_numbers(name: str, cells: Cells) -> Floats:
         return np.asarray(cells, np.float64).reshape(len(cells))
     except (TypeError, ValueError):
         raise UserError(f"{name} holds something that is not a number. Give numbers.") from None
-
-
-def _read_column(column: Column, cells: Cells) -> Floats:
-    if column.kind == "number":
-        return read_numbers(repr(column.name), cells)[:, None]
-    if column.kind == "multi":
-        return _read_ticks(column, cells)
-    positions = {None: np.nan} | {option: at for at, option in enumerate(column.options)}
-    return np.fromiter(map(positions.get, cells, repeat(np.inf)), np.float64)[:, None]
 
 
 def _read_ticks(column: Column, cells: Cells) -> Floats:

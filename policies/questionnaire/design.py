@@ -92,9 +92,13 @@ class Design:
         return tuple(dict.fromkeys(group_of.get(name, (name,)) for name in self.by_name))
 
     @cached_property
+    def question_of(self) -> Mapping[str, tuple[str, ...]]:
+        return {name: question for question in self.questions for name in question}
+
+    @cached_property
     def gates(self) -> Mapping[tuple[str, ...], frozenset[tuple[str, ...]]]:
         """For each question, all the others that its ask_if rules put before it."""
-        home = {name: question for question in self.questions for name in question}
+        home = self.question_of
         direct = {
             question: {home[self.ask_if[name].column] for name in question if name in self.ask_if}
             - {question}

@@ -12,7 +12,7 @@ from askfew.policies.questionnaire.arrays import Floats, Ints, Mask
 from askfew.policies.questionnaire.codes import Codebook
 from askfew.policies.questionnaire.design import Design
 
-CHUNK = 1024
+CHUNK = 256
 
 
 class Feature(msgspec.Struct, frozen=True, array_like=True):
@@ -57,7 +57,7 @@ class Sheet:
 
     def revealed(self, asked: Mask) -> Floats:
         """The features that these questions reveal [rows, features]."""
-        return self.features * asked[..., self.owner]
+        return self.features * asked.take(self.owner, axis=-1)
 
 
 class Encoding:
@@ -80,29 +80,35 @@ class Encoding:
                 for _ in self.codebook.slots_of([name])
             ]
         )
-        self._first_column = [self.columns.index(names[0]) for names in self.agenda.questions]
-        self._source = [self.codebook.slots[f.column].start + f.slot for f in self.features]
-        self._ramps = np.array([(f.low, f.high, f.centre, f.scale) for f in self.features]).T
-        self._options = np.flatnonzero([f.kind == "option" for f in self.features])
-        self._gaps = np.flatnonzero([f.kind == "gap" for f in self.features])
+        self._first_column = np.array([self.columns.index(q[0]) for q in self.agenda.questions])
+        self._source = np.array(
+            [self.codebook.slots[f.column].start + f.slot for f in self.features]
+        )
+        numbers = [(f.low, f.high, f.centre, f.scale) for f in self.features]
+        self._low, self._high, self._centre, self._scale = np.array(numbers).T.copy()
+        self._is_ramp = np.array([f.kind == "ramp" for f in self.features])
+        self._is_option = np.array([f.kind == "option" for f in self.features])
+        self._is_gap = np.array([f.kind == "gap" for f in self.features])
 
     def sheet(self, codes: Floats) -> Sheet:
         """Encodes the codebook's codes, blanking in place those that a rule forbids."""
         ruled_out = self.codebook.apply_rules(codes)
-        gaps = np.isnan(codes[:, self.codebook.starts])
+        gaps = np.isnan(codes.take(self.codebook.starts, axis=1))
         features = np.empty((len(codes), len(self.features)), np.float32)
         for start in range(0, len(codes), CHUNK):
             features[start : start + CHUNK] = self._features(codes[start : start + CHUNK])
         return Sheet(features, self.owner, self._whole(gaps), self._whole(ruled_out))
 
     def _whole(self, columns: Mask) -> Mask:
+        if len(self.columns) == len(self.agenda):
+            return columns
         return np.logical_and.reduceat(columns, self._first_column, axis=1)
 
     def _features(self, codes: Floats) -> Floats:
-        low, high, centre, scale = self._ramps
-        raw = codes[:, self._source]
-        features: Floats = (np.clip(raw, low, high) - centre) / scale
-        features[~np.isfinite(raw)] = 0
-        features[:, self._options] = raw[:, self._options] == low[self._options]
-        features[:, self._gaps] = np.isnan(raw[:, self._gaps])
+        raw = codes.take(self._source, axis=1)
+        features: Floats = np.minimum(np.maximum(raw, self._low), self._high)
+        features -= self._centre
+        features /= self._scale
+        features[~(np.isfinite(raw) & self._is_ramp)] = 0
+        features += (self._is_option & (raw == self._low)) | (self._is_gap & np.isnan(raw))
         return features

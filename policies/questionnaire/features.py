@@ -1,6 +1,6 @@
 """Chooses the features of each column from the answers in the training table."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import pairwise
 
 import numpy as np
@@ -24,16 +24,6 @@ def describe(codebook: Codebook, codes: Floats) -> list[Feature]:
         if len(answers) < len(cells):
             features.append(Feature(column.name, "gap"))
     return features
-
-
-def steps(ramp: Feature, cuts: Sequence[float]) -> list[Feature]:
-    """Sharp steps where the ramp passes each cut: a small network cannot learn one by itself."""
-    width = ramp.scale / 1000
-    codes = [ramp.centre + cut * ramp.scale for cut in cuts]
-    return [
-        Feature(ramp.column, "ramp", 0, code - width, code + width, code, 2 * width, detail=True)
-        for code in codes
-    ]
 
 
 def _answer_features(column: Column, answers: Floats) -> Iterator[Feature]:

@@ -50,26 +50,44 @@ def fit(
     decay: float = DECAY,
 ) -> Network:
     """Trains on from `network` with AdamW, at a rate that rises briefly and then falls to 0."""
-    weights = [torch.tensor(array, requires_grad=True) for array in network.weights]
-    biases = [torch.tensor(array, requires_grad=True) for array in network.biases]
-    optimiser = torch.optim.AdamW(
-        weights + biases, betas=(0.9, 0.98), weight_decay=decay, fused=True
-    )
+    optimiser, depth = _AdamW([*network.weights, *network.biases], decay), len(network.weights)
+    weights, biases = optimiser.parameters[:depth], optimiser.parameters[depth:]
     widths = np.bincount(lessons.sheet.owner)
     for step, batch in enumerate(_batches(len(lessons.rows), steps, rng)):
-        optimiser.param_groups[0]["lr"] = rate * min((step + 1) / 8, 1 - step / steps)
-        features = lessons.sheet.features[lessons.rows[batch]]
+        features = lessons.sheet.features.take(lessons.rows[batch], axis=0)
         features *= lessons.asked[batch].repeat(widths, axis=1)
         hidden = torch.addmm(biases[0], torch.from_numpy(features), weights[0])
         for layer, bias in zip(weights[1:], biases[1:], strict=True):
             hidden = torch.addmm(bias, hidden.relu_(), layer)
-        optimiser.zero_grad()
-        loss(hidden, torch.from_numpy(lessons.targets[batch])).backward()  # type: ignore[no-untyped-call]
-        optimiser.step()
-    return Network(
-        tuple(tensor.detach().numpy() for tensor in weights),
-        tuple(tensor.detach().numpy() for tensor in biases),
-    )
+        torch.autograd.backward(loss(hidden, torch.from_numpy(lessons.targets[batch])))
+        optimiser.step(rate * min((step + 1) / 8, 1 - step / steps))
+    arrays = tuple(tensor.detach().numpy() for tensor in optimiser.parameters)
+    return Network(arrays[:depth], arrays[depth:])
+
+
+class _AdamW:
+    """AdamW on one flat vector. On networks this small, torch.optim's own costs as much as the
+    gradient does, and its first use imports torch's compiler, which takes seconds."""
+
+    def __init__(self, arrays: list[np.ndarray], decay: float) -> None:
+        self.values = torch.from_numpy(np.concatenate([array.ravel() for array in arrays]))
+        self.gradient, self.mean, self.square = torch.zeros(3, len(self.values))
+        self.decay, self.steps, self.parameters = decay, 0, []
+        sizes = [array.size for array in arrays]
+        parts = zip(arrays, self.values.split(sizes), self.gradient.split(sizes), strict=True)
+        for array, values, gradient in parts:
+            self.parameters.append(values.view(array.shape).detach().requires_grad_())
+            self.parameters[-1].grad = gradient.view(array.shape)
+
+    def step(self, rate: float) -> None:
+        self.steps += 1
+        # The tiny offset keeps the averages of idle weights out of the slow denormal range.
+        self.mean.lerp_(self.gradient.add_(1e-15), 0.1)
+        self.square.lerp_(self.gradient.square_(), 0.02)
+        self.gradient.zero_()
+        size = rate * (1 - 0.98**self.steps) ** 0.5 / (1 - 0.9**self.steps)
+        self.values.mul_(1 - rate * self.decay)
+        self.values.addcdiv_(self.mean, self.square.sqrt().add_(1e-8), value=-size)
 
 
 def exact_targets(truth: Floats) -> Floats:

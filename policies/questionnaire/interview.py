@@ -35,15 +35,13 @@ class Transcript:
 
     def paths(self) -> tuple[list[tuple[int, ...]], list[int]]:
         """The distinct sequences of questions, known ones aside, and each row's place in them."""
-        turns = np.where(self.turns < 0, NEVER, self.turns)
-        order = np.argsort(turns, axis=1, kind="stable").tolist()
-        lengths = (turns < NEVER).sum(axis=1).tolist()
+        rows, questions = np.nonzero(self.asked & (self.turns >= 0))
+        turns = self.turns[rows, questions]
+        order = np.full((len(self.turns), turns.max(initial=0) + 1), -1)
+        order[rows, turns] = questions
         places: dict[tuple[int, ...], int] = {}
-        rows = [
-            places.setdefault(tuple(row[:length]), len(places))
-            for row, length in zip(order, lengths, strict=True)
-        ]
-        return list(places), rows
+        found = [places.setdefault(tuple(row), len(places)) for row in order.tolist()]
+        return [path[: len(path) - path.count(-1)] for path in places], found
 
 
 @dataclass(frozen=True)

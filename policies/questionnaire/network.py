@@ -34,9 +34,9 @@ class Network(msgspec.Struct, frozen=True):
         Each answer's share of the first layer is worked out once, and a state only adds them up.
         """
         bounds = np.searchsorted(sheet.owner, np.arange(sheet.gaps.shape[1] + 1))
-        shares = np.stack(
-            [sheet.features[:, a:b] @ self.weights[0][a:b] for a, b in pairwise(bounds)], axis=1
-        )
+        shares = np.empty((*sheet.gaps.shape, len(self.biases[0])), np.float32)
+        for at, (a, b) in enumerate(pairwise(bounds)):
+            np.matmul(sheet.features[:, a:b], self.weights[0][a:b], out=shares[:, at])
         return lambda asked: self._finish(asked.astype(np.float32) @ shares)
 
     def scaled(self, factor: float) -> "Network":
@@ -50,6 +50,6 @@ class Network(msgspec.Struct, frozen=True):
         hidden = first.reshape(-1, first.shape[-1])
         hidden += self.biases[0]
         for weights, biases in zip(self.weights[1:], self.biases[1:], strict=True):
-            hidden = np.maximum(hidden, 0, out=hidden) @ weights
+            hidden = hidden.clip(0, np.inf, out=hidden) @ weights
             hidden += biases
         return hidden.reshape(*first.shape[:-1], hidden.shape[-1])

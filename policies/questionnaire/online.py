@@ -5,14 +5,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
+from msgspec import structs
 
 from askfew.inputs.errors import UserError
 from askfew.policies.questionnaire.arrays import Floats, Ints, squared_distance
 from askfew.policies.questionnaire.course import Course, effort_for, encode, read_codes, spread_of
+from askfew.policies.questionnaire.cuts import switches
 from askfew.policies.questionnaire.design import Cells, Design, Table
 from askfew.policies.questionnaire.encoding import Encoding, Sheet
 from askfew.policies.questionnaire.explorers import Experience
-from askfew.policies.questionnaire.fitting import Lessons, exact_targets, one_thread
+from askfew.policies.questionnaire.fitting import DECAY, Lessons, exact_targets, one_thread
 from askfew.policies.questionnaire.network import Network
 from askfew.policies.questionnaire.outcomes import read_outcomes
 from askfew.policies.questionnaire.planning import WIDTH, Planner
@@ -33,7 +35,9 @@ FEWEST_RUNS = 20
 MOST_RUNS = 100_000
 MOST_SETS = 5_000
 ONE_IN = 5
-STEPS = (40, 100, 250, 600, 1500)
+STEPS = (40, 80, 160, 320, 640, 640)
+DETAIL = 0.3
+TABLE_LESSONS = 40_000
 
 
 @dataclass(frozen=True)
@@ -88,7 +92,8 @@ def _learn(
     codes = read_codes(design, table_of(design, records), np.ones(len(records), bool))
     effort = effort_for(len(table_truth) + len(truth), effort)
     if table is None:
-        past, encoding = None, _without_idle_gaps(encode(design, codes), records)
+        past, encoding = None, _for_runs_alone(encode(design, codes), records)
+        encoding = Encoding(design, [*encoding.features, *switches(encoding, codes, truth)])
     else:
         full = read_codes(design, table, in_table)
         everything = encode(design, np.concatenate([full, codes]))
@@ -97,7 +102,9 @@ def _learn(
     runs = Runs.read(encoding, records)
     study = _Study.begin(runs, target, truth, past, len(table_truth), effort, rng)
     predictor, calibrated = study.predictor()
-    strategy = study.planner.plan(study.planner.plan(study.guide, predictor), predictor, 12_000)
+    strategy = study.planner.plan(
+        study.planner.plan(study.guide, predictor, 6_000), predictor, 12_000
+    )
     experience = _experience(runs, len(table_truth))
     return Policy(Model(design, encoding.features, calibrated, strategy, experience))
 
@@ -136,7 +143,7 @@ class _Study:
             return cls(runs, truth, planner, blank, None, 0)
         guide, _ = draft(past, lambda _: None)
         planner = replace(past, pool=_joined(pool, past.pool, table_rows))
-        lessons = past.visited_states(guide, 60_000, exploring=0.3)
+        lessons = past.visited_states(guide, TABLE_LESSONS, exploring=0.3)
         return cls(runs, truth, planner, guide, lessons, table_rows)
 
     def predictor(self) -> tuple[Network, Target]:
@@ -145,28 +152,34 @@ class _Study:
         aside, rest = np.split(rows, [len(rows) // ONE_IN])
         target, seen = self.planner.target, self.planner.pool.sheet[aside]
         truth = self.truth[aside]
-        tried: list[tuple[float, int, Floats]] = []
+        tried: list[tuple[float, int, Network, Floats]] = []
+        network = self.guide.predictor
         for steps in STEPS:
-            outputs = self._taught(rest, steps)(seen.revealed(self.runs.asked[aside]))
-            tried.append(
-                (float(squared_distance(target.point(outputs), truth).mean()), steps, outputs)
-            )
-            if tried[-1][0] > 1.03 * min(loss for loss, _, _ in tried):
+            network = self._taught(network, rest, steps, 0.005 if self.past else 0.012)
+            outputs = network(seen.revealed(self.runs.asked[aside]))
+            loss = float(squared_distance(target.point(outputs), truth).mean())
+            tried.append((loss, steps, network, outputs))
+            if loss > 1.04 * min(trial[0] for trial in tried):
                 break
-        _, steps, outputs = min(tried, key=lambda trial: trial[:2])
-        return self._taught(rows, steps), target.calibrated(outputs, truth)
+        _, steps, network, outputs = min(tried, key=lambda trial: trial[0])
+        return self._taught(network, rows, steps, 0.005, whole=0.8), target.calibrated(
+            outputs, truth
+        )
 
-    def _taught(self, runs: Ints, steps: int) -> Network:
-        rng, count = self.planner.rng, self.planner.amount(60_000, 2_000)
+    def _taught(
+        self, network: Network, runs: Ints, steps: int, rate: float, whole: float = 0.5
+    ) -> Network:
+        rng, count = self.planner.rng, min(self.planner.amount(steps * 128, 2_000), TABLE_LESSONS)
         from_table = round(count * self.table_rows / (self.table_rows + len(runs)))
-        rows = np.resize(runs, count - from_table)
-        asked, targets = self.runs.states(rows, rng), exact_targets(self.truth[rows])
+        rows = np.resize(rng.permutation(runs), count - from_table)
+        asked, targets = self.runs.states(rows, whole, rng), exact_targets(self.truth[rows])
         if self.past:
             rows = np.concatenate([rows, self.past.rows[:from_table] + len(self.truth)])
             asked = np.concatenate([asked, self.past.asked[:from_table]])
             targets = np.concatenate([targets, self.past.targets[:from_table]])
         lessons = Lessons(self.planner.pool.sheet, rows, asked, targets)
-        return self.planner.teach(self.guide.predictor, lessons, steps, 0.005)
+        decay = DECAY if self.past else float(np.clip(2_000 / len(runs), DECAY, 2))
+        return self.planner.teach(network, lessons, steps, rate, decay)
 
 
 def _joined(runs: Pool, table: Pool, table_rows: int) -> Pool:
@@ -181,12 +194,19 @@ def _joined(runs: Pool, table: Pool, table_rows: int) -> Pool:
     return Pool(sheet, np.concatenate([runs.targets, table.targets]), shares)
 
 
-def _without_idle_gaps(encoding: Encoding, records: Sequence[Record]) -> Encoding:
-    """Every column has gaps where it was not asked, but only real skips teach what one means."""
+def _for_runs_alone(encoding: Encoding, records: Sequence[Record]) -> Encoding:
+    """With no teacher to smooth the labels, the fine detail of numbers is turned down.
+
+    Every column has gaps where it was not asked, but only real skips teach what one means.
+    """
     skipped = {name for r in records for name, answer in r.answers.items() if answer is None}
     idle = {f.column for f in encoding.features if f.kind != "gap"} - skipped
     kept = [f for f in encoding.features if f.kind != "gap" or f.column not in idle]
-    return Encoding(encoding.design, kept)
+    quiet = [
+        structs.replace(f, scale=f.scale / DETAIL) if f.detail and f.low < f.high else f
+        for f in kept
+    ]
+    return Encoding(encoding.design, quiet)
 
 
 def _experience(runs: Runs, table_rows: int) -> Experience:

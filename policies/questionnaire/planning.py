@@ -12,7 +12,15 @@ import numpy as np
 
 from askfew.policies.questionnaire.arrays import Floats, Ints, Mask, squared_distance
 from askfew.policies.questionnaire.encoding import Encoding, Sheet
-from askfew.policies.questionnaire.fitting import Lessons, class_loss, fit, number_loss, worth_loss
+from askfew.policies.questionnaire.fitting import (
+    BATCH,
+    DECAY,
+    Lessons,
+    class_loss,
+    fit,
+    number_loss,
+    worth_loss,
+)
 from askfew.policies.questionnaire.interview import Interviewer, Transcript
 from askfew.policies.questionnaire.network import Network
 from askfew.policies.questionnaire.pool import Pool
@@ -24,14 +32,16 @@ PLANNER_WIDTH = 48
 HORIZON = 5
 """A rollout looks this many questions ahead, so that time grows with the budget, not its square."""
 
-HASTE = 0.1
+HASTE = 0.25
 """The weight of a question's immediate gain, which puts the most telling questions first."""
 
 HASTE_WITH_STOP = 0.5
-ROLLOUT_ROWS = 128
+CANDIDATES = 8
+FOCUS = 1.5
+STRAY = 1.0
+EPOCHS = 4
+ROLLOUT_ROWS = 400
 EXPLORING = 0.5
-LEVEL_STEPS = 120
-LEVEL_STATES = 6000
 
 
 @dataclass(frozen=True)
@@ -55,9 +65,11 @@ class Planner:
     def network(self, width: int, outputs: int) -> Network:
         return Network.initial([len(self.encoding.features), width, width, outputs], self.rng)
 
-    def teach(self, predictor: Network, lessons: Lessons, steps: int, rate: float) -> Network:
+    def teach(
+        self, predictor: Network, lessons: Lessons, steps: int, rate: float, decay: float = DECAY
+    ) -> Network:
         loss = class_loss if isinstance(self.target, Classes) else number_loss
-        return fit(predictor, lessons, loss, self.amount(steps, 40), self.rng, rate)
+        return fit(predictor, lessons, loss, self.amount(steps, 40), self.rng, rate, decay)
 
     def random_states(self, count: int) -> Lessons:
         """Random sets of questions, mostly promising ones and mostly as many as the budget."""
@@ -76,19 +88,22 @@ class Planner:
         asked = transcript.after(self._lengths(len(rows)))
         return Lessons(self.pool.sheet, rows, asked, self.pool.targets[rows])
 
-    def plan(self, guide: Strategy, predictor: Network, states: int = LEVEL_STATES) -> Adaptive:
+    def plan(self, guide: Strategy, predictor: Network, states: int) -> Adaptive:
         """One backward pass over the levels, on states near the guide's paths."""
         rows, transcript = self._visit(guide, states, EXPLORING)
         sheet, targets = self.pool.sheet[rows], self.pool.targets[rows]
         levels: list[Network] = []
         for level in reversed(range(self.encoding.design.budget)):
             asked = transcript.after(level) & ~sheet.gaps
-            worth = np.concatenate(
-                [
-                    self._worth(sheet[part], targets[part], asked[part], levels, predictor)
-                    for part in np.array_split(np.arange(len(rows)), len(rows) // ROLLOUT_ROWS + 1)
-                ]
-            )
+            tried = self._candidates(guide, sheet, asked, level)
+            worth = np.full(asked.shape, np.nan, np.float32)
+            for at in range(0, len(rows), ROLLOUT_ROWS):
+                part = slice(at, at + ROLLOUT_ROWS)
+                found = self._worth(
+                    sheet[part], targets[part], asked[part], tried[part], levels, predictor
+                )
+                np.put_along_axis(worth[part], tried[part], found, axis=1)
+            worth[~self.encoding.agenda.allowed(asked, sheet.gaps)] = np.nan
             start = guide.levels[level] if isinstance(guide, Adaptive) else None
             levels.insert(0, self._fit_level(start, sheet, asked, worth))
         return Adaptive(tuple(levels), predictor)
@@ -102,29 +117,47 @@ class Planner:
         truth = targets[:, None, : after.shape[-1]]
         if np.isnan(truth).any():
             truth = np.where(np.isnan(truth), after, truth)
+        if after.shape[-1] > 1:
+            return (truth * np.log((after + 1e-3) / (before + 1e-3))).sum(-1) / self.spread / 1.4
         return (squared_distance(before, truth) - squared_distance(after, truth)) / self.spread
+
+    def _candidates(self, guide: Strategy, sheet: Sheet, asked: Mask, level: int) -> Ints:
+        """The questions to try in each state: mostly the guide's favourites, but any at times."""
+        agenda = self.encoding.agenda
+        values = guide.values(agenda, sheet, asked, level)
+        allowed = agenda.allowed(asked, sheet.gaps)
+        luck = self._luck(np.where(allowed, values, -np.inf), FOCUS)
+        return np.argsort(np.where(allowed, -luck, np.inf), axis=1)[:, :CANDIDATES]
+
+    def _luck(self, values: Floats, focus: float) -> Floats:
+        """Random keys that put a question first with odds that fall as a power of its rank."""
+        odds = np.empty(values.shape, np.float32)
+        by_rank = np.arange(2, values.shape[1] + 2, dtype=np.float32) ** -focus
+        np.put_along_axis(odds, np.argsort(-values, axis=1), by_rank, axis=1)
+        return odds / (self.rng.standard_exponential(odds.shape, np.float32) + 1e-9)
 
     def _worth(
         self,
         sheet: Sheet,
         targets: Floats,
         asked: Mask,
+        tried: Ints,
         later: Sequence[Network],
         predictor: Network,
     ) -> Floats:
-        """Eq. 4 for every question [rows, questions], or NaN where it cannot be answered."""
+        """Eq. 4 for each of the questions tried [rows, candidates]."""
         agenda, predict = self.encoding.agenda, predictor.branching(sheet)
         now = predict(asked[:, None])
-        states = asked[:, None] | np.eye(len(agenda), dtype=bool)
+        states = asked[:, None] | np.eye(len(agenda), dtype=bool)[tried]
         worth = self.gain(now, predict(states), targets)
         if later:
             for level in later[: HORIZON - 1]:
                 self._advance(states, sheet, level)
             haste = HASTE if self.encoding.design.stop is None else HASTE_WITH_STOP
             worth = haste * worth + (1 - haste) * self.gain(now, predict(states), targets)
-        if agenda.costs.any():
+        if agenda.costly:
             worth -= (states & ~asked[:, None]) @ agenda.costs
-        return np.where(agenda.allowed(asked, sheet.gaps), worth, np.nan).astype(np.float32)
+        return worth
 
     def _advance(self, states: Mask, sheet: Sheet, level: Network) -> None:
         """Adds one level's choice to each state. A skip is refunded, so gaps are passed over."""
@@ -142,7 +175,7 @@ class Planner:
         fresh = self.network(PLANNER_WIDTH, len(self.encoding.agenda))
         lessons = Lessons(sheet, np.arange(len(sheet)), asked, worth / np.float32(scale))
         start = start.scaled(1 / scale) if start else fresh
-        steps = self.amount(LEVEL_STEPS if asked.any() else LEVEL_STEPS // 2, 40)
+        steps = max(40, (EPOCHS if asked.any() else 1) * len(sheet) // BATCH)
         return fit(start, lessons, worth_loss, steps, self.rng).scaled(scale)
 
     def _visit(self, strategy: Strategy, count: int, exploring: float) -> tuple[Ints, Transcript]:
@@ -156,9 +189,9 @@ class Planner:
 
         def jitter(values: Floats) -> Floats:
             rows = np.flatnonzero(self.rng.random(len(values)) < chance)
-            ranks = np.argsort(np.argsort(-values[rows], axis=1), axis=1)
-            luck = self.rng.gumbel(size=ranks.shape) - np.log(ranks + 2)
-            values[rows] = np.where(values[rows] > -np.inf, luck, -np.inf)
+            values[rows] = np.where(
+                values[rows] > -np.inf, self._luck(values[rows], STRAY), -np.inf
+            )
             return values
 
         return jitter

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 
@@ -18,7 +19,7 @@ from askfew.policies.questionnaire.strategies import Form
 from askfew.policies.questionnaire.targets import Classes, Quantity
 
 MOST_REASONS = 3
-REPLAY_ROWS = 4096
+REPLAY_ROWS = 8192
 
 
 @dataclass(frozen=True)
@@ -48,11 +49,15 @@ class Replay:
 
 @dataclass(frozen=True)
 class _State:
-    """One person's answers so far. `left` holds each question's columns that are still to ask."""
+    """One person's answers so far.
+
+    settled: the columns that are answered, skipped or ruled out.
+    begun: what is left of a group that is partly answered.
+    """
 
     sheet: Sheet
     asked: Mask
-    left: list[tuple[str, ...]]
+    settled: Collection[str]
     level: int
     begun: tuple[str, ...]
 
@@ -105,7 +110,8 @@ class Policy:
         if state.begun:
             return state.begun
         values = self.interviewer.values(state.sheet, state.asked, state.level)[0]
-        return state.left[values.argmax()] if values.max() > -np.inf else ()
+        best = int(values.argmax())
+        return self._left(best, state.settled) if values[best] > -np.inf else ()
 
     def explore(
         self,
@@ -124,13 +130,14 @@ class Policy:
         bonus = experience.bonus(answered) if experience and explorer == "ucb" else 0.0
         odds = chances(explorer if self.trained else "random", values.astype(float), allowed, bonus)
         chosen = rng.choice(len(odds), p=odds)
-        return state.left[chosen], float(odds[chosen])
+        return self._left(chosen, state.settled), float(odds[chosen])
 
     def outcome(self, answers: Answers) -> Outcome:
         if not self.trained:
             return Outcome(None)
-        target, sheet = self.model.target, self._sheet(answers)
-        asked = np.array([[any(n in answers for n in q) for q in self.encoding.agenda.questions]])
+        target, sheet = self.model.target, self.encoding.sheet(self._codes(answers))
+        asked = np.zeros(sheet.gaps.shape, bool)
+        asked[0, self._touched(answers)] = True
         asked &= ~sheet.ruled_out
         outputs = self.model.strategy.outputs(sheet, asked)[0]
         reasons = self._reasons(answers, sheet, asked)
@@ -171,25 +178,24 @@ class Policy:
     def _codes(self, answers: Answers) -> Floats:
         return self.encoding.codebook.read({name: [cell] for name, cell in answers.items()}, 1)
 
-    def _sheet(self, answers: Answers) -> Sheet:
-        return self.encoding.sheet(self._codes(answers))
+    def _left(self, question: int, settled: Collection[str]) -> tuple[str, ...]:
+        return tuple(n for n in self.encoding.agenda.questions[question] if n not in settled)
+
+    def _touched(self, names: Collection[str]) -> list[int]:
+        position = self.encoding.agenda.position
+        return sorted({position[name] for name in names if name in position})
 
     def _state(self, answers: Answers, free: Collection[str]) -> _State:
-        codes, questions = self._codes(answers), self.encoding.agenda.questions
-        struck = self.encoding.codebook.apply_rules(codes)[0]
-        done = {*answers, *(name for name, out in zip(self.columns, struck, strict=True) if out)}
-        left = [tuple(name for name in names if name not in done) for names in questions]
+        codes, settled = self._codes(answers), set(answers)
+        if self.design.ask_if:
+            settled.update(compress(self.columns, self.encoding.codebook.apply_rules(codes)[0]))
         sheet = self.encoding.sheet(codes)
-        asked = np.array([[not names for names in left]]) & ~sheet.ruled_out
+        asked = np.zeros(sheet.gaps.shape, bool)
+        asked[0, [at for at in self._touched(answers) if not self._left(at, settled)]] = True
         put = answers.keys() - {*free, *self.design.known}
-        paid = {name for name in put if answers[name] is not None}
-        return _State(
-            sheet,
-            asked,
-            left,
-            level=sum(not paid.isdisjoint(names) for names in self.design.questions),
-            begun=next((r for q, r in zip(questions, left, strict=True) if r and put & {*q}), ()),
-        )
+        paid = {self.design.question_of.get(name) for name in put if answers[name] is not None}
+        begun = next((self._left(at, settled) for at in self._touched(put) if not asked[0, at]), ())
+        return _State(sheet, asked & ~sheet.ruled_out, settled, len(paid - {None}), begun)
 
     def _reasons(self, answers: Answers, sheet: Sheet, asked: Mask) -> tuple[str, ...]:
         """Weighs each answer by what it adds first plus what it adds last, as answers overlap."""

@@ -10,9 +10,7 @@ from askfew.policies.questionnaire.encoding import Encoding, Sheet
 from askfew.policies.questionnaire.screening import Screening
 from askfew.policies.questionnaire.teacher import Teacher
 
-NEIGHBOURS = 10
-SWAP = 0.5
-PULL = 1.0
+LEAST_SWAP = 0.3
 TRUE_SHARE = 0.5
 REAL_SHARE = 0.2
 SKIPPING_ROWS = 0.1
@@ -76,13 +74,13 @@ def _mix(
     """
     encoding = screening.everything
     places = encoding.sheet(codes).features * screening.weights(encoding)[encoding.owner]
-    places = np.hstack([_unit_spread(places), PULL * _unit_spread(labels)])
-    near = NearestNeighbors(n_neighbors=min(NEIGHBOURS, len(codes) // 3), algorithm="brute")
+    places = np.hstack([_unit_spread(places), _unit_spread(labels)])
+    near = NearestNeighbors(n_neighbors=max(2, round(len(codes) ** 0.5 / 2)), algorithm="brute")
     neighbours = near.fit(places).kneighbors(return_distance=False)
     parents = np.resize(rng.permutation(len(codes)), count)[:, None]
     shape = (count, len(encoding.agenda))
     donors = neighbours[parents, rng.integers(neighbours.shape[1], size=shape)]
-    donors = np.where(rng.random(shape) < SWAP, donors, parents)
+    donors = np.where(rng.random(shape) < rng.uniform(LEAST_SWAP, 1, (count, 1)), donors, parents)
     return parents[:, 0], np.take_along_axis(codes, donors[:, encoding.slot_owner], axis=0)
 
 

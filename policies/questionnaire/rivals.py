@@ -37,9 +37,7 @@ class _FormSearch:
     def grown(self, chosen: Mask) -> Mask:
         while (chosen & ~self.agenda.known).sum() < self.planner.encoding.design.budget:
             sets, merits = self.extensions(chosen)
-            if merits.max() <= (
-                self.merits(chosen[None])[0] if self.agenda.costs.any() else -np.inf
-            ):
+            if merits.max() <= (self.merits(chosen[None])[0] if self.agenda.costly else -np.inf):
                 break
             chosen = sets[merits.argmax()]
         return chosen

@@ -55,8 +55,8 @@ class Runs:
     def asked(self) -> Mask:
         return self.turns < NEVER
 
-    def states(self, rows: Ints, rng: np.random.Generator) -> Mask:
-        """For each of these runs: all its answers, its first few, or any few of them.
+    def states(self, rows: Ints, whole: float, rng: np.random.Generator) -> Mask:
+        """For each of these runs: all its answers (a share `whole`), its first few, or any few.
 
         An adaptive policy's later questions give its earlier answers away. Dropping an early
         answer is therefore sound only as often as random questioning would have made the run.
@@ -65,8 +65,8 @@ class Runs:
         shuffled = np.where(asked & (turns >= 0), rng.random(turns.shape), turns)
         fair = rng.random(len(rows)) < self.fairness[rows]
         ranks = np.argsort(np.argsort(np.where(fair[:, None], shuffled, turns), axis=1), axis=1)
-        whole = asked.sum(axis=1)
-        kept = np.where(rng.random(len(rows)) < 0.5, whole, rng.integers(whole + 1))
+        count = asked.sum(axis=1)
+        kept = np.where(rng.random(len(rows)) < whole, count, rng.integers(count + 1))
         return np.asarray((ranks < kept[:, None]) | (turns < 0))
 
     def completed(self, labels: Floats | Ints, rng: np.random.Generator) -> Floats:

@@ -6,19 +6,16 @@ import numpy as np
 from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
 
 from askfew.policies.questionnaire.arrays import Floats, Ints
-from askfew.policies.questionnaire.encoding import Encoding, Feature
-from askfew.policies.questionnaire.features import SEGMENTS, steps
+from askfew.policies.questionnaire.cuts import jumps, switches
+from askfew.policies.questionnaire.encoding import Encoding
 
 SHORTLIST = 28
 MOST_ROWS = 10_000
-MOST_CUTS = 5
-LEAST_CUT_SHARE = 0.004
-CUT_WINDOW = 0.03
 
 
 @dataclass(frozen=True)
 class Screening:
-    """everything: all questions. shortlist: those worth planning with. importance: by column."""
+    """everything: all questions. shortlist: those worth planning with. importance: by question."""
 
     everything: Encoding
     shortlist: Encoding
@@ -46,9 +43,11 @@ def screen(
     kept = agenda.with_gates((ranks < size) | agenda.required)
 
     shortlist = [f for f in encoding.features if kept[agenda.position[f.column]]]
+    listed = Encoding(encoding.design, shortlist)
+    shortlist += switches(listed, codes[:, encoding.codebook.slots_of(listed.columns)], truth)
     for at, feature in enumerate(plain):
         if feature.kind == "ramp" and kept[agenda.position[feature.column]]:
-            shortlist += _jumps(feature, inputs[:, at], thresholds[split == at], gains[split == at])
+            shortlist += jumps(feature, inputs[:, at], thresholds[split == at], gains[split == at])
     others = [feature for feature in plain if not kept[agenda.position[feature.column]]]
     return Screening(
         Encoding(encoding.design, shortlist + others),
@@ -80,21 +79,3 @@ def _splits(
         parts.append((tree.feature[inner], tree.threshold[inner], gains[inner].clip(0)))
     split, thresholds, gains = map(np.concatenate, zip(*parts, strict=True))
     return split, thresholds, gains / (gains.sum() or 1)
-
-
-def _jumps(ramp: Feature, values: Floats, thresholds: Floats, gains: Floats) -> list[Feature]:
-    """Steps at the few places where the forest's splits on one number gather."""
-    if len(np.unique(values)) <= SEGMENTS + 1 or not len(gains):
-        return []
-    order = np.argsort(thresholds)
-    thresholds, gains = thresholds[order], gains[order]
-    ranks = np.searchsorted(np.sort(values), thresholds) / len(values)
-    near = np.abs(ranks[:, None] - ranks) <= CUT_WINDOW
-    cuts: list[float] = []
-    while len(cuts) < MOST_CUTS and (gathered := near @ gains).max() >= LEAST_CUT_SHARE:
-        window = near[gathered.argmax()]
-        cuts.append(
-            float(np.quantile(thresholds, 0.5, weights=gains * window, method="inverted_cdf"))
-        )
-        gains = gains * ~window
-    return steps(ramp, cuts)

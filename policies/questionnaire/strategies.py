@@ -92,4 +92,4 @@ Strategy: TypeAlias = Adaptive | Form | Tree
 
 def worth_asking(agenda: Agenda, worth: Floats) -> Floats:
     """Where questions cost something, strikes out those that are worth less than stopping."""
-    return np.where(worth > 0, worth, -np.inf) if agenda.costs.any() else worth
+    return np.where(worth > 0, worth, -np.inf) if agenda.costly else worth

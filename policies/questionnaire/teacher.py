@@ -14,6 +14,7 @@ from sklearn.ensemble import (
     HistGradientBoostingRegressor,
 )
 from sklearn.exceptions import ConvergenceWarning
+from sklearn.kernel_ridge import KernelRidge
 from sklearn.linear_model import LogisticRegression, Ridge
 
 from askfew.policies.questionnaire.arrays import Floats, Mask, softmax, squared_distance
@@ -29,8 +30,10 @@ from askfew.policies.questionnaire.network import Network
 from askfew.policies.questionnaire.screening import labels_of
 
 FOLDS = 3
+MOST_HIDDEN = 0.2
 MOST_BOOSTED_CLASSES = 4
-LEAST_WEIGHT = 0.05
+MOST_KERNEL_ROWS = 1_000
+LEAST_WEIGHT = 0.1
 
 Predict: TypeAlias = Callable[[Floats], Floats]
 
@@ -46,27 +49,41 @@ class Faculty:
 
     def members(self, outputs: int) -> list[Callable[[Sheet, Floats], Predict]]:
         boosted = [self.boosting] if outputs <= MOST_BOOSTED_CLASSES else []
-        return [self.linear, self.forest, self.network, *boosted]
+        return [self.linear, self.forest, self.kernel, self.network, *boosted]
 
     def linear(self, sheet: Sheet, truth: Floats) -> Predict:
         model = Ridge(3.0) if truth.shape[1] == 1 else LogisticRegression(max_iter=60, tol=1e-3)
         scale = self.emphasis * np.where(self.plain, 1, 0.3).astype(np.float32)
         if truth.shape[1] > 2:
-            scale = scale * 3
+            scale = scale * 4
         return _fitted(model, lambda features: features * scale, sheet, truth)
 
     def forest(self, sheet: Sheet, truth: Floats) -> Predict:
         model = (ExtraTreesRegressor if truth.shape[1] == 1 else ExtraTreesClassifier)(
-            max(5, round(60 * self.effort)),
+            max(5, round(min(60, 6 + 40_000 / len(sheet)) * self.effort)),
             max_features=0.5 if truth.shape[1] == 1 else 0.25,
             min_samples_leaf=1 + truth.size // 10_000,
             random_state=self.rng.integers(2**31),
         )
         return _fitted(model, lambda features: features[:, self.plain], sheet, truth)
 
+    def kernel(self, sheet: Sheet, truth: Floats) -> Predict:
+        """Gaussian kernel ridge regression, which does most for small tables."""
+        rows, scale = self.rng.permutation(len(sheet))[:MOST_KERNEL_ROWS], np.sqrt(self.emphasis)
+        points, mean = sheet.features[rows] * scale, truth.mean(axis=0)
+        gamma = 0.5 / (float(points.var(axis=0).sum()) or 1)
+        model = KernelRidge(alpha=0.1, kernel="rbf", gamma=gamma).fit(points, truth[rows] - mean)
+
+        def predict(features: Floats) -> Floats:
+            parts = np.array_split(features * scale, len(features) // 512 + 1)
+            fitted = np.concatenate([model.predict(part) for part in parts]) + mean
+            return fitted if truth.shape[1] == 1 else _sharpened(fitted.clip(1e-3), 1.5)
+
+        return predict
+
     def boosting(self, sheet: Sheet, truth: Floats) -> Predict:
         number = truth.shape[1] == 1
-        rounds = max(8, round(100 * self.effort / max(1, truth.shape[1] - 1)))
+        rounds = max(8, round(90 * self.effort / (truth.shape[1] if truth.shape[1] > 2 else 1)))
         model = (HistGradientBoostingRegressor if number else HistGradientBoostingClassifier)(
             learning_rate=min(0.4, 10 / rounds),
             max_iter=rounds,
@@ -83,7 +100,10 @@ class Faculty:
         number = truth.shape[1] == 1
         weighted = Sheet(sheet.features * self.emphasis, sheet.owner, sheet.gaps, sheet.ruled_out)
         targets = exact_targets(truth)
-        lessons = Lessons(weighted, np.arange(len(sheet)), np.ones_like(sheet.gaps), targets)
+        rows = np.resize(np.arange(len(sheet)), max(len(sheet), 10_000))
+        hidden = self.rng.random((len(rows), 1)) * MOST_HIDDEN
+        shown = self.rng.random((len(rows), sheet.gaps.shape[1])) > hidden
+        lessons = Lessons(weighted, rows, shown, targets[rows])
         start = Network.initial([len(sheet.owner), 48, 48, targets.shape[1]], self.rng)
         steps = max(20, round(max(150, len(sheet) / 20) * self.effort))
         loss = number_loss if number else class_loss

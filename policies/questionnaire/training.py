@@ -24,6 +24,8 @@ from askfew.policies.questionnaire.trial import gather_evidence, pick_winner, tr
 HELD_OUT_SHARE = 0.2
 MOST_HELD_OUT = 10_000
 MOST_ROWS = 200_000
+DRAFT_STATES = 6_000
+FINAL_STATES = 20_000
 
 
 def train(
@@ -70,9 +72,9 @@ def draft(planner: Planner, progress: Callable[[float], None]) -> tuple[Adaptive
     predictor = planner.teach(predictor, planner.random_states(100_000), 800, 0.01)
     progress(0.35)
     form = best_form(planner, predictor)
-    adaptive = planner.plan(form, predictor)
+    adaptive = planner.plan(form, predictor, DRAFT_STATES)
     progress(0.5)
-    return _replanned(planner, adaptive), form
+    return _replanned(planner, adaptive, DRAFT_STATES), form
 
 
 def _train(
@@ -125,7 +127,7 @@ def _tuned(planner: Planner, strategy: Adaptive | Form, steps: int) -> Adaptive 
     )
 
 
-def _replanned(planner: Planner, adaptive: Adaptive, states: int = 6000) -> Adaptive:
+def _replanned(planner: Planner, adaptive: Adaptive, states: int) -> Adaptive:
     """One round of policy iteration: the predictor near the policy's paths, then the policy."""
     lessons = planner.visited_states(adaptive, 30_000, exploring=0.5)
     return planner.plan(adaptive, planner.teach(adaptive.predictor, lessons, 400, 0.008), states)
@@ -137,5 +139,5 @@ def _refitted(course: Course, target: Target, strategy: Strategy) -> Strategy:
         return best_tree(course.screening.shortlist, course.sheet(course.codes), course.truth)
     planner = course.retaught().planner(target)
     if isinstance(strategy, Adaptive):
-        strategy = _replanned(planner, strategy, 12_000)
+        strategy = _replanned(planner, strategy, FINAL_STATES)
     return _tuned(planner, strategy, 600)
