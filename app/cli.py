@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from askfew.app.commands import init, operate, records, serve, train
+from askfew.app.commands import init, operate, records, serve, simulate, train
 from askfew.inputs.errors import UserError
 
 cli = typer.Typer(
@@ -22,6 +22,7 @@ cli.command()(train.predict)
 cli.command()(operate.check)
 cli.command()(serve.serve)
 cli.command()(serve.chat)
+cli.command()(simulate.simulate)
 cli.command()(operate.retrain)
 cli.command()(records.evaluate)
 cli.command()(records.export)

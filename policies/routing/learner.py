@@ -56,7 +56,7 @@ class SkillHealth:
     observations: int
     """Answers of this skill that got any feedback."""
     engagement_trust: float | None = None
-    """From 0, when dwell time says nothing of whether the skill was right, to 1."""
+    """How much higher its engagement is when it is right, from 0 to 1. None until that shows."""
     drift_alarm: bool = False
     """Whether its answers recently got much worse, so that it is being learned anew."""
     on_trial: bool = False

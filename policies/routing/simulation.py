@@ -3,12 +3,17 @@
 import heapq
 import math
 import random
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import cache
 from typing import Protocol
 
+import numpy as np
+
+from askfew.policies.routing.choice import confidences
 from askfew.policies.routing.decision import Bid, Decision, Query
-from askfew.policies.routing.learner import Signal
+from askfew.policies.routing.encoders import Encoder, Vector, unit
+from askfew.policies.routing.learner import Signal, Skills, texts_of, vector_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,7 +30,11 @@ class LabelledQuery:
 @dataclass(frozen=True, slots=True)
 class Audience:
     rated: float = 0.05
-    """The share of answers that get a rating, which tells the truth."""
+    """The share of answers that get a rating."""
+    stars: bool = False
+    """Whether a right answer gets four or five stars and a wrong one one or two, not 1 or 0."""
+    fickle: float = 0.0
+    """The share of ratings that are any number of stars at random."""
     noise: float = 0.5
     """The share of engagements that are a coin's toss instead of the truth."""
     linked: float = 1.0
@@ -69,6 +78,36 @@ class Played:
     sender: str
 
 
+class Remembering:
+    """An encoder that embeds each text once, however many routers play."""
+
+    def __init__(self, encoder: Encoder) -> None:
+        self.name, self.dimension = encoder.name, encoder.dimension
+        self._encoder, self._encode = encoder, cache(encoder.encode)
+
+    def encode(self, text: str) -> Vector:
+        return self._encode(text)
+
+    def spread(self, vector: Vector) -> Vector:
+        return self._encoder.spread(vector)
+
+
+def highest_confidence(labelled: LabelledQuery) -> str | None:
+    bid = confidences(list(labelled.bids), labelled.bids)
+    return max(bid, key=bid.__getitem__, default=None)
+
+
+def nearest_example(skills: Skills, encoder: Encoder) -> Callable[[LabelledQuery], str | None]:
+    examples = [(name, text) for name in skills for text in sorted(texts_of(skills[name]))]
+    points = np.array([unit(encoder.spread(encoder.encode(text))) for _, text in examples])
+
+    def choose(labelled: LabelledQuery) -> str | None:
+        point = encoder.spread(vector_of(labelled.query))
+        return examples[int((points @ point).argmax())][0] if examples else None
+
+    return choose
+
+
 def play(
     player: Player, queries: Iterable[LabelledQuery], audience: Audience, seed: int = 0
 ) -> Iterator[Played]:
@@ -90,7 +129,7 @@ def play(
 
 def _react(decision: Decision, right: bool, audience: Audience, rng: random.Random) -> Played:
     # Every turn draws the same numbers, so that players with one seed meet the same people.
-    who, asked, rates, linked, noisy, coin = (rng.random() for _ in range(6))
+    who, asked, rates, linked, noisy, coin, mood, whim = (rng.random() for _ in range(8))
     dwell = rng.lognormvariate(0, 1)
     if decision.skill is None:
         return Played(decision, right, None, None, "")
@@ -106,7 +145,8 @@ def _react(decision: Decision, right: bool, audience: Audience, rng: random.Rand
     is_rated = rates < audience.rated * (1 if right else audience.unhappy) and (
         not audience.prompted or asked < decision.ask_probability
     )
-    rating = float(right) if is_rated else None
+    stars = 0.75 * right + 0.25 * (mood < 0.5) if audience.stars else float(right)
+    rating = (int(5 * mood) / 4 if whim < audience.fickle else stars) if is_rated else None
     sender = f"user {int(who * 1e6) % 2000}"
     return Played(decision, right, rating, engagement if linked < audience.linked else None, sender)
 

@@ -34,9 +34,11 @@ from askfew.policies.routing.plus.memory import (
     key_of,
     word_buckets,
 )
+from askfew.policies.routing.plus.neighbours import Neighbourhood, Neighbours
 from askfew.policies.routing.plus.review import Model
 from askfew.policies.routing.plus.roster import Roster, Slot
 from askfew.policies.routing.plus.scorer import softmax
+from askfew.policies.routing.plus.signals import engagement_gap
 
 MAX_PERIOD = 128
 """Turns between two reviews. A small memory is reviewed each time it grows by GROWTH."""
@@ -44,13 +46,15 @@ GROWTH = 0.1
 SHORTLIST = 10
 OPTIMISM = 1.0
 """The bonus, in log odds, of a skill that was never tried on such a query."""
-OVERLAP = 0.2
-"""Skills overlap when a second choice is rated this well. "Did you mean" is then a nuisance."""
+VETO = 25.0
+"""What a skill loses once its bad ratings on the same question outnumber its good ones by two."""
+OVERLAP = 0.6
+"""Above it, either of two close skills tends to do, and "did you mean" is a nuisance."""
 NO_BID = Bid()
 
 
 class PlusLearner:
-    part_names: tuple[str, ...] = (*PRIORS, "exploration")
+    part_names: tuple[str, ...] = (*PRIORS, "bad ratings of this query", "exploration")
     near_tie = 0.5
 
     def __init__(self, encoder: Encoder) -> None:
@@ -60,17 +64,21 @@ class PlusLearner:
         self._model = Model.prior(encoder.dimension)
         self._turns = 0
         self._next_review = 0
+        self._latest: tuple[Query, tuple[Array, Array, Neighbours]] | None = None
 
     def assess(self, context: Context) -> Assessment:
         model, bids = self._model, self._bids(context, context.candidates)
-        point, words = self._point(context.query), np.array([word_buckets(context.query.text)])
-        fit, untried = features(self._memory, model.summary, point[None], words, bids[None])
-        parts = model.scorer.parts(fit[0], bids["skill"])
+        points, words, neighbours = self._look_up(context.query)
+        near = Neighbourhood.of(neighbours, bids[None])
+        fit = features(model.summary, near, points, words, bids[None])
+        veto = -VETO * np.minimum(np.maximum(near.complaints.T - 1, 0), 1)
+        learned = model.scorer.parts(fit[0], bids["skill"])
+        parts = np.concatenate([learned, veto, OPTIMISM * near.untried.T], axis=1)
         return Assessment(
-            parts=np.concatenate([parts, OPTIMISM * untried.T], axis=1),
-            chances=softmax(parts.sum(axis=1)),
+            parts=parts,
+            chances=softmax(parts[:, :-1].sum(axis=1)),
             on_trial=[name for name in context.candidates if self._roster[name].on_trial],
-            exclusive=model.signals.stars[1] < OVERLAP,
+            exclusive=model.signals.overlap < OVERLAP,
         )
 
     def shortlist(self, query: Query, among: Sequence[str]) -> list[str]:
@@ -81,6 +89,7 @@ class PlusLearner:
         return [*known[:SHORTLIST], *view.on_trial]
 
     def learn(self, context: Context, feedback: Feedback) -> None:
+        self._latest = None
         row = self._recall(context, feedback) if feedback.earlier else None
         if row is None:
             row = self._remember(context, feedback)
@@ -115,8 +124,7 @@ class PlusLearner:
 
     def health(self, skill: str) -> SkillHealth:
         slot, number, rows = self._roster[skill], self._roster.numbers[skill], self._memory.rows
-        engaged = (rows["lesson"]["tried"] == number) & ~np.isnan(rows["engagement"])
-        trust = self._model.signals.trust(number) if engaged.sum() >= 20 else None
+        trust = engagement_gap(rows[rows["lesson"]["tried"] == number])
         alarm = slot.alarm_turn > 0 and slot.on_trial
         return SkillHealth(slot.observations, trust, alarm, slot.on_trial)
 
@@ -141,7 +149,15 @@ class PlusLearner:
             memory["rows"]["bids"]["relevance"] = np.nan
         self._memory.load(**memory)
 
+    def _look_up(self, query: Query) -> tuple[Array, Array, Neighbours]:
+        """Search the memory, unless a shortlist has just done so for the same query."""
+        if self._latest is None or self._latest[0] != query:
+            points, words = self._point(query)[None], np.array([word_buckets(query.text)])
+            self._latest = query, (points, words, Neighbours.find(self._memory, points))
+        return self._latest[1]
+
     def _review(self) -> None:
+        self._latest = None
         self._memory.trim(self._roster.active)
         drift.raise_alarms(self._memory, self._roster, self._model.signals, self._turns)
         self._model = review.review(self._memory, self._roster, self._model, self._turns)

@@ -36,6 +36,7 @@ LESSON = np.dtype(
         ("failure", "<f4"),  # its weight as one that does not belong to `tried`
         ("evidence", "<f4"),  # the feedback alone on `tried`, from -1 to 1, weighted
         ("precision", "<f4"),  # its square, weighted
+        ("verdict", "<f4"),  # the rating alone, from -1 to 1, weighted
     ]
 )
 ROW = np.dtype(

@@ -18,18 +18,21 @@ from askfew.policies.routing.plus.memory import (
     Memory,
     sender_shares,
 )
+from askfew.policies.routing.plus.neighbours import Neighbourhood, Neighbours
 from askfew.policies.routing.plus.roster import Roster
 from askfew.policies.routing.plus.scorer import Scorer, posterior, softmax
-from askfew.policies.routing.plus.signals import Signals
+from askfew.policies.routing.plus.signals import Signals, verdicts
 
 REVISITS = 320
 """Turns whose features are computed afresh in one review: the new ones, then the stalest."""
 TEMPER = 0.8
 """Softens the chances behind a lesson, or neighbours that merely agree would drown out feedback."""
-MAX_ODDS = 10.0
-"""The most that a rated turn is presumed right, so that one bad rating is always heard."""
+MAX_ODDS = 2.0
+"""The most by which the model may contradict a rating, so that a rating is always heard."""
 CAUTION = 1.5
 """A lesson weighs its probability to this power."""
+RUNNER_UP = 1.0
+"""Discounts a lesson in favour of a skill that was not tried, and so got no feedback."""
 TAUGHT_WEIGHT = 3.0
 
 
@@ -93,28 +96,31 @@ def first_lesson(turn: Array, signals: Signals) -> Array:
 def label(row: Array, skill: int, intent: int, weight: float) -> None:
     """Make a row say that its query belongs to `skill`."""
     row["weight"] = weight
-    row["lesson"] = (skill, intent, skill, weight, 0.0, 0.0, 0.0)
+    row["lesson"] = (skill, intent, skill, weight, 0.0, 0.0, 0.0, 0.0)
 
 
 def _revisit(memory: Memory, summary: Summary, inverse: Array, index: Array) -> Array:
     """Return the features that these turns would have if each were new."""
     rows, points = memory.rows.take(index), memory.points[index]
     leverage = np.vecdot(points @ inverse, points) * rows["lesson"]["success"]
-    own = Themselves(index, rows["lesson"], leverage)
-    return features(memory, summary, points, rows["words"], rows["bids"], own)[0]
+    own = Themselves(rows["lesson"], leverage)
+    near = Neighbourhood.of(Neighbours.find(memory, points, index), rows["bids"])
+    return features(summary, near, points, rows["words"], rows["bids"], own)
 
 
 def _lessons(turns: Array, chances: Array, likelihoods: Array) -> Array:
     """Say what each turn teaches, given its candidates' chances before the feedback."""
     if_right, if_wrong = likelihoods.T
-    odds = chances[:, 0] / (1 - chances[:, 0])
-    doubt = np.where(turns["rating"] < 0.5, np.maximum(odds / MAX_ODDS, 1), 1)
+    odds, verdict = (chances[:, 0] + 1e-9) / (1 - chances[:, 0]), verdicts(turns)
+    against = np.maximum(odds ** -np.sign(verdict) / MAX_ODDS, 1)
+    doubt = against**-verdict
     belief = posterior(chances, np.column_stack([if_right / doubt, if_wrong]))
     best = np.arange(len(turns)), belief.argmax(axis=1)
     bid, weight, evidence = turns["bids"][best], turns["weight"], if_right - if_wrong
     lessons = turns["lesson"].copy()
     lessons["right"], lessons["intent"] = bid["skill"], bid["intent"]
-    lessons["success"] = weight * belief[best] ** CAUTION
+    lessons["success"] = weight * belief[best] ** CAUTION * np.where(best[1] == 0, 1, RUNNER_UP)
     lessons["failure"] = weight * (1 - belief[:, 0]).clip(0) ** CAUTION * (evidence < 0)
     lessons["evidence"], lessons["precision"] = weight * evidence, weight * evidence**2
+    lessons["verdict"] = weight * verdict
     return lessons

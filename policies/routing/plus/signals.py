@@ -16,19 +16,20 @@ EDGES = np.array([0.0, 0.15, 0.4, 0.7])
 """Engagement falls into five bins, the first for exactly 0."""
 PRIOR_RATIOS = np.array([2.0, 1.5, 1.0, 0.7, 0.5])
 """How much likelier each bin is after a wrong answer, before any data."""
-PRIOR_STARS = np.array([0.97, 0.03])
-"""The mean rating of a right and of a wrong answer, before any data."""
+MAX_RATIO = 9.0
+"""The most by which one engagement moves the odds: the bound that Eq. 3 puts on it."""
 SHARED_STRENGTH = 10.0
 SKILL_STRENGTH = 40.0
-STARS_STRENGTH = 30.0
+MISRATED = 0.02
+"""The chance that a rating says the opposite of the truth. It is not learned: a model that is
+confidently wrong would learn to dismiss the ratings that could correct it."""
 
 
 @dataclass(frozen=True, slots=True)
 class Signals:
-    stars: Array
-    """(right or wrong): the mean rating."""
     engagement: Array
     """(skills, bins, right or wrong): the chance of each bin."""
+    overlap: float
 
     @classmethod
     def prior(cls, skills: int) -> "Signals":
@@ -38,10 +39,6 @@ class Signals:
     def fit(cls, rows: Array, right: Array, skills: int) -> "Signals":
         """Estimate from turns, given the chance that each was answered by the right skill."""
         weights = np.column_stack([right, 1 - right]) * rows["weight"][:, None]
-        rated = ~np.isnan(rows["rating"])
-        total = rows["rating"][rated] @ weights[rated] + STARS_STRENGTH * PRIOR_STARS
-        stars = total / (weights[rated].sum(axis=0) + STARS_STRENGTH)
-
         seen = ~np.isnan(rows["engagement"])
         counts = np.zeros((skills, len(PRIOR_RATIOS), 2))
         cells = rows["lesson"]["tried"][seen], np.searchsorted(EDGES, rows["engagement"][seen])
@@ -55,20 +52,48 @@ class Signals:
         own = _shares(after_right + after_wrong / ratios + 5 * shared_right)
         if_right = _shares(after_right + SKILL_STRENGTH * own)
         if_wrong = _shares(after_wrong + SKILL_STRENGTH * _shares(own * ratios))
-        return cls(stars.clip([0.6, 0.01], [0.99, 0.4]), np.stack([if_right, if_wrong], axis=-1))
+        return cls(np.stack([if_right, if_wrong], axis=-1), overlap(rows))
 
     def likelihoods(self, rows: Array) -> Array:
         """Return (rows, right or wrong): how likely each row's feedback is, adding up to 1."""
-        rating, engagement = rows["rating"][:, None], rows["engagement"]
-        of_rating = self.stars**rating * (1 - self.stars) ** (1 - rating)
-        bins = np.searchsorted(EDGES, engagement)
-        of_engagement = _shares(self.engagement[rows["lesson"]["tried"], bins]).clip(0.1, 0.9)
-        of_engagement[np.isnan(engagement)] = 1
-        return _shares(np.where(np.isnan(rating), 1, of_rating) * of_engagement)
+        engagement = rows["engagement"]
+        after = self.engagement[rows["lesson"]["tried"], EDGES.searchsorted(engagement)]
+        odds = np.minimum(np.maximum(after[:, 0] / after[:, 1], 1 / MAX_RATIO), MAX_RATIO)
+        odds[np.isnan(engagement)] = 1
+        odds *= (1 / MISRATED - 1) ** verdicts(rows)
+        right = odds / (1 + odds)
+        return np.array([right, 1 - right]).T
 
-    def trust(self, skill: int) -> float:
-        """Return the total variation between engagement after right and after wrong answers."""
-        return float(np.abs(np.diff(self.engagement[skill])).sum() / 2)
+
+def verdicts(rows: Array) -> Array:
+    """Return -1 for up to two stars of five, 1 for four or more, and 0 for three or no rating."""
+    rating = rows["rating"]
+    return np.where(np.isnan(rating), 0, np.minimum(np.maximum(4 * rating - 2, -1), 1))
+
+
+def engagement_gap(turns: Array) -> float | None:
+    """Return how much higher engagement is after a right answer, if these turns can tell.
+
+    It is the slope of engagement on what was known without it, so it cannot confirm itself.
+    """
+    turns = turns[~np.isnan(turns["engagement"])]
+    if not len(turns):
+        return None
+    known = np.where(np.isnan(turns["rating"]), turns["expected"], (verdicts(turns) + 1) / 2)
+    spread = known - known.mean()
+    if spread @ spread < 2:
+        return None
+    return float(np.clip(spread @ turns["engagement"] / (spread @ spread), 0, 1))
+
+
+def overlap(turns: Array) -> float:
+    """Return the share of close contests whose winner was rated well beyond its chance.
+
+    It is near 0 when one skill alone is right, and near 1 when any of the leaders would do.
+    """
+    close = turns[~np.isnan(turns["rating"]) & (np.abs(turns["expected"] - 0.5) < 0.2)]
+    surplus = (verdicts(close) + 1) / 2 - close["expected"]
+    return float(surplus @ close["weight"] / ((1 - close["expected"]) @ close["weight"] + 10))
 
 
 def _shares(counts: Array) -> Array:

@@ -1,0 +1,43 @@
+"""`askfew simulate`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from askfew.app.commands.options import Config, run, use_one_thread
+
+
+def simulate(
+    queries: Annotated[Path, typer.Argument(help="A table with the columns text and skill.")],
+    config: Config = None,
+    out: Annotated[Path, typer.Option(metavar="FILE", help="The page to write.")] = Path(
+        "simulation.html"
+    ),
+    rated: Annotated[float, typer.Option(min=0, max=1, help="The share of answers rated.")] = 0.05,
+    noise: Annotated[
+        float, typer.Option(min=0, max=1, help="The share of dwell times that are random.")
+    ] = 0.5,
+    linked: Annotated[
+        float, typer.Option(min=0, max=1, help="The share of answers with a link.")
+    ] = 1.0,
+    seed: Annotated[int, typer.Option(min=0, help="Same seed, same result.")] = 0,
+    encoding: Annotated[str | None, typer.Option(help="The file's encoding.")] = None,
+) -> None:
+    """Play labelled queries against your skills' bids, and plot the router's errors.
+
+    Skills are only asked to bid, and the live router learns nothing from it. In the column
+    skill, separate several right skills by ";", and leave it empty where none is right.
+    """
+    use_one_thread()
+    from askfew.app import simulation
+    from askfew.assistant.config.settings import load_settings
+    from askfew.policies.routing.simulation import Audience
+
+    settings = load_settings(config)
+    simulation.check_target(out, queries)
+    audience = Audience(rated=rated, noise=noise, linked=linked)
+    trial = run(simulation.collect(settings, queries, encoding))
+    outcome = simulation.compare(trial, settings.router, audience, seed)
+    simulation.write_page(outcome, out)
+    typer.echo(f"{outcome}\n\nPlot: {out}")
