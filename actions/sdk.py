@@ -8,7 +8,7 @@ from multiprocessing.util import Finalize
 from typing import Any
 
 import msgspec
-import rasa_sdk
+from rasa_sdk import interfaces
 from rasa_sdk.executor import CollectingDispatcher
 from rasa_sdk.types import DomainDict
 
@@ -30,7 +30,7 @@ class Engine:
         self._resources = AsyncExitStack()
         self._assistant: Assistant | None = None
         # Sanic's workers are child processes, in which `atexit` comes too late or not at all.
-        self.close = Finalize(None, self._close, exitpriority=0)
+        Finalize(None, self._close, exitpriority=0)
 
     async def perform(self, action: str, tracker: Tracker) -> dialogue.Performance:
         return await asyncio.wrap_future(self._thread.submit(self._perform(action, tracker)))
@@ -61,18 +61,18 @@ def engine() -> Engine:
     return Engine()
 
 
-class AskfewAction(rasa_sdk.Action, ABC):
+class AskfewAction(interfaces.Action, ABC):
     @abstractmethod
     def name(self) -> str: ...
 
     async def run(
-        self, dispatcher: CollectingDispatcher, tracker: rasa_sdk.Tracker, domain: DomainDict
+        self, dispatcher: CollectingDispatcher, tracker: interfaces.Tracker, domain: DomainDict
     ) -> list[dict[str, Any]]:
         state = msgspec.convert(tracker.current_state(), Tracker)
         try:
             performance = await engine().perform(self.name(), state)
         except dialogue.Rejected as rejection:
-            raise rasa_sdk.ActionExecutionRejection(self.name(), str(rejection)) from None
+            raise interfaces.ActionExecutionRejection(self.name(), str(rejection)) from None
         for response in performance["responses"]:
             dispatcher.utter_message(**response)
         return performance["events"]

@@ -13,8 +13,9 @@ CONFIG = Path("askfew.yml")
 def scaffold(folder: Path) -> str:
     """Add whichever of our files `folder` lacks, and return the report for the user."""
     files = {} if (folder / CONFIG).exists() else _templates("assistant")
-    bot, steps, serve = _templates("bot"), [], "askfew serve --config askfew.yml"
-    train = "rasa train"
+    bot = _templates("bot")
+    steps: list[str] = []
+    serve, train = "askfew serve", "rasa train"
     if project := RasaProject.find(folder):
         bot, steps = project.additions(bot[Path("domain.yml")], bot[Path("data/askfew.yml")])
         if files:
