@@ -14,15 +14,12 @@ def find_leaks(table: Mapping[str, NDArray[Any]], target: NDArray[Any]) -> dict[
     """Each suspect column, with the share of the target's variance that it alone explains."""
     rows = np.random.default_rng(0).permutation(len(target))[:_ROWS]
     target = target[rows]
-    outcomes: NDArray[Any]
     if target.dtype == object:
         codes = _groups(target)
         limit, outcomes = _SUSPECT["classes"], np.eye(codes.max() + 1)[codes]
     else:
-        limit, outcomes = (
-            _SUSPECT["number"],
-            np.searchsorted(np.sort(target), target)[:, None] * 1.0,
-        )
+        ranks = np.searchsorted(np.sort(target), target).astype(np.float64)
+        limit, outcomes = _SUSPECT["number"], ranks[:, None]
     shares = {name: _explained(_groups(cells[rows]), outcomes) for name, cells in table.items()}
     return {name: share for name, share in shares.items() if share >= limit}
 

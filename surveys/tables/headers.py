@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
-from itertools import accumulate, zip_longest
+from itertools import zip_longest
 
 from askfew.inputs.errors import UserError
 from askfew.surveys.spelling import fold
@@ -122,10 +122,9 @@ def _surveymonkey(rows: Sequence[Row]) -> Header | None:
     marked = marks + spanning > 1 or re.fullmatch(r"respondent ?id", fold(questions[0]))
     if not (marked and questions[0] and any(questions[1:]) and fold(parts[0]) in plain):
         return None
-    padded = [question for question, _ in pairs]
-    parents: list[str] = list(accumulate(padded, lambda last, own: own or last))
-    headings = []
-    for parent, (question, part) in zip(parents, pairs, strict=True):
+    headings, parent = [], ""
+    for question, part in pairs:
+        parent = question or parent
         if fold(part) in plain:
             left_out = METADATA if _SURVEYMONKEY_METADATA.fullmatch(question) else None
             name = parent if part else question
