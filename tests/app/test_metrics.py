@@ -1,11 +1,13 @@
 import re
+import subprocess
+import sys
 from pathlib import Path
 
 import aiohttp
 from prometheus_client.parser import text_string_to_metric_families
 
 import askfew.assistant
-from askfew.app.metrics import COUNTERS, HISTOGRAMS
+from askfew.app.scrape import COUNTERS, HISTOGRAMS
 from tests.support.assistants import Person
 from tests.support.console import finish, rate
 
@@ -53,3 +55,9 @@ async def test_nothing_that_people_send_makes_a_series(server):
 def test_every_tally_has_a_metric():
     source = "".join(path.read_text() for path in Path(askfew.assistant.__path__[0]).glob("*.py"))
     assert {*re.findall(r'tallies\.(?:add|time)\(\s*"(\w+)"', source)} == {*COUNTERS, *HISTOGRAMS}
+
+
+def test_starting_a_server_loads_neither_the_client_nor_the_templates():
+    script = "import sys, askfew.app.service; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    assert not {"prometheus_client", "jinja2"} & set(loaded)
