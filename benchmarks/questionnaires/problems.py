@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from sklearn.metrics import roc_auc_score
 
 from askfew.policies.questionnaire.evidence import Metric
 
@@ -25,14 +26,26 @@ class Split:
 
 @dataclass(frozen=True)
 class Problem:
-    """split: from the data folder and a seed. seeds: how many are averaged."""
+    """split: from the data folder and a seed. seeds: how many are averaged.
+
+    linear: whether the baselines predict with a linear model rather than a random forest.
+    """
 
     metric: Metric
     budget: int
     split: Callable[[Path, int], Split]
     seeds: int = 10
+    linear: bool = False
     known: tuple[str, ...] = ()
     groups: tuple[tuple[str, ...], ...] = ()
+
+
+def measure(metric: Metric, model: Any, answers: Any, target: np.ndarray) -> float:
+    if metric == "AUC":
+        return float(roc_auc_score(target, model.predict_proba(answers)[:, 1]))
+    if metric == "RMSE":
+        return float(np.sqrt(np.mean((model.predict(answers) - target) ** 2)))
+    return float(np.mean(model.predict(answers) == target))
 
 
 def frame(answers: np.ndarray) -> pd.DataFrame:
@@ -104,10 +117,10 @@ PROBLEMS = {
     "toy1": Problem("AUC", 3, toy1, seeds=3),
     "toy2": Problem("RMSE", 3, toy2, seeds=3),
     "toy3": Problem("RMSE", 3, toy3, seeds=3),
-    "boston": Problem("RMSE", 3, table("boston")),
-    "ames": Problem("RMSE", 3, table("ames", lambda rows: _log_price(rows.dropna()))),
+    "boston": Problem("RMSE", 3, table("boston"), linear=True),
+    "ames": Problem("RMSE", 3, table("ames", lambda rows: _log_price(rows.dropna())), linear=True),
     "framingham": Problem(
-        "AUC", 3, table("framingham"), known=("male",), groups=(("sysBP", "diaBP"),)
+        "AUC", 3, table("framingham"), linear=True, known=("male",), groups=(("sysBP", "diaBP"),)
     ),
     "spam": Problem("AUC", 5, table("spam")),
     "splice": Problem("accuracy", 5, table("splice")),

@@ -65,7 +65,8 @@ class Course:
         screening = screen(encoding, codes, truth, min(effort, 1), rng)
         everything, seen = screening.everything, slice(MOST_TEACHER_ROWS)
         emphasis = screening.weights(everything)[everything.owner]
-        faculty = Faculty(everything.plain, emphasis, min(effort, 1), rng)
+        segments = np.array([feature.is_segment for feature in everything.features])
+        faculty = Faculty(everything.plain, segments, emphasis, min(effort, 1), rng)
         teacher, opinions = stack(faculty, everything.sheet(codes[seen]), truth[seen])
         course = cls(screening, teacher, codes[seen], truth[seen], opinions, effort, rng)
         return course.joined(codes[MOST_TEACHER_ROWS:], truth[MOST_TEACHER_ROWS:])
@@ -85,7 +86,7 @@ class Course:
 
     def retaught(self) -> "Course":
         """With the teacher refitted on all the rows, if it is going to label any new ones."""
-        if 2 * len(self.codes) >= self._pool_rows:
+        if len(self.codes) >= self._pool_rows:
             return self
         sheet = self.screening.everything.sheet(self.codes)
         return replace(self, teacher=self.teacher.refitted(sheet, self.truth))
@@ -95,7 +96,8 @@ class Course:
         everything, shortlist = self.screening.everything, self.screening.shortlist
         return shortlist.sheet(codes[:, everything.codebook.slots_of(shortlist.columns)])
 
-    def planner(self, target: Target) -> Planner:
+    def planner(self, target: Target, share: float = 1.0) -> Planner:
+        """A planner over a fresh pool, of this share of the usual size."""
         screening, shortlist = self.screening, self.screening.shortlist
         pool = build_pool(
             screening,
@@ -103,7 +105,7 @@ class Course:
             self.codes,
             self.truth,
             self.opinions,
-            self._pool_rows,
+            round(share * self._pool_rows),
             self.rng,
         )
         weights, spread = screening.weights(shortlist), spread_of(self.truth)

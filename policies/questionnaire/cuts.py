@@ -21,7 +21,11 @@ def jumps(ramp: Feature, values: Floats, thresholds: Floats, gains: Floats) -> l
     ranks = np.searchsorted(np.sort(values), thresholds) / len(values)
     near = np.abs(ranks[:, None] - ranks) <= JUMP_WINDOW
     steps: list[Feature] = []
-    while len(steps) < MOST_JUMPS and (gathered := near @ gains).max() >= LEAST_JUMP_SHARE:
+    for _ in range(MOST_JUMPS):
+        gathered = near @ gains
+        # A smooth trend draws splits too, but spreads them out.
+        if gathered.max() < max(LEAST_JUMP_SHARE, gains.sum() / 3):
+            break
         window = near[gathered.argmax()]
         median = np.quantile(thresholds, 0.5, weights=gains * window, method="inverted_cdf")
         steps.append(_step(ramp, float(median)))
@@ -67,4 +71,4 @@ def _fine_grained(values: Floats) -> bool:
 def _step(ramp: Feature, cut: float) -> Feature:
     """A sharp step where the ramp passes `cut`: a small network cannot learn one by itself."""
     code, width = ramp.centre + cut * ramp.scale, ramp.scale / 1000
-    return Feature(ramp.column, "ramp", 0, code - width, code + width, code, 2 * width, detail=True)
+    return Feature(ramp.column, "step", 0, code - width, code + width, code, 2 * width, detail=True)

@@ -19,12 +19,13 @@ class Feature(msgspec.Struct, frozen=True, array_like=True):
     """One input of the networks, read from slot `slot` of a column's codes.
 
     A ramp is (code clipped to low..high - centre) / scale, so no answer can push it further than
-    training did. An option is 1 at the code `low`. A gap is 1 where the answer is missing, which
-    keeps "don't know" apart from "not asked". Every feature is 0 until its question is asked.
+    training did. A step is a very steep ramp. An option is 1 at the code `low`. A gap is 1 where
+    the answer is missing, which keeps "don't know" apart from "not asked". Every feature is 0
+    until its question is asked.
     """
 
     column: str
-    kind: Literal["ramp", "option", "gap"]
+    kind: Literal["ramp", "step", "option", "gap"]
     slot: int = 0
     low: float = 0.0
     high: float = 0.0
@@ -32,6 +33,11 @@ class Feature(msgspec.Struct, frozen=True, array_like=True):
     scale: float = 1.0
     detail: bool = False
     """Whether it only refines another ramp, and so tells a tree nothing new."""
+
+    @property
+    def is_segment(self) -> bool:
+        """Whether it bends a number's effect, which is what overfits first."""
+        return self.kind == "ramp" and self.detail and self.low < self.high
 
 
 @dataclass(frozen=True)
@@ -86,7 +92,7 @@ class Encoding:
         )
         numbers = [(f.low, f.high, f.centre, f.scale) for f in self.features]
         self._low, self._high, self._centre, self._scale = np.array(numbers).T.copy()
-        self._is_ramp = np.array([f.kind == "ramp" for f in self.features])
+        self._is_ramp = np.array([f.kind in ("ramp", "step") for f in self.features])
         self._is_option = np.array([f.kind == "option" for f in self.features])
         self._is_gap = np.array([f.kind == "gap" for f in self.features])
 

@@ -12,6 +12,8 @@ from askfew.policies.questionnaire.encoding import Feature
 
 MOST_OPTIONS = 64
 SEGMENTS = 6
+SEGMENT_WEIGHT = 0.3
+"""How far segments are turned down for a network that learns from noisy, true labels."""
 
 
 def describe(codebook: Codebook, codes: Floats) -> list[Feature]:

@@ -46,6 +46,11 @@ class Network(msgspec.Struct, frozen=True):
             (*self.biases[:-1], self.biases[-1] * np.float32(factor)),
         )
 
+    def shifted(self, offsets: Floats) -> "Network":
+        """The same network with these added to its outputs."""
+        last = (self.biases[-1] + offsets).astype(np.float32)
+        return Network(self.weights, (*self.biases[:-1], last))
+
     def _finish(self, first: Floats) -> Floats:
         hidden = first.reshape(-1, first.shape[-1])
         hidden += self.biases[0]

@@ -14,6 +14,7 @@ from askfew.policies.questionnaire.cuts import switches
 from askfew.policies.questionnaire.design import Cells, Design, Table
 from askfew.policies.questionnaire.encoding import Encoding, Sheet
 from askfew.policies.questionnaire.explorers import Experience
+from askfew.policies.questionnaire.features import SEGMENT_WEIGHT
 from askfew.policies.questionnaire.fitting import DECAY, Lessons, exact_targets, one_thread
 from askfew.policies.questionnaire.network import Network
 from askfew.policies.questionnaire.outcomes import read_outcomes
@@ -36,7 +37,6 @@ MOST_RUNS = 100_000
 MOST_SETS = 5_000
 ONE_IN = 5
 STEPS = (40, 80, 160, 320, 640, 640)
-DETAIL = 0.3
 TABLE_LESSONS = 40_000
 
 
@@ -141,7 +141,7 @@ class _Study:
             planner = Planner(encoding, target, pool, equal, spread_of(truth), effort, rng)
             blank = Form(equal, encoding.design.budget, planner.network(WIDTH, target.outputs))
             return cls(runs, truth, planner, blank, None, 0)
-        guide, _ = draft(past, lambda _: None)
+        guide, _ = draft(past, table_rows, lambda _: None)
         planner = replace(past, pool=_joined(pool, past.pool, table_rows))
         lessons = past.visited_states(guide, TABLE_LESSONS, exploring=0.3)
         return cls(runs, truth, planner, guide, lessons, table_rows)
@@ -203,8 +203,7 @@ def _for_runs_alone(encoding: Encoding, records: Sequence[Record]) -> Encoding:
     idle = {f.column for f in encoding.features if f.kind != "gap"} - skipped
     kept = [f for f in encoding.features if f.kind != "gap" or f.column not in idle]
     quiet = [
-        structs.replace(f, scale=f.scale / DETAIL) if f.detail and f.low < f.high else f
-        for f in kept
+        structs.replace(f, scale=f.scale / SEGMENT_WEIGHT) if f.is_segment else f for f in kept
     ]
     return Encoding(encoding.design, quiet)
 

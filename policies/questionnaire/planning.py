@@ -6,7 +6,7 @@ following the later levels, and it is worked out for every question at once.
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -24,7 +24,7 @@ from askfew.policies.questionnaire.fitting import (
 from askfew.policies.questionnaire.interview import Interviewer, Transcript
 from askfew.policies.questionnaire.network import Network
 from askfew.policies.questionnaire.pool import Pool
-from askfew.policies.questionnaire.strategies import Adaptive, Strategy, worth_asking
+from askfew.policies.questionnaire.strategies import Adaptive, Form, Strategy, worth_asking
 from askfew.policies.questionnaire.targets import Classes, Target
 
 WIDTH = 64
@@ -32,7 +32,7 @@ PLANNER_WIDTH = 48
 HORIZON = 5
 """A rollout looks this many questions ahead, so that time grows with the budget, not its square."""
 
-HASTE = 0.25
+HASTE = 0.1
 """The weight of a question's immediate gain, which puts the most telling questions first."""
 
 HASTE_WITH_STOP = 0.5
@@ -40,6 +40,7 @@ CANDIDATES = 8
 FOCUS = 1.5
 STRAY = 1.0
 EPOCHS = 4
+CAUTION = 2.5
 ROLLOUT_ROWS = 400
 EXPLORING = 0.5
 
@@ -49,6 +50,7 @@ class Planner:
     """Fits a questionnaire's networks to a pool of rows.
 
     weights: how promising each question looks. spread: the loss with no answers.
+    caution: what is taken off each question's estimated worth.
     """
 
     encoding: Encoding
@@ -58,6 +60,12 @@ class Planner:
     spread: float
     effort: float
     rng: np.random.Generator
+    caution: Floats | None = None
+
+    def anchored(self, form: Form, rows: int) -> "Planner":
+        """A planner that leaves this form only for more gain than so many rows could invent."""
+        spare = np.argsort(np.argsort(form.priorities)) < len(form.priorities) - form.length
+        return replace(self, caution=spare * (CAUTION / rows))
 
     def amount(self, usual: int, least: int = 20) -> int:
         return max(least, round(usual * self.effort))
@@ -90,6 +98,7 @@ class Planner:
 
     def plan(self, guide: Strategy, predictor: Network, states: int) -> Adaptive:
         """One backward pass over the levels, on states near the guide's paths."""
+        states = round(states * np.clip(3 / self.encoding.design.budget, 0.4, 1))
         rows, transcript = self._visit(guide, states, EXPLORING)
         sheet, targets = self.pool.sheet[rows], self.pool.targets[rows]
         levels: list[Network] = []
@@ -176,7 +185,8 @@ class Planner:
         lessons = Lessons(sheet, np.arange(len(sheet)), asked, worth / np.float32(scale))
         start = start.scaled(1 / scale) if start else fresh
         steps = max(40, (EPOCHS if asked.any() else 1) * len(sheet) // BATCH)
-        return fit(start, lessons, worth_loss, steps, self.rng).scaled(scale)
+        level = fit(start, lessons, worth_loss, steps, self.rng).scaled(scale)
+        return level if self.caution is None else level.shifted(-self.caution)
 
     def _visit(self, strategy: Strategy, count: int, exploring: float) -> tuple[Ints, Transcript]:
         rows = self.pool.draw(self.amount(count, 500), self.rng)

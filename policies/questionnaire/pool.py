@@ -11,8 +11,7 @@ from askfew.policies.questionnaire.screening import Screening
 from askfew.policies.questionnaire.teacher import Teacher
 
 LEAST_SWAP = 0.3
-TRUE_SHARE = 0.5
-REAL_SHARE = 0.2
+REAL_SHARE = 0.3
 SKIPPING_ROWS = 0.1
 SKIPPED_CELLS = 0.25
 
@@ -46,16 +45,19 @@ def build_pool(
 ) -> Pool:
     """`opinions` are the teacher's labels for the real rows, given without having seen them."""
     everything, shortlist = screening.everything, screening.shortlist
-    labels = TRUE_SHARE * truth + (1 - TRUE_SHARE) * opinions
+    # The more of the target that the answers explain, the less noise its true values carry.
+    explained = 1 - np.sum((truth - opinions) ** 2) / (truth.var(axis=0).sum() * len(truth) or 1)
+    trust = float(np.clip(explained, 0.2, 0.8))
+    labels = trust * truth + (1 - trust) * opinions
     parents, real = np.arange(len(codes)), len(codes)
-    if size > 2 * real:
+    if size > real:
         mothers, mixed = _mix(screening, codes, labels, size - real, rng)
         labels = np.concatenate([labels, teacher(everything.sheet(mixed).features)])
         parents, codes = np.concatenate([parents, mothers]), np.concatenate([codes, mixed])
     if truth.shape[1] == 1:
         errors = (truth - opinions) ** 2
         noise = (errors[parents] + errors.mean()) / 2
-        noise[:real] *= 1 - TRUE_SHARE**2
+        noise[:real] *= 1 - trust**2
         labels = np.hstack([labels, noise])
     codes = codes[:, everything.codebook.slots_of(shortlist.columns)]
     codes[_skips(shortlist, len(codes), rng) & (np.arange(len(codes)) >= real)[:, None]] = np.nan

@@ -10,7 +10,7 @@ from askfew.policies.questionnaire.planning import Planner
 from askfew.policies.questionnaire.screening import labels_of
 from askfew.policies.questionnaire.strategies import Form, Tree
 
-SEARCH_ROWS = 2500
+SEARCH_ROWS = 2000
 
 
 class _FormSearch:

@@ -19,6 +19,7 @@ from sklearn.linear_model import LogisticRegression, Ridge
 
 from askfew.policies.questionnaire.arrays import Floats, Mask, softmax, squared_distance
 from askfew.policies.questionnaire.encoding import Sheet
+from askfew.policies.questionnaire.features import SEGMENT_WEIGHT
 from askfew.policies.questionnaire.fitting import (
     Lessons,
     class_loss,
@@ -30,8 +31,9 @@ from askfew.policies.questionnaire.network import Network
 from askfew.policies.questionnaire.screening import labels_of
 
 FOLDS = 3
-MOST_HIDDEN = 0.2
+MOST_HIDDEN = 0.1
 MOST_BOOSTED_CLASSES = 4
+MOST_BOOSTED_FEATURES = 80
 MOST_KERNEL_ROWS = 1_000
 LEAST_WEIGHT = 0.1
 
@@ -43,6 +45,7 @@ class Faculty:
     """Fits the members. plain: the features for trees. emphasis: a weight for each feature."""
 
     plain: Mask
+    segments: Mask
     emphasis: Floats
     effort: float
     rng: np.random.Generator
@@ -94,11 +97,14 @@ class Faculty:
             early_stopping=False,
             random_state=self.rng.integers(2**31),
         )
-        return _fitted(model, lambda features: features[:, self.plain], sheet, truth)
+        ranked = np.argsort(-self.emphasis, kind="stable")
+        best = ranked[self.plain[ranked]][:MOST_BOOSTED_FEATURES]
+        return _fitted(model, lambda features: features[:, best], sheet, truth)
 
     def network(self, sheet: Sheet, truth: Floats) -> Predict:
         number = truth.shape[1] == 1
-        weighted = Sheet(sheet.features * self.emphasis, sheet.owner, sheet.gaps, sheet.ruled_out)
+        scale = self.emphasis * np.where(self.segments, SEGMENT_WEIGHT, 1).astype(np.float32)
+        weighted = Sheet(sheet.features * scale, sheet.owner, sheet.gaps, sheet.ruled_out)
         targets = exact_targets(truth)
         rows = np.resize(np.arange(len(sheet)), max(len(sheet), 10_000))
         hidden = self.rng.random((len(rows), 1)) * MOST_HIDDEN
@@ -109,8 +115,8 @@ class Faculty:
         loss = number_loss if number else class_loss
         network = fit(start, lessons, loss, steps, self.rng, rate=0.015, decay=1.0)
         if number:
-            return lambda features: network(features * self.emphasis)[:, :1]
-        return lambda features: softmax(network(features * self.emphasis))
+            return lambda features: network(features * scale)[:, :1]
+        return lambda features: softmax(network(features * scale))
 
 
 @dataclass(frozen=True)

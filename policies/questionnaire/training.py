@@ -24,7 +24,7 @@ from askfew.policies.questionnaire.trial import gather_evidence, pick_winner, tr
 HELD_OUT_SHARE = 0.2
 MOST_HELD_OUT = 10_000
 MOST_ROWS = 200_000
-DRAFT_STATES = 6_000
+DRAFT_STATES = 6_500
 FINAL_STATES = 20_000
 
 
@@ -66,12 +66,13 @@ def train_with_evidence(
         )
 
 
-def draft(planner: Planner, progress: Callable[[float], None]) -> tuple[Adaptive, Form]:
+def draft(planner: Planner, rows: int, progress: Callable[[float], None]) -> tuple[Adaptive, Form]:
     """The best fixed form, and an adaptive policy that is planned outwards from it."""
     predictor = planner.network(WIDTH, planner.target.outputs)
-    predictor = planner.teach(predictor, planner.random_states(100_000), 800, 0.01)
+    predictor = planner.teach(predictor, planner.random_states(60_000), 600, 0.01)
     progress(0.35)
     form = best_form(planner, predictor)
+    planner = planner.anchored(form, rows)
     adaptive = planner.plan(form, predictor, DRAFT_STATES)
     progress(0.5)
     return _replanned(planner, adaptive, DRAFT_STATES), form
@@ -89,12 +90,12 @@ def _train(
     progress(0.0)
     held, effort = _hold_out(truth), effort_for(len(codes), effort)
     course = Course.prepare(encode(design, codes), codes[~held], truth[~held], effort, rng)
-    planner, encoding = course.planner(target), course.screening.shortlist
+    planner, encoding = course.planner(target, share=0.5), course.screening.shortlist
     progress(0.25)
-    adaptive, form = draft(planner, progress)
+    adaptive, form = draft(planner, len(course.codes), progress)
     contenders: list[Strategy] = [
         _tuned(planner, adaptive, 300),
-        _tuned(planner, form, 300),
+        _tuned(planner, form, 200),
         best_tree(encoding, course.sheet(course.codes), course.truth),
     ]
     progress(0.7)
@@ -103,7 +104,7 @@ def _train(
     winner = pick_winner(trials[0], trials[1:], planner.spread)
     course = course.joined(codes[held], truth[held])
     evidence = gather_evidence(trials, winner, course.opinions[tested:], planner.spread, tested)
-    strategy = _refitted(course, target, winner.interviewer.strategy)
+    strategy = _refitted(course, target, winner.interviewer.strategy, form)
     progress(1.0)
     return Policy(Model(design, encoding.features, winner.interviewer.target, strategy)), evidence
 
@@ -121,7 +122,7 @@ def _hold_out(truth: Floats) -> Mask:
 
 def _tuned(planner: Planner, strategy: Adaptive | Form, steps: int) -> Adaptive | Form:
     """With the predictor fitted closely to the states that the strategy really reaches."""
-    lessons = planner.visited_states(strategy, 50 * steps, exploring=0.1)
+    lessons = planner.visited_states(strategy, 40 * steps, exploring=0.1)
     return structs.replace(
         strategy, predictor=planner.teach(strategy.predictor, lessons, steps, 0.005)
     )
@@ -129,15 +130,15 @@ def _tuned(planner: Planner, strategy: Adaptive | Form, steps: int) -> Adaptive 
 
 def _replanned(planner: Planner, adaptive: Adaptive, states: int) -> Adaptive:
     """One round of policy iteration: the predictor near the policy's paths, then the policy."""
-    lessons = planner.visited_states(adaptive, 30_000, exploring=0.5)
-    return planner.plan(adaptive, planner.teach(adaptive.predictor, lessons, 400, 0.008), states)
+    lessons = planner.visited_states(adaptive, 24_000, exploring=0.5)
+    return planner.plan(adaptive, planner.teach(adaptive.predictor, lessons, 300, 0.008), states)
 
 
-def _refitted(course: Course, target: Target, strategy: Strategy) -> Strategy:
+def _refitted(course: Course, target: Target, strategy: Strategy, form: Form) -> Strategy:
     """The winner, trained on with the rows that were held out."""
     if isinstance(strategy, Tree):
         return best_tree(course.screening.shortlist, course.sheet(course.codes), course.truth)
-    planner = course.retaught().planner(target)
+    planner = course.retaught().planner(target).anchored(form, len(course.codes))
     if isinstance(strategy, Adaptive):
         strategy = _replanned(planner, strategy, FINAL_STATES)
-    return _tuned(planner, strategy, 600)
+    return _tuned(planner, strategy, 500)
