@@ -35,7 +35,7 @@ async def perform(assistant: Assistant, action: str, tracker: Tracker) -> Perfor
     out_of_scope = settings.rasa.out_of_scope
     # As the core fallback we also run after any action that no rule continues, such as one that
     # we asked for. The message has then had its answer.
-    if out_of_scope and tracker.latest_action_name == out_of_scope:
+    if action == ROUTE and out_of_scope and tracker.latest_action_name == out_of_scope:
         return _then(LISTEN)
     try:
         turn = await assistant.handle(read_message(action, tracker, settings))

@@ -113,6 +113,14 @@ def test_the_api_can_start_a_questionnaire(chat, bot):
     assert "How old" in chat.say("yes")
 
 
+def test_the_bot_keeps_talking_after_it_could_not_reach_askfew(tmp_path):
+    with run(train(ROOT), tmp_path) as bot_without_actions:
+        chat = Chat(bot_without_actions, "ada")
+        for lost in ("/out_of_scope", "when is payday", "/start_questionnaire", "/rate"):
+            assert chat.say(lost) == ""
+            assert chat.say("hello").startswith("Hello!")
+
+
 @pytest.fixture(scope="module")
 def webchat_script():
     """The widget's ready-made bundle, which needs none of the package's dependencies."""

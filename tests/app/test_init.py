@@ -33,7 +33,7 @@ def contents(folder):
 
 
 def rule_intents(path):
-    return [rule["steps"][0]["intent"] for rule in YAML().load(path)["rules"]]
+    return [rule["steps"][0].get("intent") for rule in YAML().load(path)["rules"]]
 
 
 def test_the_starter_bot_is_the_bot_at_the_root():
@@ -95,7 +95,7 @@ def test_no_rule_of_ours_contradicts_one_of_the_project(tmp_path, intent):
     report = scaffold(tmp_path)
     ours = rule_intents(tmp_path / "askfew-rules.yml")
     assert intent not in ours
-    assert len(ours) == 5
+    assert len(ours) == 6
     assert intent in report.partition("\n3. ")[2]
 
 

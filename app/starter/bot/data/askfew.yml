@@ -1,42 +1,40 @@
 version: "3.1"
 
-# askfew's actions choose what runs after them, so these rules do not wait for input.
 rules:
   - rule: askfew starts or resumes a questionnaire
     steps:
       - intent: start_questionnaire
       - action: action_askfew_questionnaire
-    wait_for_user_input: false
 
   - rule: askfew takes a clicked answer
     steps:
       - intent: answer
       - action: action_askfew_questionnaire
-    wait_for_user_input: false
 
   - rule: askfew takes a rating
     steps:
       - intent: rate
       - action: action_askfew_rate
-    wait_for_user_input: false
 
   - rule: askfew takes a click on a skill's button
     steps:
       - intent: choose_skill
       - action: action_askfew_route
-    wait_for_user_input: false
 
   - rule: askfew routes a question for the skills
     steps:
       - intent: ask_skill
       - action: action_askfew_route
-    wait_for_user_input: false
 
   - rule: askfew routes what the bot does not understand
     steps:
       - intent: nlu_fallback
       - action: action_askfew_route
-    wait_for_user_input: false
+
+  # While askfew is down, a fallback to it would repeat until Rasa gave up on the conversation.
+  - rule: wait after routing
+    steps:
+      - action: action_askfew_route
 
 # Queries for askfew's skills, so that no other intent claims them. Replace them with your own.
 nlu:
