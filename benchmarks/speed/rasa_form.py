@@ -24,10 +24,10 @@ RULES = """
 version: "3.1"
 rules:
   - rule: start the form
-    steps: [{intent: fill}, {action: form}, {active_loop: form}]
+    steps: [{intent: fill}, {action: survey}, {active_loop: survey}]
   - rule: submit the form
-    condition: [{active_loop: form}]
-    steps: [{action: form}, {active_loop: null}, {action: utter_goodbye}]
+    condition: [{active_loop: survey}]
+    steps: [{action: survey}, {active_loop: null}, {action: utter_goodbye}]
 """
 
 
@@ -38,12 +38,12 @@ def write_bot(folder: Path) -> Path:
     (folder / "data" / "form.yml").write_text(RULES)
     domain = YAML(typ="safe").load(ROOT / "domain.yml")
     domain["intents"].append("fill")
-    domain["forms"] = {"form": {"required_slots": SLOTS}}
+    domain["forms"] = {"survey": {"required_slots": SLOTS}}
     buttons = [{"title": title, "payload": "/answer"} for title in ("Yes", "No")]
     for slot in SLOTS:
         asked = {
             "type": "from_text",
-            "conditions": [{"active_loop": "form", "requested_slot": slot}],
+            "conditions": [{"active_loop": "survey", "requested_slot": slot}],
         }
         domain["slots"][slot] = {"type": "any", "mappings": [asked]}
         domain["responses"][f"utter_ask_{slot}"] = [{"text": "Is it so?", "buttons": buttons}]
