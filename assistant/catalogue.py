@@ -11,6 +11,7 @@ from pathlib import Path
 from askfew.assistant.config.settings import QuestionnaireSettings
 from askfew.assistant.failures import log_failure
 from askfew.inputs.errors import UserError
+from askfew.skills.matcher import Matcher
 from askfew.store.models import Models
 from askfew.surveys.questionnaire import MODEL_FILE, WORDING_FILE, Questionnaire
 
@@ -26,6 +27,8 @@ class Shelf:
         self.current = self._local = Questionnaire.load(settings.path)
         self._loaded = {self._local.version: self._local}
         self._offered = False
+        self.matcher = Matcher({name: settings.examples})
+        """Bids for it, as for a skill that cannot bid for itself."""
 
     async def version(self, version: str) -> Questionnaire | None:
         """The questionnaire with that model, or None if it is no longer kept."""

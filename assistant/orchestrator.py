@@ -68,6 +68,9 @@ class Orchestrator:
 
         query, likely = await self.learner.consult(shortlist)
         bids = await self.panel.bids(text, likely)
+        for name, shelf in self.interviewer.catalogue.items():
+            if name in likely and (bid := shelf.matcher.bid(text)):
+                bids.bids[name] = bid
         return query, bids.bids, [name for name in likely if name not in bids.failed]
 
     async def route(self, talk: Talk, text: str) -> bool:

@@ -15,6 +15,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
+from askfew.policies.routing.decision import Bid
 from askfew.skills.values import Examples
 
 RIDGE = 0.5
@@ -52,6 +53,12 @@ class Matcher:
             scores[self._exact[words]] = math.inf
         nearest = heapq.nlargest(count, scores, key=scores.__getitem__)
         return [(intent, min(max(scores[intent], 0.0), 1.0)) for intent in nearest]
+
+    def bid(self, text: str) -> Bid | None:
+        """The nearest intent as a bid, or None if there are no examples."""
+        for intent, confidence in self.rank(text, 1):
+            return Bid(intent if confidence else None, confidence)
+        return None
 
 
 class _Block:

@@ -42,11 +42,7 @@ class Skill(ABC):
         self.matcher = Matcher(self.examples)
 
     def bid_from_examples(self, text: str) -> Bid | None:
-        best = self.matcher.rank(text, 1)
-        if not best:
-            return None
-        intent, confidence = best[0]
-        return Bid(intent if confidence else None, confidence)
+        return self.matcher.bid(text)
 
     async def bid(self, text: str) -> Bid | None:
         """Say how well the text fits, with no side effect."""

@@ -8,6 +8,7 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from importlib.resources import files
 from typing import Any
 
+from hiredis import pack_command
 from redis.asyncio import Redis, RedisCluster
 from redis.asyncio.retry import Retry
 from redis.backoff import NoBackoff
@@ -39,6 +40,29 @@ class Script:
 COMPACT = Script("compact")
 
 
+class Bare:
+    """Sends commands whose replies need no parsing, for half the CPU of the client's own path."""
+
+    def __init__(self, client: Redis) -> None:
+        self._pool: Any = client.connection_pool
+        self._idle: list[Any] = []
+
+    async def execute_command(self, *command: Argument) -> Any:
+        connection = self._idle.pop() if self._idle else await self._pool.get_connection()
+
+        async def attempt() -> Any:
+            await self._pool.ensure_connection(connection)
+            await connection.send_packed_command([pack_command(command)], check_health=False)
+            return await connection.read_response()
+
+        try:
+            return await connection.retry.call_with_retry(
+                attempt, lambda _: connection.disconnect()
+            )
+        finally:
+            self._idle.append(connection)  # One that failed or was cancelled has closed itself.
+
+
 class Database:
     """A command whose connection breaks is sent again, so every write must be safe to repeat."""
 
@@ -46,12 +70,14 @@ class Database:
         self.clustered = isinstance(client, RedisCluster)
         self._client: Any = client
         self._bulk_client: Any = bulk_client
+        self._script_client: Any = Bare(client) if isinstance(client, Redis) else client
         # Both kinds of client fail rather than wait when their connections run out.
         self._free = asyncio.Semaphore(CONNECTIONS)
 
     async def call(self, *command: Argument, bulk: bool = False, **node: object) -> Any:
         """Run a command. `bulk` allows the time that a snapshot or a model takes to travel."""
-        client = self._bulk_client if bulk else self._client
+        quick_client = self._script_client if command[0] == "EVALSHA" else self._client
+        client = self._bulk_client if bulk else quick_client
         seconds = BULK_TIMEOUT_SECONDS if bulk else TIMEOUT_SECONDS
         try:
             async with asyncio.timeout(seconds) as deadline, self._free:

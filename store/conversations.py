@@ -57,6 +57,9 @@ class Held:
         self._token, self._read_token = os.urandom(TOKEN_BYTES), b""
         self._lease, self._state = self._key("lease"), self._key("state")
         self._leased = False
+        # Most turns end within a millisecond, and a timer costs less than a task.
+        self._keeper: asyncio.TimerHandle | asyncio.Task[None]
+        self._keeper = asyncio.get_running_loop().call_later(LEASE_SECONDS / 3, self._keep_lease)
         self._records: dict[str, PendingDecision | Menu] = {}
         self._written: list[str] = []
         self._commands: list[Argument] = []
@@ -132,10 +135,13 @@ class Held:
             self._read_token, self.is_new = got[0][:TOKEN_BYTES], False
             self.state = read(got[0][TOKEN_BYTES:], _conversation)
 
-    async def _keep_lease(self) -> None:
-        while True:
-            await asyncio.sleep(LEASE_SECONDS / 3)
-            await self._extend(LEASE_SECONDS)
+    def _keep_lease(self) -> None:
+        async def renew() -> None:
+            while True:
+                await self._extend(LEASE_SECONDS)
+                await asyncio.sleep(LEASE_SECONDS / 3)
+
+        self._keeper = asyncio.create_task(renew())
 
     async def _extend(self, seconds: int) -> None:
         with suppress(StoreDown):  # The lease then runs out by itself.
@@ -160,7 +166,6 @@ class Conversations:
     async def hold(self, address: Address, delivery: str | None = None) -> AsyncIterator[Held]:
         """Wait for the conversation's turn. Leaving without a commit changes nothing."""
         held = Held(self._database, self._keys, self._retention, address)
-        keeper = asyncio.create_task(held._keep_lease())
         try:
             await held._acquire(delivery)
             yield held
@@ -168,7 +173,7 @@ class Conversations:
             held._leased = False  # Waiting on Redis again would only delay the apology.
             raise
         finally:
-            keeper.cancel()
+            held._keeper.cancel()
             if held._leased:
                 await held._extend(0)
 

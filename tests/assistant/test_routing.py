@@ -168,3 +168,8 @@ async def test_a_chat_model_that_ends_on_a_question_yields_to_a_sure_skill(open_
     for text in ("weather forecast", "Oslo"):
         assert await person.say(text) == "Which city?"
     assert await person.say("when is payday") == "Payday is the 25th."
+
+
+async def test_free_text_reaches_a_questionnaire_in_shadow_mode_too(open_assistant):
+    person = Person(await open_assistant(router={"shadow": True}))
+    assert "Laptop check" in await person.say("the laptop screen is broken")
