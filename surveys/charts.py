@@ -96,6 +96,7 @@ def line_chart(
     y_label: str,
     x_format: Format = plain,
     y_format: Format = plain,
+    x_range: tuple[float, float] | None = None,
     y_range: tuple[float, float] | None = None,
     mark: tuple[float, str] | None = None,
     width: int = 720,
@@ -103,7 +104,7 @@ def line_chart(
 ) -> Markup:
     """Lines with their bands and a legend. `mark` is a labelled vertical line at some x."""
     points = [point for line in series for point in line.points()]
-    x = _Axis.over([point[0] for point in points], 60, width - 14)
+    x = _Axis.over(x_range or [point[0] for point in points], 60, width - 14)
     y = _Axis.over(y_range or [v for point in points for v in point[1:]], height - 44, 28)
     parts = [_element("text", y_label, x=0, y=11, class_="tick")]
     for tick in y.ticks:

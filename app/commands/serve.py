@@ -60,8 +60,9 @@ def demo(
     from askfew.assistant.config.settings import load_settings
 
     settings = load_settings(prepare(folder))
-    routing = {"algorithm": "ilinucb", "encoder": "glove"} if paper else {}
+    routing: dict[str, object] = {"algorithm": "ilinucb", "encoder": "glove"} if paper else {}
     routing |= {"encoder": str(encoder.resolve())} if encoder else {}
+    routing |= {"link_window_seconds": traffic.LINK_WINDOW_SECONDS} if simulate else {}
     router = settings.router.model_copy(update=routing)
     namespace = "paper" if paper else settings.namespace
     settings = settings.model_copy(update={"router": router, "namespace": namespace})

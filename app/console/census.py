@@ -15,7 +15,7 @@ from askfew.store.archive import Archive
 from askfew.store.records import FinishedRun
 from askfew.surveys.questionnaire import Questionnaire
 
-PATIENCE_SECONDS = 0.3
+PATIENCE_SECONDS = 0.5
 REST = 50
 """A count is kept for this many times as long as it took, which bounds its share of the CPU."""
 QUICK_SECONDS = 0.05

@@ -17,6 +17,8 @@ from askfew.assistant.talk import SIMULATED
 from askfew.surveys.questionnaire import Question
 
 VISITS_PER_SECOND = 10.0
+LINK_WINDOW_SECONDS = 10
+"""Made-up people read fast, and unclicked links should count while someone is still watching."""
 MOST_AT_ONCE = 50
 PEOPLE = 500
 ORIGIN = "http://simulated.invalid"
