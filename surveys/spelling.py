@@ -2,13 +2,13 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from difflib import get_close_matches
 
-_YES = "yes y true t 1 1.0 1,0 checked ja oui si sí sì sim da tak wahr vrai verdadero 是 はい да"
-_NO = (
-    "no n false f 0 0.0 0,0 unchecked nein non nee nej nei não nie falsch faux falso 否 いいえ нет"
-)
+_YES = """yes y true t 1 1.0 1,0 checked ja j oui si sí sì sim da tak ano evet wahr vrai verdadero
+    是 はい да"""
+_NO = """no n false f 0 0.0 0,0 unchecked nein non nee nej nei ne não nie hayır falsch faux falso
+    否 いいえ нет"""  # noqa: RUF001 (Turkish)
 _YES_OR_NO = dict.fromkeys(_YES.split(), "yes") | dict.fromkeys(_NO.split(), "no")
 _INVISIBLE = dict.fromkeys([*range(9), *range(14, 28), 0x7F, 0xAD, 0x200B, 0x2060, 0xFEFF])
 _PLAIN_FORMS = str.maketrans("\u2018\u2019\u201c\u201d\u2013\u2014\u2212", "''\"\"---")
@@ -42,6 +42,12 @@ def without_markup(text: str) -> str:
 def yes_or_no(text: str) -> str | None:
     """Which of "yes" and "no" a table means by this text, if either."""
     return _YES_OR_NO.get(fold(text).removesuffix("."))
+
+
+def are_yes_and_no(texts: Collection[str]) -> bool:
+    """Whether the texts are just yes and no, however spelled. T, F and N are three things."""
+    letters = [yes_or_no(text) for text in texts if len(text) == 1 and text.isalpha()]
+    return set(map(yes_or_no, texts)) == {"yes", "no"} and len(set(letters)) == len(letters)
 
 
 def as_words(name: str) -> str:

@@ -18,11 +18,9 @@ from askfew.inputs.errors import UserError
 from askfew.surveys.spelling import quoted
 from askfew.surveys.tables import limits
 from askfew.surveys.tables.cells import Cells, Indices
-from askfew.surveys.tables.numbers import looks_numeric
+from askfew.surveys.tables.footers import footer, subtotals
 from askfew.surveys.tables.source import Row, Source
 
-_TOTAL = re.compile(r"(?i)(grand )?(totals?|totale|sum|summe|gesamt)\s*:?")
-_REMARK = re.compile(r"\D\S*(:| \S+) \S")
 _FOOTER_ROWS = 5
 
 
@@ -51,11 +49,14 @@ def read_body(source: Source, header: Sequence[Row], pad_rows: bool) -> Body:
     unwanted = [
         _rows_like(cells, columns, table.num_rows) for cells in [[], *(r.cells for r in header)]
     ]
-    rows = np.delete(np.arange(table.num_rows), np.concatenate(unwanted))
+    decimal = "," if source.separator == ";" else "."
+    if len(partial := subtotals(columns, decimal)):
+        notes.append(f"Skipped the rows of subtotals: {len(partial):,}.")
+    rows = np.delete(np.arange(table.num_rows), np.concatenate([*unwanted, partial]))
     for _ in range(_FOOTER_ROWS):
-        if len(rows) < 3 or not (footer := _footer(columns, rows)):
+        if len(rows) < 3 or not (label := footer(columns, rows, decimal)):
             break
-        notes.append(f"Skipped the closing row {quoted(footer)}.")
+        notes.append(f"Skipped the closing row {quoted(label)}.")
         rows = rows[:-1]
     if not len(rows):
         raise no_rows
@@ -155,17 +156,3 @@ def _rows_like(cells: Sequence[str], columns: Sequence[Cells], count: int) -> In
         if not len(rows):
             break
     return rows
-
-
-def _footer(columns: Sequence[Cells], rows: Indices) -> str | None:
-    """The text of the last row if it is a total or a remark, and not somebody's answers."""
-    last = [column.only(rows[-1:]).texts[0] for column in columns]
-    label, *others = last
-    if len(columns) > 2 and not any(others):
-        closes = bool(_REMARK.match(label))
-    else:
-        closes = bool(_TOTAL.fullmatch(label)) and all(looks_numeric(c) for c in others if c)
-    first = columns[0]
-    if closes and first.counts[first.codes[rows[-1]]] == 1:
-        return label
-    return None

@@ -8,6 +8,7 @@ import numpy as np
 from askfew.surveys.spelling import yes_or_no
 from askfew.surveys.tables.cells import Mask
 from askfew.surveys.tables.kinds import Found
+from askfew.surveys.tables.missing_codes import without_codes
 from askfew.surveys.tables.numbers import is_gap
 from askfew.surveys.wording import Condition
 
@@ -41,7 +42,7 @@ def with_conditions(questions: Sequence[Found]) -> list[Found]:
 def _answered(question: Found) -> Mask:
     first = question.fields[0]
     if question.wording.kind == "number":
-        return ~np.isnan(first.numbers.values)[first.cells.codes]
+        return ~np.isnan(without_codes(first.numbers.values[first.cells.codes]))
     answered = np.full(len(first.sheet), bool(question.wording.blank))
     for field in question.fields:
         answered |= np.array([not is_gap(text) for text in field.cells.texts])[field.cells.codes]

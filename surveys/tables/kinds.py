@@ -7,8 +7,16 @@ from typing import Any
 
 import numpy as np
 
-from askfew.surveys.spelling import as_question, as_words, fold, without_markup, yes_or_no
+from askfew.surveys.spelling import (
+    are_yes_and_no,
+    as_question,
+    as_words,
+    fold,
+    without_markup,
+    yes_or_no,
+)
 from askfew.surveys.tables.headers import Heading
+from askfew.surveys.tables.missing_codes import without_codes
 from askfew.surveys.tables.numbers import is_gap, looks_numeric
 from askfew.surveys.tables.options import (
     MAX_OPTIONS,
@@ -146,15 +154,20 @@ def _lists_of_codes(field: Field, sample: Sequence[str]) -> bool:
     if not all(re.fullmatch(r"\d\d?(, ?\d\d?)*", text) for text in sample):
         return False
     commas = max(text.count(",") for text in sample)
-    return commas > 1 or (commas == 1 and field.sheet.header.tool == "Qualtrics")
+    pairs = [text.replace(" ", "").split(",") for text in sample if "," in text]
+    # Decimals do not all rise from one code to another, unless they are halves.
+    rising = all(int(pair[0]) < int(pair[1]) and pair[1] in sample for pair in pairs)
+    varied = len({pair[1] for pair in pairs}) > 1
+    qualtrics = field.sheet.header.tool == "Qualtrics"
+    return commas > 1 or (commas == 1 and (qualtrics or (rising and varied)))
 
 
 def _numeric(field: Field) -> dict[str, Any] | str:
     """An amount, unless a few whole numbers look like the codes of options."""
-    numbers_of(field)
-    values = field.numbers.values
-    filled = ~np.isnan(values)
-    codes, places = np.unique(values[filled], return_inverse=True)
+    values = numbers_of(field)
+    # A large code may be an option, such as 99 for "other". A negative one is none.
+    values = values[~np.isnan(np.where(values < 0, without_codes(values), values))]
+    codes, rows = np.unique(values, return_counts=True)
     if len(codes) == 1:
         return _yes_no(field, answers_in(field.cells), insist=False) or _CONSTANT
     if len(codes) > MAX_CODES or (codes % 1).any():
@@ -162,9 +175,14 @@ def _numeric(field: Field) -> dict[str, Any] | str:
     if codes.tolist() == [0, 1]:
         return {"kind": "yesno", "options": YES_NO}
     scale = codes[0] == 1 and codes[-1] <= MAX_CODES
-    rows = np.bincount(places, field.cells.counts[filled])
     sparse = codes[-1] - codes[0] > 3 * len(codes) and rows.min() >= 3
-    if not (scale or sparse) or _UNIT_IN_NAME.search(field.name) or _counts(field.heading):
+    grouped = field.cells.matching(r"\d[.,' \x{A0}\x{202F}]\d{3}\b|[$€£]").any()
+    if (
+        not (scale or sparse)
+        or grouped
+        or _UNIT_IN_NAME.search(field.name)
+        or _counts(field.heading)
+    ):
         return _number(field)
     options = {f"{code:.0f}": f"{code:.0f}" for code in codes}
     return {"kind": "choice", "options": options} | _ordered(scale and len(codes) > 2)
@@ -176,7 +194,7 @@ def _counts(heading: Heading) -> bool:
 
 
 def _number(field: Field) -> dict[str, Any] | str:
-    heading, values = field.heading, numbers_of(field)
+    heading, values = field.heading, without_codes(numbers_of(field))
     values = values[~np.isnan(values)]
     if not len(values):
         return "empty"
@@ -198,7 +216,7 @@ def _coded(field: Field) -> dict[str, Any]:
 
 
 def _yes_no(field: Field, answers: Mapping[str, int], insist: bool) -> dict[str, Any] | None:
-    sides = {answer: yes_or_no(answer) for answer in answers if fold(answer) != "na"}
+    sides = {answer: yes_or_no(answer) for answer in answers if fold(answer) not in ("na", "-")}
     if len(sides) == 1 and sum(answers.values()) < len(field.sheet):
         mark = fold(next(iter(sides)))
         if (
@@ -206,7 +224,7 @@ def _yes_no(field: Field, answers: Mapping[str, int], insist: bool) -> dict[str,
             or yes_or_no(mark) == "yes"
         ):
             return {"kind": "yesno", "options": YES_NO, "blank": "no"}
-    if set(sides.values()) == {"yes", "no"} or (insist and None not in sides.values()):
+    if are_yes_and_no(sides) or (insist and None not in sides.values()):
         words = sorted(sides, key=answers.__getitem__)
         foreign = {sides[w]: w.capitalize() for w in words if w.isalpha() and len(w) > 1}
         foreign = {

@@ -15,14 +15,19 @@ from numpy.typing import NDArray
 from askfew.surveys.spelling import fold, plain_forms
 from askfew.surveys.tables.cells import Cells, Mask, take, to_numpy
 
-_MACHINE_GAP = r"|nan|null|nat|<na>|\\n|\?|\.|#(n/a|nv|null!|div/0!|value!|ref!|num!|name\?)"
+_MACHINE_GAP = (
+    r"|nan|null|nat|<na>|\\n|\?|\.|-99+(\.0)?|#(n/a|nv|null!|div/0!|value!|ref!|num!|name\?)"
+)
 _GAP_IN_NUMBERS = re.compile(
     rf"{_MACHINE_GAP}|n[./]? ?[ad]\.?|k\. ?a\.|none|nil|-+|\.+|missing|unknown|unsure|not sure|dk"
     r"|(i )?(don'?t|do not) know|no (answer|response|data)|refused|declined|skipped|\(blank\)"
     r"|not (applicable|available|answered)|prefer not to (say|answer)"
 )
 _GAP_IN_TEXT = re.compile(_MACHINE_GAP)
-_CURRENCY = r"(?:[A-Z]{0,2}[$€£¥₹]|USD|EUR|GBP|CHF)"
+_CURRENCY = (
+    r"(?:[A-Z]{0,2}[$€£¥₹₩₽₺]|USD|EUR|GBP|CHF|CAD|AUD|INR|JPY|[SN][EO]K|DKK|PLN|kr\.?|Rs\.?)"
+)
+_MAGNITUDES = {"k": 1e3, "m": 1e6, "mn": 1e6, "b": 1e9, "bn": 1e9}
 _DRESSED = re.compile(
     rf"(?P<minus>-)?\+?(?:(?P<currency>{_CURRENCY}) ?)?(?P<sign>-)?"
     r"(?P<digits>[.,]?[0-9][0-9.,' ]*?)(?P<exponent>[eE][+-]?[0-9]{1,3})?(?P<trailing>-)?"
@@ -35,6 +40,8 @@ _DIGITS = {
     for mark, other in [(".", ","), (",", ".")]
 }
 _PLAIN = {m: rf"^-?(\d{{1,30}}([{m}]\d*)?|[{m}]\d+)([eE][+-]?\d\d?)?$" for m in ".,"}
+# Below these, a bare number may be on another scale: 0.2 among 15%, or 900 among 28k.
+_DOUBTFUL_BARE = {"%": 1, "k": math.inf}
 _SAMPLE = 50
 
 
@@ -69,19 +76,25 @@ def _read(text: str) -> _Reading:
     text = plain_forms(text).removeprefix("'")
     if text.startswith('="') and text.endswith('"'):
         text = text[2:-1]
-    elif text.startswith("(") and text.endswith(")"):
-        text = f"-{text[1:-1]}"
+    elif "(" in text[:3] and text.endswith(")"):  # An accountant's minus: (20) or $(20).
+        text = text[:-1].replace("(", "-", 1)
+    text = re.sub(r"(?<=\d)[.,]--?", "", text)  # 12,- is a price without cents.
     if len(text) > 60 or not (parts := _DRESSED.fullmatch(text)):
         return _Reading({})
     sign = "-" if parts["minus"] or parts["sign"] or parts["trailing"] else ""
+    unit, factor = parts["currency"] or parts["unit"], 1.0
+    if parts["currency"] and parts["unit"] and not re.fullmatch(_CURRENCY, parts["unit"]):
+        if parts["unit"].lower() not in _MAGNITUDES:
+            return _Reading({})
+        factor = _MAGNITUDES[parts["unit"].lower()]
     by_mark = {}
     for mark, pattern in _DIGITS.items():
         if digits := pattern.fullmatch(parts["digits"]):
             whole = digits[1].replace(digits[2], "") if digits[2] else digits[1]
             value = float(f"{sign}0{whole}.{(digits[5] or '')[1:]}{parts['exponent'] or ''}")
-            if math.isfinite(value):
-                by_mark[mark] = value
-    return _Reading(by_mark, parts["currency"] or parts["unit"])
+            if math.isfinite(value * factor):
+                by_mark[mark] = value * factor
+    return _Reading(by_mark, unit)
 
 
 def looks_numeric(text: str) -> bool:
@@ -131,6 +144,8 @@ def read_numbers(cells: Cells, name: str, mark: str | None, usual: Callable[[], 
         raise Ambiguous(ambiguous)
     unit = _common_unit(units, cells, name, int(cells.counts[~np.isnan(values)].sum()))
     unreadable[[place for place in units if _unit_key(units[place]) != _unit_key(unit)]] = True
+    if ceiling := _DOUBTFUL_BARE.get(_unit_key(unit)):
+        unreadable |= plain & (values > 0) & (values < ceiling)
     values[unreadable] = np.nan
     return Numbers(values, unreadable, unit)
 

@@ -8,12 +8,16 @@ from itertools import pairwise
 from askfew.surveys.spelling import fold, without_markup
 from askfew.surveys.tables.cells import Cells
 from askfew.surveys.tables.numbers import is_gap
+from askfew.surveys.tables.scales import arrange
 from askfew.surveys.tables.screening import holds_contact
 
 MAX_OPTIONS = 60
 OTHER = "Other"
 _WHOLE = re.compile(r"'?([+-]?\d{1,15}([.,]0{1,2}|[.,]0{4,})?|\d([.,]\d+)?e\+\d\d?)")
 _JOINERS = ";|,"
+_LONGEST_SCALE = 12
+_QUOTED = r"\"[^\"]*\"|'[^']*'"
+_ARRAY = re.compile(rf"\[((?:{_QUOTED})(, ?)?)*\]")
 
 
 def key_of(text: str) -> str:
@@ -46,19 +50,21 @@ def answers_in(cells: Cells) -> dict[str, int]:
 
 def common(counts: Mapping[str, int]) -> list[str]:
     """The answers that are options, and not something that one person wrote in."""
-    once = [answer for answer, count in counts.items() if count == 1]
-    rows = sum(counts.values())
-    written_in = len(once) > max(1, rows / 2) or (rows >= 50 and len(once) > 2)
-    kept = [
-        answer
-        for answer, count in counts.items()
-        if not (count == 1 and (written_in or answer.count(" ") > 5)) and not holds_contact(answer)
-    ]
+    once = {answer for answer, count in counts.items() if count == 1}
+    mostly_once = len(once) > max(1, sum(counts.values()) / 2)
+    if not mostly_once and len(counts) <= _LONGEST_SCALE and arrange(list(counts))[1]:
+        once = set()  # The rare ends of a scale.
+    elif not mostly_once and len(once) <= 2:
+        spaces = max((answer.count(" ") for answer in counts.keys() - once), default=0)
+        once = {answer for answer in once if answer.count(" ") > max(1, min(spaces, 5))}
+    kept = [answer for answer in counts if answer not in once and not holds_contact(answer)]
     return sorted(kept, key=lambda answer: (-counts[answer], fold(answer)))[:MAX_OPTIONS]
 
 
 def ticks_in(answers: Mapping[str, int], insist: bool = False) -> dict[str, int] | None:
     """The boxes ticked, with their counts, if the answers are lists like "Cough;Fever"."""
+    if answers and all(map(_ARRAY.fullmatch, answers)):
+        return tally((tick, rows) for answer, rows in answers.items() for tick in _items(answer))
     for joiner in _JOINERS:
         if not any(joiner in answer for answer in answers):
             continue
@@ -75,6 +81,11 @@ def ticks_in(answers: Mapping[str, int], insist: bool = False) -> dict[str, int]
         if insist or listed:
             return ticks
     return dict(answers) if insist else None
+
+
+def _items(array: str) -> list[str]:
+    """The texts in a list as databases and pandas write it: ["Cough", "Fever"]."""
+    return [item[1:-1] for item in re.findall(_QUOTED, array)]
 
 
 def _rejoined(lists: dict[str, list[str]], joiner: str) -> dict[str, list[str]]:
@@ -96,6 +107,7 @@ def _rejoined(lists: dict[str, list[str]], joiner: str) -> dict[str, list[str]]:
 
 def split_ticks(text: str, options: Mapping[str, str]) -> tuple[set[str], bool]:
     """The options (by key) that a list names, and whether it names anything else."""
+    text = ";".join(_items(text)) if _ARRAY.fullmatch(text) else text
     pieces = re.split(f"([{_JOINERS}])", text)
     found, stray, at = set(), False, 0
     while at < len(pieces):

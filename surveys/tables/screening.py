@@ -1,6 +1,7 @@
 """Columns that say who answered or when, and so must never become questions."""
 
 import re
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -9,14 +10,18 @@ from askfew.surveys.tables.numbers import is_gap, looks_numeric
 from askfew.surveys.tables.sheet import Field
 
 FREE_TEXT = "free text"
+PERSONAL = "personal details"
 _MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _CONTACTS = {
     "e-mail addresses": r"[^\s@]@[\w-]+\.\w",
     "IP addresses": r"\b\d{1,3}(\.\d{1,3}){2}\.(\d{1,3}\b|[x*])|^([0-9a-f]{0,4}:){3,7}[0-9a-f]*$"
     r"|^[0-9a-f]{0,4}(:[0-9a-f]{1,4})*::[0-9a-f]",
     "web addresses": r"https?://|^www\.",
-    "phone numbers": r"^\+\d[\d ()./-]{8,}$|\(?\b\d{3}\)?[ .-]\d{3}[.-]\d{4}\b"
-    r"|^0\d{2,4}[ /]\d[\d ]{5,}$",
+    "phone numbers": r"^\+\d[\d ()./-]{8,}$|\(?\b\d{3}\)?[ .-]\d{3}[ .-]\d{4}\b"
+    r"|^0\d{2,4}[ /]\d[\d ]{5,}$|^\(?0[1-9]([ ()./-]{0,2}\d){7,13}$",
+    # Social security, card and bank account numbers, and British post codes.
+    PERSONAL: r"\b\d{3}-\d\d-\d{4}\b|\b\d{4}([ -]\d{4}){3}\b|^[a-z]{2}\d\d ?[a-z\d]{4}( ?\d{4}){2}"
+    r"|^[a-z]{1,2}\d[a-z\d]? \d[abd-hjlnp-uw-z]{2}$",
 }
 _SHAPES = {
     reason: re.compile(pattern)
@@ -24,7 +29,7 @@ _SHAPES = {
         **_CONTACTS,
         "dates or times": r"^\d{4}([-/.])\d\d?\1\d\d?|^\d\d?([-/.]) ?\d\d?\2 ?(\d{4}|\d\d)\b"
         rf"|^(\w+,? )?(\d\d?\.?[ -]{_MONTH}[ ,-]+\d\d|{_MONTH} \d\d?(st|nd|rd|th)?,? \d\d)"
-        r"|^\d\d?:\d\d(:\d\d(\.\d+)?)?( ?[ap]m)?$",
+        r"|^(\d+ days?,? )?\d\d?:\d\d(:\d\d(\.\d+)?)?( ?[ap]m)?$",
         "an id": r"^[0-9a-f]{8}-[0-9a-f]{4}-|^[0-9a-f]{24,}$",
     }.items()
 }
@@ -39,16 +44,64 @@ _ROW_NUMBER_NAME = re.compile(
     r"index|idx|row|rownames|no\.?|nr\.?|number|key|pid|respondent|participant|subject|record"
     r"|patient|customer|user|case|ticket|(.* )?(ref|reference|code|number|no|nr|key)"
 )
-_PERSON_NAME = re.compile(
-    r"(what is |what's )?(your |the )?((first|last|full|given|family|middle|user|customer|patient"
-    r"|respondent|employee|contact) ?)?name|surname|vorname|nachname|prénom|nom|nombre|apellidos?"
+_ROLE = (
+    r"(user|customer|client|patient|respondent|participant|employee|student|member|contact|person"
+    r"|applicant|candidate|guest|child|parent|doctor|physician|nurse|teacher|agent|manager|owner"
+    r"|author|assignee|interviewer|kunde|kunden|mitarbeiter|teilnehmer|cliente|paciente|klant)"
 )
-_CONTACT_NAME = re.compile(
-    r"(what is |what's )?(your )?(e ?mail( address)?|ip( address)?|((home|street|postal) )?address"
-    r"|(tele|mobile |cell )?phone( number)?|date of birth|dob|(zip|post|postal) ?code|zip)"
+_NAME = (
+    r"((first|last|full|given|family|middle|maiden|nick|sur|vor|nach|voor|achter|f|l) ?)?"
+    r"(name|naam)|pr[eé]nom|nom|nombre|nome|cognome|sobrenome|apellidos?|imię|nazwisko|navn|namn"
+    r"|имя|фамилия|фио|姓名|氏名|名前"
 )
-_TIME_NAME = re.compile(
-    r".*\b(timestamp|datetime|date|zeitstempel|(created|updated|submitted)( at)?)"
+_NUMBER = r"(number|nummer|numero|número|numéro|no|nr|num|#)"
+# A reason, the names that suggest it, and what most cells must hold as well: a column called
+# "phone" may hold makes, and one called "address" may hold "urban" and "rural".
+_NAMED = [
+    (reason, re.compile(name), re.compile(cell))
+    for reason, name, cell in [
+        (
+            "names",
+            rf"({_ROLE}('?s)? ?)?({_NAME})((,| and| et| y| e| i| und| &) ({_NAME}))?"
+            rf"( complet[o]?| of (the )?{_ROLE})?",
+            r"[^\W\d]",
+        ),
+        (
+            PERSONAL,
+            r"(.* )?(tel|t[eé]l[eé](ph|f)o+n[eo]?|(cell)?phone|mobile?|cell|handy|celular|fax)"
+            rf"( ?{_NUMBER})?",
+            r"(\d\D{0,2}){7}",
+        ),
+        (
+            PERSONAL,
+            r"(.* )?(zip|(zip|post|postal|pin) ?code|plz|postleitzahl|c[oó]d(e|igo) postal|cep)",
+            r"\d{3}|^[a-z]{1,2}\d",
+        ),
+        (
+            PERSONAL,
+            r"(.* )?(add?ress?e?|anschrift|street|strasse|direcci[oó]n|indirizzo|endereço)"
+            r"( line)?( ?\d)?",
+            r"\d\W+\w{3}|[^\W\d]{3}\W+\d",
+        ),
+        (PERSONAL, r"(.* )?(e[ -]?mail|handle|login)( address)?", r"@|[a-z]\.[a-z]"),
+        (PERSONAL, r"(.* )?(password|passwort|passcode)", r"^\S+$"),
+        (
+            "dates or times",
+            r"(.* )?(timestamp|datetime|date|zeitstempel|\w*datum|fecha|dob|birth ?(date|day)"
+            r"|(created|updated|modified|submitted)( at)?)( (of|de) \w+)?",
+            rf"^[2-9]\d{{4}}|^\d{{6}}|\d\W*{_MONTH}",
+        ),
+        (
+            "an id",
+            rf"(.* )?(\w*nummer|\w*nr|{_NUMBER}|({_ROLE}|emp|pat|cust|subj|resp|acct)id)",
+            r"^\D{0,5}\d{4,}$",
+        ),
+    ]
+]
+_ROLE_NAME = re.compile(rf"{_ROLE}|\w+ed (by|to)")
+_AROUND_A_NAME = re.compile(
+    r"^(q?\d+[.):] )?((what is|what's|please enter|enter) )?((your|the|ihre?|votre) )?"
+    r"|[?:*. ]*(\([^()]*\))?[?:*. ]*$"
 )
 _REMARK_NAME = re.compile(
     r"((any|other|additional|further|your|general) )*(comments?|notes?|remarks?|feedback"
@@ -69,12 +122,11 @@ def screen(field: Field) -> str | None:
     sample = [text for text in sample if not is_gap(text, among_numbers=True)]
     if all(map(yes_or_no, sample)):
         return None
-    numeric = sum(map(looks_numeric, sample)) > len(sample) / 2
+    numeric = _mostly(looks_numeric, sample)
     for reason, shape in _SHAPES.items():
-        matching = sum(bool(shape.search(text)) for text in sample)
-        if matching > len(sample) / 2 and (len(sample) > 200 or _most_rows_match(field, shape)):
+        if _mostly(shape.search, sample) and (len(sample) > 200 or _most_rows_match(field, shape)):
             return reason
-    return _by_name(field, numeric) or (_serial(field) if numeric else None)
+    return _by_name(field, sample, numeric) or (_serial(field) if numeric else None)
 
 
 def _most_rows_match(field: Field, shape: re.Pattern[str]) -> bool:
@@ -86,27 +138,32 @@ def _most_rows_match(field: Field, shape: re.Pattern[str]) -> bool:
     return rows[True] > rows[False]
 
 
-def _by_name(field: Field, numeric: bool) -> str | None:
+def _by_name(field: Field, sample: Sequence[str], numeric: bool) -> str | None:
     heading, varied = field.heading, len(field.cells.distinct) > 12
     for written in filter(None, (heading.repeats or heading.name, heading.text)):
-        name = fold(as_words(written)).rstrip("?:*. ")
+        name = _AROUND_A_NAME.sub("", fold(as_words(written))[:200])
         if _ID_NAME.fullmatch(name):
             return "an id"
-        if _PERSON_NAME.fullmatch(name):
+        for reason, names, cell in _NAMED:
+            if names.fullmatch(name) and _mostly(cell.search, sample):
+                return reason
+        several = len(sample) > 4
+        if _ROLE_NAME.fullmatch(name) and several and _mostly(_is_full_name, field.cells.sample()):
             return "names"
-        if _CONTACT_NAME.fullmatch(name) and varied and (not numeric or _all_above(field, 500)):
-            return "personal details"
-        if _TIME_NAME.fullmatch(name) and numeric and _all_above(field, 20_000):
-            return "dates or times"
         if (_REMARK_NAME.fullmatch(name) or heading.open_ended) and not numeric:
-            sentences = any(text.count(" ") > 1 for text in field.cells.sample())
+            sentences = any(text.count(" ") > 1 for text in sample)
             if sentences or varied or heading.open_ended:
                 return FREE_TEXT
     return None
 
 
-def _all_above(field: Field, floor: float) -> bool:
-    return not (field.numbers.values <= floor).any()
+def _mostly(holds: Callable[[str], object], texts: Sequence[str]) -> bool:
+    return sum(bool(holds(text)) for text in texts) > len(texts) / 2
+
+
+def _is_full_name(text: str) -> bool:
+    words = text.split()
+    return 2 <= len(words) <= 4 and words[0][0].isupper() and words[-1][0].isupper()
 
 
 def _serial(field: Field) -> str | None:

@@ -39,9 +39,14 @@ class Field:
             ) from None
 
     def _usual_mark(self) -> str:
-        """A comma between cells suggests a decimal point, and a semicolon casts doubt on it."""
-        separator = self.sheet.source.separator
-        point = separator == "," or (separator != ";" and not self.cells.matching(",").any())
+        """A comma between cells suggests a decimal point, and a semicolon casts doubt on it.
+
+        So do euros, and 1.200 beside 900: no format pads only some of its numbers with zeros.
+        """
+        separator, has = self.sheet.source.separator, self.cells.matching
+        point = separator == "," or (separator != ";" and not has(",").any())
+        padded = has(r"\.\d\d0\b").any() and has(r"^\D*[1-9]\d*\D*$").any()
+        point = point and not padded and not has(r"(€|EUR).*\.\d|\.\d.*(€|EUR)").any()
         return self.sheet.shown_mark or ("." if point else "")
 
     def first_of(self, among: Mask) -> tuple[int, str]:

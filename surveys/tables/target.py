@@ -8,8 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from askfew.inputs.errors import UserError
-from askfew.surveys.spelling import as_words, fold, quoted
+from askfew.surveys.spelling import are_yes_and_no, as_words, fold, quoted, yes_or_no
 from askfew.surveys.tables.kinds import is_numeric
+from askfew.surveys.tables.missing_codes import without_codes
 from askfew.surveys.tables.numbers import is_gap
 from askfew.surveys.tables.options import answers_in, plain_code
 from askfew.surveys.tables.scales import arrange
@@ -28,7 +29,7 @@ def describe_target(field: Field, kind: Literal["classes", "number"] | None) -> 
     numeric = kind == "number" or is_numeric(field)
     name = field.heading.text or as_words(field.name)
     if numeric and kind != "classes":
-        values = np.unique(numbers_of(field))
+        values = np.unique(without_codes(numbers_of(field)))
         values = values[~np.isnan(values)]
         few = _FEW_CODES if _CLASS_NAME.fullmatch(fold(as_words(field.name))) else _FEW_VALUES
         amounts = len(values) > few or (values % 1).any()
@@ -53,6 +54,8 @@ def describe_target(field: Field, kind: Literal["classes", "number"] | None) -> 
 def _classes(field: Field, numeric: bool) -> tuple[str, ...]:
     counts = answers_in(field.cells)
     answers = [answer for answer in counts if not (numeric and is_gap(answer, among_numbers=True))]
+    if are_yes_and_no(answers):  # "Y" and "Yes" are one class, under the commoner spelling.
+        answers = list({yes_or_no(a): a for a in sorted(answers, key=counts.__getitem__)}.values())
     about = f"{field.sheet.source.path}: the target {quoted(field.name)}"
     if len(answers) < 2:
         has = f"is {quoted(answers[0])} in every row that has it" if answers else "is empty"
@@ -70,7 +73,7 @@ def _classes(field: Field, numeric: bool) -> tuple[str, ...]:
 def read_target(field: Field, outcome: OutcomeWording, classes: tuple[str, ...]) -> NDArray[Any]:
     """Each row's outcome as one of `classes` (None for a gap), or else as a number (NaN)."""
     if not classes:
-        return numbers_of(field)
+        return without_codes(numbers_of(field))
     labels = {value: entry.label for value, entry in outcome.classes.items()}
     options = by_key({value: labels.get(value) for value in classes})
     meanings = [match(text, options) for text in field.cells.texts]

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from askfew.policies.questionnaire.design import Column, Value
 from askfew.surveys.spelling import quoted, yes_or_no
+from askfew.surveys.tables.missing_codes import codes_beyond
 from askfew.surveys.tables.numbers import is_gap
 from askfew.surveys.tables.options import OTHER, key_of, split_ticks
 from askfew.surveys.tables.sheet import Field, Sheet
@@ -25,7 +26,7 @@ def read_values(
     """A value for each row, and a note if some cells are none of the column's options."""
     field = fields[0]
     if column.kind == "number":
-        return numbers_of(field), None
+        return _amounts(field, wording)
     options = by_key({option: wording.options.get(option) for option in column.options})
     if column.kind == "multi" and field.heading.parent and field.name != column.name:
         boxes = [box for box in fields if key_of(box.heading.part or "") in options]
@@ -44,6 +45,25 @@ def read_values(
             f"line {line}. They count as {taken}."
         )
     return field.cells.each_row([value for value, _ in meanings]), note
+
+
+def _amounts(field: Field, wording: QuestionWording) -> tuple[NDArray[np.float64], str | None]:
+    """The numbers less any codes for no answer, and a note if they do not fit the range."""
+    values, low, high = numbers_of(field), wording.low, wording.high
+    coded = codes_beyond(values, low, high)
+    amounts = np.where(coded, np.nan, values)
+    name, note = quoted(field.name), None
+    if coded.any():
+        codes = ", ".join(f"{code:g}" for code in np.unique(values[coded]))
+        note = (
+            f"{name} has {codes} in {coded.sum():,} of {len(values):,} rows, read as no answer. "
+            "If that is a real amount, widen `low` and `high` in questionnaire.yml."
+        )
+    elif low is not None and high is not None:
+        outside = ((values < low) | (values > high)).sum()
+        if outside > max(2, np.isfinite(values).sum() / 2):
+            note = f"{name} is mostly outside its range of {low:g} to {high:g}. Check its unit."
+    return amounts, note
 
 
 def numbers_of(field: Field) -> NDArray[np.float64]:

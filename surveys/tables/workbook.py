@@ -65,7 +65,7 @@ def as_csv(data: bytes, path: Path, name: str | None, wanted: Collection[str]) -
         if not visible:
             hint = suggest(name or "", book.sheet_names)
             raise UserError(f"{path} has no sheet {quoted(name or '')}. {hint}")
-        sheets = (book.get_sheet_by_name(title, load_merged_cells=False) for title in visible)
+        sheets = (book.get_sheet_by_name(title, load_merged_cells=True) for title in visible)
         sheet = max(sheets, key=lambda sheet: _fit(sheet, wanted))
     except CalamineError as error:
         raise UserError(
@@ -73,10 +73,32 @@ def as_csv(data: bytes, path: Path, name: str | None, wanted: Collection[str]) -
             "Save it again as xlsx or CSV, without a password."
         ) from None
     text = io.StringIO()
-    if sheet.height:
-        csv.writer(text, lineterminator="\n").writerows(map(_text, r) for r in sheet.iter_rows())
+    writer = csv.writer(text, lineterminator="\n")
+    for row in _rows(sheet):
+        writer.writerow(row)
+        check_expansion(path, text.tell())
     note = f"Read the sheet {quoted(sheet.name)}. Choose another with --sheet."
     return text.getvalue(), note if len(visible) > 1 else ""
+
+
+def _rows(sheet: CalamineSheet) -> Iterator[list[str]]:
+    """The rows as text. A cell that is merged down over several rows belongs to each of them."""
+    if not sheet.start:
+        return
+    bottoms = {
+        (top, left - sheet.start[1]): bottom
+        for (top, left), (bottom, _) in sheet.merged_cell_ranges or ()
+        if bottom > top
+    }
+    held: dict[int, tuple[int, str]] = {}
+    for line, cells in enumerate(sheet.iter_rows()):
+        row = list(map(_text, cells))
+        for column, text in enumerate(row if bottoms else ()):
+            if (line, column) in bottoms:
+                held[column] = bottoms[line, column], text
+            elif column in held and line <= held[column][0]:
+                row[column] = held[column][1]
+        yield row
 
 
 def _fit(sheet: CalamineSheet, wanted: Collection[str]) -> tuple[int, int]:

@@ -129,6 +129,41 @@ def test_a_bad_table_is_refused_with_its_cause(tmp_path, message):
         drafted(tmp_path, REFUSED[message])
 
 
+def test_a_cell_merged_down_belongs_to_each_of_its_rows(tmp_path):
+    book = openpyxl.Workbook()
+    for row in [[], ["site", "y"], ["North", 1], [None, 2], [None, 3], ["South", 4]]:
+        book.active.append([None, *row])
+    book.active.merge_cells("B3:B4")
+    cells = read_sheet(save(tmp_path, saved(book))).require_one("site").cells
+    assert cells.each_row(cells.texts).tolist() == ["North", "North", "", "South"]
+
+
+SALES = [[["East", "West"][n // 10], str(n % 7), "ab"[n % 2], str(100 + n * n)] for n in range(20)]
+
+
+@pytest.mark.parametrize(
+    ("place", "row"),
+    [
+        (20, ["合計", "57", "", "4470"]),
+        (20, ["", "", "", "4,470"]),
+        (20, ["", "", "Total:", "9"]),
+        (20, ["Average", "2.85", "", "223.5"]),
+        (10, ["East Total", "24", "", "1285"]),
+        (10, ["Subtotal", "24", "", "1285"]),
+    ],
+)
+def test_a_total_is_nobodys_answers(tmp_path, place, row):
+    rows = [["site", "visits", "plan", "outcome"], *SALES[:place], row, *SALES[place:]]
+    draft = drafted(tmp_path, rows)
+    assert draft.target.tolist() == [float(sale[3]) for sale in SALES]
+    assert draft.notes[0].startswith("Skipped the")
+
+
+@pytest.mark.parametrize("row", [["North", "57", "", "300"], ["Subtotal", "1", "a", "300"]])
+def test_a_row_that_only_resembles_a_total_is_kept(tmp_path, row):
+    assert len(drafted(tmp_path, [["site", "visits", "plan", "outcome"], *SALES, row]).target) == 21
+
+
 def test_lines_are_counted_through_cells_that_span_several(tmp_path):
     rows = [HEADER, [*BODY[0][:5], "Paris,\nTX", *BODY[0][6:]], [], ["x", *BODY[0][1:]], *BODY]
     with pytest.raises(UserError, match="line 5: 'age' has 'x'"):

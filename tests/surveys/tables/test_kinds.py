@@ -28,6 +28,10 @@ def numbered(pattern):
         (["Y", "n", "y", ""], "yesno", ["yes", "no"]),
         (["Ja", "Nein"], "yesno", ["yes", "no"]),
         (["Yes", "No", "N/A"], "choice", ["Yes", "No", "N/A"]),
+        (["J", "N", "-", "-99"], "yesno", ["yes", "no"]),
+        (["T", "F", "N"], "choice", ["F", "N", "T"]),
+        (["1", "2", "3", "-9"], "choice", ["1", "2", "3"]),
+        (["900", "1,200", "13,500"], "number", []),
         (["M", "F"], "choice", ["F", "M"]),
         (["NA", "EU", "APAC"], "choice", ["APAC", "EU", "NA"]),
         (["1", "2.0", "3", "5", "4"], "choice", ["1", "2", "3", "4", "5"]),
@@ -47,6 +51,9 @@ def numbered(pattern):
             "multi",
             ["Cough", "Fever, high", "Rash"],
         ),
+        (["1,2", "1", "2", "1,3", "3"], "multi", ["1", "2", "3"]),
+        (["1,5", "2,5", "1", "5"], "number", []),
+        (['["Cough", "Fever"]', "['Rash']", "[]"], "multi", ["Cough", "Fever", "Rash"]),
         (["1,2,3", "1", "2,3", "2", "1,3"], "multi", ["1", "2", "3"]),
     ],
 )
@@ -90,6 +97,17 @@ def test_a_scale_is_put_in_order(scale):
         ("x", numbered("2001:db8::{n}"), "IP addresses"),
         ("x", numbered("+1 555 010 {n:04}"), "phone numbers"),
         ("First name", ["Ann", "Bo", "Cy"], "names"),
+        ("1. What is your name? (optional)", ["Ann", "Bo", "Cy"], "names"),
+        ("Nom et prénom", ["Ann Lee", "Bo Ek"], "names"),
+        ("Assigned to", ["Ann Lee", "Bo Ek", "Cy Ng", "Di Ray", "Ed van Dam"], "names"),
+        ("x", ["06 10 12 34 56", "0171-1300734"], "phone numbers"),
+        ("Work mobile", ["7321662924", "6380201194"], "personal details"),
+        ("PLZ", ["10115", "20095", "80331"], "personal details"),
+        ("x", ["SW1A 1AA", "M1 1AE"], "personal details"),
+        ("x", ["000-12-3456", "000-65-4321"], "personal details"),
+        ("Adresse", ["Hauptstraße 5", "Am Markt 12"], "personal details"),
+        ("Kunden-Nr.", ["45499", "60250", "17008"], "an id"),
+        ("Geburtsdatum", ["19720619", "19520813"], "dates or times"),
         ("x", numbered("it hurts on day {n}"), "free text"),
         ("x", [*numbered("it hurts on day {n}")[:30], *["none"] * 90], "free text"),
         ("Comments", ["all was very good", "far too slow"], "free text"),
@@ -108,6 +126,11 @@ def test_what_is_not_an_answer_stays_out_of_the_model(tmp_path, name, cells, rea
     ("name", "cells"),
     [
         ("Do you have an ID?", ["Passport", "Licence", "Neither"]),
+        ("phone", ["iPhone 12", "Galaxy S21"]),
+        ("address", ["urban", "rural"]),
+        ("Product name", ["Blue Widget", "Red Widget"]),
+        ("Customer", ["Small Business", "Large Enterprise"]),
+        ("nombre", ["0", "4", "12"]),
         ("paid", ["cash", "card"]),
         ("date", ["april", "may", "june"]),
         ("email", ["yes", "no"]),
@@ -124,6 +147,28 @@ def test_what_one_person_wrote_in_becomes_other(tmp_path):
     draft = drafted(tmp_path, with_column("source", cells))
     assert draft.design.by_name["source"].options == ("friend", "web", "Other")
     assert draft.table["source"][-4:].tolist() == ["Other"] * 4
+
+
+@pytest.mark.parametrize(
+    ("cells", "options"),
+    [
+        (["web", "friend"] * 9 + ["aunt Rosa", "Dr Lee", "radio"], ("friend", "web", "Other")),
+        (["web", "friend"] * 9 + ["my aunt Rosa", "radio"], ("friend", "radio", "web", "Other")),
+        (
+            ["Rarely", "Often"] * 30 + ["Never", "Very often", "Always"],
+            ("Never", "Rarely", "Often", "Very often", "Always"),
+        ),
+    ],
+)
+def test_a_rare_option_is_told_from_one_written_in(tmp_path, cells, options):
+    draft = drafted(tmp_path, with_column("source", cells, patients(len(cells))))
+    assert draft.design.by_name["source"].options == options
+
+
+def test_an_array_is_read_as_the_boxes_that_it_lists(tmp_path):
+    draft = drafted(tmp_path, with_column("x", ['["Rash", "Fever, high"]', "[]", '["Rash"]']))
+    assert draft.table["x"][:3].tolist() == [("Fever, high", "Rash"), (), ("Rash",)]
+    assert not draft.notes
 
 
 def test_flags_override_each_guess(tmp_path):
@@ -162,6 +207,7 @@ def test_a_question_that_only_smokers_answered_is_asked_only_of_them(tmp_path):
     [
         ("y", ["0.0", "1.0", "", "NA"], ["0", "1"]),
         ("y", ["None", "N/A", "Some", ""], ["None", "Some", "N/A"]),
+        ("y", ["Yes", "Yes", "Y", "No", "No", "n", "-99"], ["Yes", "No"]),
         ("y", numbered("{day}"), []),
         ("class", numbered("{day}"), [str(n) for n in range(1, 29)]),
     ],
