@@ -12,7 +12,7 @@ from askfew.assistant.typed.replies import MAX_LENGTH, read_agreement
 from askfew.assistant.typed.sentence import PAUSE, Reader, Tokens, tokenise, unpaused
 from askfew.assistant.typed.words import ENGLISH, Words
 from askfew.policies.questionnaire.design import Value
-from askfew.surveys.questionnaire import Question
+from askfew.surveys.question import Question
 from askfew.surveys.spelling import as_words, yes_or_no
 
 

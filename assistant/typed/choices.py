@@ -62,7 +62,8 @@ def _parts(tokens: Tokens, menu: Menu, reader: Reader) -> list[Tokens]:
         pieces = [(None, s) for s in spans] if named else reader.segment(sum(spans, ()), "joiners")
         for joiner, span in pieces:
             cuts, fills = joiner or span in ((PAUSE,), ("/",)), named or span[0].isdecimal()
-            if cuts or (fills and filled):
+            counted = named and len(parts[-1]) > 0 and parts[-1][-1].isdecimal()  # "2 cats"
+            if cuts or (fills and filled and not (counted and parts[-1] not in menu.names)):
                 parts.append(())
                 filled = False
             if not cuts:

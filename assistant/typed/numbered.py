@@ -1,8 +1,9 @@
 """Options picked by a number: their own, one in their range, or their place in the list."""
 
+import math
 import re
 
-from askfew.assistant.typed.numerals import values_of
+from askfew.assistant.typed.numerals import NUMBER, numbers_in
 from askfew.assistant.typed.options import Menu, Span
 from askfew.assistant.typed.readings import Accepted, Proposed, Reading, Unclear, reading_of
 from askfew.assistant.typed.sentence import Reader, Tokens
@@ -12,13 +13,14 @@ _POSITION = re.compile(
     r"(?:(?:option|number|choice|nr|#) (\d{1,4})|(\d{1,4})(?:st|nd|rd|th)|last)"
     r"(?: 1| option| choice)?"
 )
+# Filler that makes a number an amount and not a place, as in "3 times" and "I have 2".
+_OF_AMOUNTS = {"times", "have", "has", "had", "got", "about", "around", "roughly", "ish", "total"}
 
 
 def by_number(tokens: Tokens, menu: Menu, reader: Reader) -> Reading | None:
     """An option's own number wins over a place."""
-    content = reader.content(tokens)
-    numbers = [values for token in content if (values := values_of(token, reader.words.language))]
-    units = [token for token in content if not values_of(token, reader.words.language)]
+    numbers, shape = numbers_in(reader.content(tokens), reader.words.language)
+    units = [token for token in shape if token != NUMBER]
     if len(numbers) != 1 or len(units) > 1 or reader.negates(tokens):
         return None
     number = numbers[0][0]
@@ -29,7 +31,7 @@ def by_number(tokens: Tokens, menu: Menu, reader: Reader) -> Reading | None:
     }
     # The "one" of "that one" is no place.
     pronoun = tokens[-2:] in (("that", "1"), ("this", "1"), ("the", "1"))
-    placed = None if units or pronoun else menu.at(number)
+    placed = None if units or pronoun or _OF_AMOUNTS.intersection(tokens) else menu.at(number)
     exact = [value for value, span in holders.items() if span.low == span.high]
     if len(exact) == 1 and (len(menu.spans) > 1 or placed in (None, exact[0])):
         return Accepted(exact[0])
@@ -39,7 +41,12 @@ def by_number(tokens: Tokens, menu: Menu, reader: Reader) -> Reading | None:
         return None
     # A bare 9 among days and weeks may be either.
     mixed = len({unit_named(t) for span in menu.spans.values() for t in span.rest} - {None}) > 1
-    return reading_of(next(iter(holders)), sure=len(holders) == 1 and (bool(units) or not mixed))
+    value, span = next(iter(holders.items()))
+    # Under 25,000, both 30 and 30.000 may mean thirty thousand.
+    thousands = 0 < 100 * number < span.high < math.inf
+    thousands |= not all(span.low <= other <= span.high for other in numbers[0] if other > number)
+    sure = len(holders) == 1 and (bool(units) or not mixed) and not thousands
+    return reading_of(value, sure=sure)
 
 
 def by_position(tokens: Tokens, menu: Menu, reader: Reader) -> Reading | None:
@@ -61,7 +68,7 @@ def _place_or_range(placed: str, number: float, holders: dict[str, Span], menu: 
         # Among 2, 4 and 8, a 3 is as likely to be a number that is not offered.
         return reading_of(placed, sure=not bare)
     value, span = next(iter(holders.items()))
-    if span.high == float("inf"):
+    if span.high == math.inf:
         return reading_of(value, sure=bare and number == span.low)  # 0, 1, 2, "3 or more"
     # The wider the range, the less likely that so small an amount is meant.
     return reading_of(placed, sure=span.high >= 100) if span.high > 12 else Proposed(value)

@@ -8,7 +8,7 @@ from askfew.assistant.typed.numerals import numeral_tokens, scale_of, values_of
 from askfew.assistant.typed.readings import Proposed, Reading, Unclear, reading_of
 from askfew.assistant.typed.sentence import Reader, Tokens, normalise, split
 from askfew.assistant.typed.units import Unit, unit_named
-from askfew.surveys.questionnaire import Question
+from askfew.surveys.question import Question
 
 MAX_STRAY_WORDS = 2
 LARGEST = 1e15
@@ -49,12 +49,20 @@ def read_number(text: str, question: Question, reader: Reader) -> Reading:
     ):
         return Unclear()
     written = amounts[0].unit
+    if unit == _YEAR and written == unit_named("sec"):
+        return Unclear()  # "in my 40s"
     if unit is None and len(amounts) == 1:
         # With no unit to convert to, "150 lb" may or may not be what the table holds.
         known = written in (None, _YEAR) or not reader.foreign(tokens[amounts[0].end - 1 :][:1])
         return _judge(amounts[0].values, question, sure=known and not stray)
     values = _total(amounts, tokens, unit) if unit else []
-    return _judge(values, question, sure=not stray)
+    return _judge(values, question, sure=not stray and not _may_have_two_parts(amounts[0]))
+
+
+def _may_have_two_parts(amount: _Amount) -> bool:
+    """Whether this may be 5 ft 10 written as "5.10 ft", or 1 h 30 as "1.30 h"."""
+    part, fraction = amount.unit and amount.unit.part, amount.values[0] % 1
+    return bool(fraction % 0.25 if part in ("min", "lb") else part == "inch" and fraction)
 
 
 def in_range(value: float, question: Question) -> bool:

@@ -4,8 +4,12 @@ import re
 
 from askfew.assistant.typed.sentence import Tokens, normalise, spell_numbers, split
 
+NUMBER = "<n>"
+"""Stands for any number in the shape of a text."""
+
 _NUMBER = r"\d+(?:[.,]\d+)*"
-_SCALES = {"100": 100, "1000": 1000, "k": 1000, "grand": 1000, "1000000": 10**6, "dozen": 12}
+_SCALES = {"100": 100, "1000": 1000, "k": 1000, "grand": 1000, "dozen": 12}
+_SCALES |= {"1000000": 10**6, "mn": 10**6, "1000000000": 10**9, "bn": 10**9}
 _FRACTIONS = {"1/2": ".5", "1/4": ".25", "3/4": ".75"}
 
 # In order. Each takes an idiom to plain digits, or takes away digits that are none.
@@ -16,7 +20,14 @@ _IDIOMS = [
         (r"(?<=\d) 2nd\b", " sec"),
         (r"\bonce\b", "1"),
         (r"\btwice\b", "2"),
-        (r"\ba dozen\b", "12"),
+        (r"\ba (dozen|grand)\b", r"1 \1"),
+        (r"\by/o\b", "yo"),
+        (r"(?<=\d) ?/ ?(?=[a-z]{3})", " per "),
+        (r"\b(\d\d|[4-9])st\b", r"\1 stone"),
+        (r"\b(usd|eur|gbp) ?(\d[\d.,]*k?)", r"\2 \1"),
+        (rf"([$€£]{_NUMBER}) ?m\b", r"\1 mn"),
+        (r"\b3 quarters of an?\b", "0.75"),
+        (r"\b(?:a )?quarter of an?\b", "0.25"),
         (r"\bper cent\b", "%"),
         (r"\b(?:minus|negative) (?=\d)", "-"),
         (r"(?<=\d) point (?=\d)", "."),
@@ -52,6 +63,21 @@ def numeral_tokens(text: str, language: str) -> Tokens:
 def scale_of(token: str) -> int | None:
     """The factor of a token that follows a number, as in "25k" and "2 million"."""
     return _SCALES.get(token)
+
+
+def numbers_in(tokens: Tokens, language: str) -> tuple[list[list[float]], Tokens]:
+    """The meanings of each number, with any factor applied, and the tokens with NUMBER for each."""
+    numbers: list[list[float]] = []
+    shape: Tokens = ()
+    for token in tokens:
+        if shape[-1:] == (NUMBER,) and token in ("k", "grand", "mn", "1000000"):
+            numbers[-1] = [value * _SCALES[token] for value in numbers[-1]]
+        elif values := values_of(token, language):
+            numbers.append(values)
+            shape += (NUMBER,)
+        else:
+            shape += (token,)
+    return numbers, shape
 
 
 def values_of(token: str, language: str) -> list[float]:

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import TypeVar
 
-from askfew.assistant.typed.numerals import values_of
+from askfew.assistant.typed.numerals import NUMBER, numbers_in, values_of
 from askfew.assistant.typed.sentence import Phrasebook, Tokens, tokenise, unpaused
-from askfew.surveys.questionnaire import Option
+from askfew.surveys.question import Option
 from askfew.surveys.spelling import fold
 
 K = TypeVar("K")
@@ -73,11 +73,14 @@ def _names(pairs: list[tuple[str, str]], language: str) -> dict[Tokens, str]:
 
 
 def _span(label: Tokens, language: str) -> Span | None:
-    numbers = [values[0] for token in label if (values := values_of(token, language))]
-    rest = tuple(token for token in label if not values_of(token, language))
-    shape = " ".join(token if token in rest else "#" for token in label)
+    meanings, tokens = numbers_in(label, language)
+    numbers = [values[0] for values in meanings]
+    rest = tuple(token for token in tokens if token != NUMBER)
+    shape = " ".join(tokens).replace(NUMBER, "#")
     if len(numbers) == 2 and _BETWEEN.search(shape):
-        return Span(numbers[0], numbers[1], rest)
+        low, high = numbers
+        shares_factor = label.count("k") == 1 and low * 1000 < high  # 30-50k
+        return Span(low * 1000 if shares_factor else low, high, rest)
     if len(numbers) != 1:
         return None
     [number] = numbers

@@ -13,7 +13,7 @@ from askfew.assistant.typed.readings import (
 )
 from askfew.assistant.typed.sentence import PAUSE, Reader, Tokens, unpaused
 from askfew.assistant.typed.words import ENGLISH, Words
-from askfew.surveys.questionnaire import Question
+from askfew.surveys.question import Question
 
 Command = Literal["back", "restart", "cancel", "resume"]
 Courtesy = Literal["hello", "thanks"]
@@ -24,6 +24,7 @@ MAX_LENGTH = 500
 Segments = list[tuple[str | None, Tokens]]
 
 _LISTS = ("unknown", "probably_not", "probably", "yes", "no", "echoes", "negations")
+_TENSES = frozenset({"did", "was", "will"})
 _SIDE = {"yes": "yes", "probably": "yes", "no": "no", "probably_not": "no"}
 
 
@@ -107,7 +108,10 @@ def _read_echo(segments: Segments, reader: Reader) -> Reading:
         return Unclear()
     if not names and not (repeats and repeats[0] != rest[0]):
         return Unclear()
-    sure = not repeats and not reader.negates(reader.asked)
+    # "I will" does not say yes to "Have you restarted it?", nor "I did" to "Do you smoke?".
+    tenses = _TENSES.intersection(token for _, span in segments for token in span)
+    other_time = bool(reader.asked) and not tenses.issubset(reader.asked)
+    sure = not repeats and not other_time and not reader.negates(reader.asked)
     return reading_of("no" if "negations" in names else "yes", sure=sure)
 
 

@@ -103,7 +103,8 @@ class Words(Section):
     )
     exclusions: Phrases = _split(
         """but, except, without, hardly, barely, scarcely, far from, other than, rather than,
-        instead of, apart from, less than, opposite, used to, formerly, former, ex, non, un, dis"""
+        instead of, apart from, less than, opposite, used to, formerly, former, ex, non, un, dis,
+        👎, ❌"""
     )
     """What turns an answer round without being a plain negation."""
     requests: Phrases = _split(
@@ -126,7 +127,10 @@ class Words(Section):
         to, with, total, any, old, tall, times, degrees, make it, meant, mean, ~, ≈, =, °"""
     )
     """Words that change nothing about an answer."""
-    hedges: Phrases = _split("almost, nearly, maybe, perhaps, i was, i'll be, will be")
+    hedges: Phrases = _split(
+        """almost, nearly, maybe, perhaps, i was, i'll be, will be, just a second, just a minute,
+        in a minute"""
+    )
     """Filler that makes an answer worth confirming."""
     joiners: Phrases = _split("and, also, plus, as well as, as well, too, both, &, +")
 

@@ -1,5 +1,6 @@
 # ruff: noqa: RUF001 (people do type curly quotes and full-width digits)
 import math
+from dataclasses import replace
 
 import pytest
 from hypothesis import given
@@ -9,7 +10,7 @@ from askfew.assistant.typed.answers import read_answer, read_prefilled
 from askfew.assistant.typed.readings import Accepted, Proposed, Skipped, Unclear
 from askfew.assistant.typed.replies import read_command, read_courtesy, read_yes_no
 from askfew.assistant.typed.words import ENGLISH, Words
-from askfew.surveys.questionnaire import Option, Question
+from askfew.surveys.question import Option, Question
 
 
 def number(text, **details):
@@ -66,6 +67,16 @@ def cases(*rows):
     (number("Rent?", low=200, high=5000), "1,500", Accepted(1500)),
     (number("Rent?", low=200, high=5000), "1.500", Proposed(1500)),
     (number("Glucose?", unit="mg/dL"), "90 mg/dl", Accepted(90)),
+    (AGE, "in my 40s|30's", Unclear()),
+    (AGE, "25 y/o", Accepted(25)),
+    (DAILY, "10/day", Accepted(10)),
+    (DAILY, "10/week", Unclear()),
+    (HEIGHT, "5.10 ft", Proposed(155.448)),
+    (WEIGHT, "11st 4|11 stone 4", Accepted(71.6676)),
+    (MINUTES, "1.30 h", Proposed(78)),
+    (MINUTES, "a quarter of an hour|0.25 h", Accepted(15)),
+    (MINUTES, "just a minute", Proposed(1)),
+    (PRICE, "$1.5m|USD 1500k|1.5 mn", Accepted(1.5e6)),
     (SCORE, "1,500", Proposed(1.5)),
     (SCORE, "7/10|seven out of ten", Accepted(7)),
     (SCORE, "4 out of 5", Unclear()),
@@ -112,6 +123,8 @@ def test_numbers(question, text, reading):
         Proposed("yes"),
     ),
     (SMOKES, "maybe not|I don't think so|probably not|I don't smoke|no, I do", Proposed("no")),
+    (SMOKES, "I did|I will", Proposed("yes")),
+    (replace(SMOKES, text="Did you restart it?"), "I did", Accepted("yes")),
     (SMOKES, "yes and no|yeah no|not wrong|not yes|maybe|not no|I quit smoking|3|but", Unclear()),
     (SMOKES, "no internet since Monday|right click is broken|I can't log in|November", Unclear()),
     (SMOKES, "not sure|no idea|I don't know|skip|dunno, skip it|I'm not sure", Skipped()),
@@ -162,6 +175,11 @@ def test_yes_and_no(question, text, reading):
     (BANDS, "60|45", Accepted("45+")),
     (BANDS, "2", Proposed("18-29")),
     (INCOME, "2|$30,000|30000", Accepted("$25,000 - $49,999")),
+    (INCOME, "30k|30 grand", Accepted("$25,000 - $49,999")),
+    (INCOME, "30|30.000", Proposed("$0 - $24,999")),
+    (choice("Under 30k", "30-50k", "Over 50k"), "40000|40k|40,000", Accepted("30-50k")),
+    (choice("Never", "Rarely", "Often"), "2 times|about 3|Often 👎", Unclear()),
+    (MOOD, "just a second", Proposed("Neutral")),
     (choice("Under a day", "1-3 days", "4-7 days", "Longer"), "4", Proposed("4-7 days")),
     (choice("Power or battery", "It crashes"), "the battery", Accepted("Power or battery")),
     (choice("Power or battery", "It crashes"), "it keeps crashing", Proposed("It crashes")),
@@ -179,6 +197,8 @@ def test_one_option(question, text, reading):
     (PETS, "fish, reptiles and birds, cats|3, cats", Accepted(("Cats", PETS.options[2].value))),
     (PETS, "all of them", Accepted(("Cats", "Dogs", PETS.options[2].value))),
     (PETS, "none|nothing|4", Accepted(("None",))),
+    (PETS, "2 cats", Proposed(("Cats",))),
+    (PETS, "I have 2", Unclear()),
     (PETS, "cat and dogs", Proposed(("Cats", "Dogs"))),
     (
         PETS,
