@@ -1,4 +1,4 @@
-"""Line and bar charts as inline SVG. They need no script, and follow light and dark mode.
+"""Line charts as inline SVG. They need no script, and follow light and dark mode.
 
 Put `STYLE` in the page's style sheet once. All text is escaped.
 """
@@ -8,8 +8,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from markupsafe import Markup
-
-from askfew.surveys.spelling import shortened
 
 STYLE = Markup("""
 .chart { margin: 0; --c0: #3b5bdb; --c1: #d9600b; --c2: #0b8a68; --c3: #737b89; --c4: #a23ab5;
@@ -123,7 +121,9 @@ def line_chart(
     ]
     keys = [_element("span", Markup("<i></i>") + line.name, class_=style) for line, style in styled]
     legend = _element("div", Markup().join(keys), class_="legend") if len(keys) > 1 else Markup()
-    return _figure(legend, parts, f"{y_label} against {x_label}", width, height)
+    box, label = f"0 0 {width} {height}", f"{y_label} against {x_label}"
+    svg = _element("svg", Markup().join(parts), viewBox=box, role="img", aria_label=label)
+    return _element("figure", legend + svg, class_="chart")
 
 
 def _trace(line: Series, x: _Axis, y: _Axis, y_format: Format) -> Markup:
@@ -142,29 +142,6 @@ def _trace(line: Series, x: _Axis, y: _Axis, y_format: Format) -> Markup:
             tip = _element("title", f"{line.name}: {y_format(value)}")
             parts.append(_element("circle", tip, cx=x(at), cy=y(value), r=3.5, class_="solid"))
     return Markup().join(parts)
-
-
-def bar_chart(
-    bars: Sequence[tuple[str, float]], *, label: str, value_format: Format = plain, width: int = 720
-) -> Markup:
-    """One horizontal bar for each name, from zero, with its name above and its value at its end."""
-    top = max((value for _, value in bars), default=0) or 1
-    parts = []
-    for row, (name, value) in enumerate(bars):
-        length, at = round(max(value, 0) / top * (width - 60), 1), row * 36
-        shown = shortened(name, width // 7)
-        parts += [
-            _element("text", _element("title", name) + shown, x=0, y=at + 12),
-            _element("rect", x=0, y=at + 18, width=length, height=9, rx=3, class_="solid c0"),
-            _label(value_format(value), length + 7, at + 27, "start"),
-        ]
-    return _figure(Markup(), parts, label, width, max(len(bars), 1) * 36)
-
-
-def _figure(legend: Markup, parts: list[Markup], label: str, width: int, height: int) -> Markup:
-    box = f"0 0 {width} {height}"
-    svg = _element("svg", Markup().join(parts), viewBox=box, role="img", aria_label=label)
-    return _element("figure", legend + svg, class_="chart")
 
 
 def _label(text: str, x: float, y: float, anchor: str) -> Markup:

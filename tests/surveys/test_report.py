@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from askfew.policies.questionnaire.evidence import Route
-from askfew.surveys.charts import Series, bar_chart, line_chart
+from askfew.surveys.charts import Series, line_chart
 from askfew.surveys.leaks import find_leaks
 from askfew.surveys.questionnaire import Questionnaire
 from askfew.surveys.report import Branch, branches, render_report
@@ -81,8 +81,6 @@ def test_a_column_that_gives_the_target_away_is_a_leak():
 @pytest.mark.parametrize("y", [[], [0.0], [2.0, 2.0], [1e-9, math.nan, 3e-9], [-5e8, 7e8]])
 def test_a_chart_of_any_values_is_well_formed(y):
     lines = [Series(SCRIPT, range(len(y)), y, y, y), Series("b", [], [])]
-    line = line_chart(lines, x_label=SCRIPT, y_label="y")
-    bars = bar_chart([(SCRIPT, value) for value in y if not math.isnan(value)], label=SCRIPT)
-    for chart in (line, bars):
-        assert not ElementTree.fromstring(chart).findall(".//script")
-        assert "nan" not in chart
+    chart = line_chart(lines, x_label=SCRIPT, y_label="y")
+    assert not ElementTree.fromstring(chart).findall(".//script")
+    assert "nan" not in chart
