@@ -1,5 +1,8 @@
 """A questionnaire turn beside a turn of a real Rasa form, early and late in a conversation.
 
+The form calls no action server. A turn through Rasa to askfew does, and Rasa spends four fifths of
+it checking its own schema for an action's result, as it does for any custom action.
+
 python -m benchmarks.speed.rasa_form
 """
 
