@@ -10,7 +10,7 @@ from typing import Any, TypedDict
 
 from askfew.actions.names import ACTIONS, LISTEN, QUESTIONNAIRE, ROUTE
 from askfew.actions.portable import to_responses
-from askfew.actions.reading import read_message
+from askfew.actions.reading import UNCLAIMED_INTENTS, is_return, read_message
 from askfew.actions.tracker import Tracker
 from askfew.assistant.assistant import Assistant
 from askfew.assistant.messages import Refused, Reply, Result, Turn
@@ -44,13 +44,18 @@ async def perform(assistant: Assistant, action: str, tracker: Tracker) -> Perfor
     if turn.repeated and tracker.already_acted:
         return _then(LISTEN)
     if turn.handled:
-        responses = to_responses(turn.replies, tracker.latest_input_channel)
+        replies = () if is_return(tracker) and not turn.asking else turn.replies
+        responses = to_responses(replies, tracker.latest_input_channel)
         return Performance(events=_events(turn, tracker), responses=responses)
-    if action == QUESTIONNAIRE or out_of_scope is None:
+    in_our_loop = tracker.loop.name == ROUTE
+    claimed = in_our_loop and tracker.intent not in UNCLAIMED_INTENTS
+    if action == QUESTIONNAIRE or out_of_scope is None or claimed:
         raise Rejected("askfew leaves this message to the host bot.")
-    if out_of_scope.startswith("utter_"):
-        return _then(LISTEN, [{"response": out_of_scope}])
-    return _then(out_of_scope)
+    utters = out_of_scope.startswith("utter_")
+    performance = _then(LISTEN, [{"response": out_of_scope}]) if utters else _then(out_of_scope)
+    if in_our_loop:
+        performance["events"].insert(0, {"event": "active_loop", "name": None})
+    return performance
 
 
 def say(text: str) -> Performance:

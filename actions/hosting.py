@@ -10,8 +10,8 @@ import ujson  # The stock server's library, which also writes Decimal.
 from rasa_sdk.executor import ActionExecutor
 from rasa_sdk.interfaces import ActionExecutionRejection, ActionMissingDomainException
 
-from askfew.actions.loop_thread import LoopThread
 from askfew.assistant.failures import log_failure
+from askfew.assistant.loop_thread import LoopThread
 from askfew.inputs.errors import UserError
 
 

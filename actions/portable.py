@@ -9,10 +9,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from askfew.assistant.messages import Button, Reply
-
-MAX_BUTTONS = 5
-MAX_TITLE = 75
+from askfew.assistant.messages import MAX_BUTTONS, MAX_TITLE, Button, Reply, fit_everywhere
 
 
 def to_responses(replies: Iterable[Reply], channel: str | None) -> list[dict[str, Any]]:
@@ -42,7 +39,7 @@ def _fit(reply: Reply) -> tuple[str, list[Button]]:
     # Ticking several options needs Done, which is the first control.
     room = MAX_BUTTONS - (reply.prompt is not None and reply.prompt.kind == "multi")
     text = reply.text
-    if len(options) > room or any(len(option.title) > MAX_TITLE for option in options):
+    if not fit_everywhere([option.title for option in options], room):
         lines = (f"{number}. {option.title}" for number, option in enumerate(options, 1))
         text, options = "\n".join([text, *lines]).lstrip(), []
     return text, [*options, *controls][:MAX_BUTTONS]

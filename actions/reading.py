@@ -3,7 +3,7 @@
 import zlib
 from collections.abc import Collection
 
-from askfew.actions.names import ACTIONS, QUESTIONNAIRE
+from askfew.actions.names import ACTIONS, QUESTIONNAIRE, ROUTE
 from askfew.actions.tracker import Tracker
 from askfew.assistant.config.settings import Settings
 from askfew.assistant.messages import Message
@@ -15,10 +15,15 @@ UNCLAIMED_INTENTS = (None, "nlu_fallback", "ask_skill")
 """The host bot has nothing of its own to say to these."""
 
 
+def is_return(tracker: Tracker) -> bool:
+    """Whether our loop runs again because the host has answered a message that we left to it."""
+    return tracker.loop.name in ACTIONS and tracker.loop.rejected and tracker.already_acted
+
+
 def read_message(action: str, tracker: Tracker, settings: Settings) -> Message:
     sender, loop = f"rasa:{tracker.sender_id}", tracker.loop
-    if loop.name in ACTIONS and loop.rejected and tracker.already_acted:
-        return Message(sender, "")  # The host has had its say, so the question is put again.
+    if is_return(tracker):
+        return Message(sender, "")  # Which puts the open question again.
 
     # /restart and a new session end our loop without telling us. A caller that keeps no
     # dialogue state names no latest action.
@@ -31,7 +36,8 @@ def read_message(action: str, tracker: Tracker, settings: Settings) -> Message:
             text = _start(tracker, settings.questionnaires)
         hand_back = claimed and loop.name == QUESTIONNAIRE and _may_interrupt(tracker, settings)
     else:
-        hand_back = settings.rasa.out_of_scope is not None and loop.name != QUESTIONNAIRE
+        host_can_answer = settings.rasa.out_of_scope is not None or (claimed and loop.name == ROUTE)
+        hand_back = host_can_answer and loop.name != QUESTIONNAIRE
 
     delivery = tracker.message.message_id
     return Message(
@@ -41,6 +47,7 @@ def read_message(action: str, tracker: Tracker, settings: Settings) -> Message:
         metadata=_metadata(tracker),
         hand_back=hand_back,
         answering=waiting or action == QUESTIONNAIRE,
+        following_up=waiting or loop.name is not None,
         tracks_links=settings.public_url is not None,
     )
 

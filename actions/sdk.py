@@ -13,12 +13,12 @@ from rasa_sdk.executor import CollectingDispatcher
 from rasa_sdk.types import DomainDict
 
 from askfew.actions import dialogue, names
-from askfew.actions.loop_thread import LoopThread
 from askfew.actions.tracker import Tracker
 from askfew.assistant.assistant import Assistant
 from askfew.assistant.config.phrases import Phrases
 from askfew.assistant.config.settings import load_settings
 from askfew.assistant.failures import log_failure
+from askfew.assistant.loop_thread import LoopThread
 
 
 class Engine:

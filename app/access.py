@@ -3,25 +3,12 @@
 import hmac
 from base64 import b64decode
 from dataclasses import dataclass
-from functools import lru_cache
-from ipaddress import ip_address
-from urllib.parse import urlsplit
 
 from aiohttp import HttpVersion11, web
 
-from askfew.channels.requests import is_proxied
+from askfew.channels.requests import is_loopback, is_proxied
 
 CHALLENGE = {"WWW-Authenticate": 'Basic realm="askfew", charset="UTF-8"'}
-
-
-@lru_cache(64)
-def is_loopback(host: str) -> bool:
-    """Whether a name or an address, with or without a port, can only mean this machine."""
-    try:
-        name = "::1" if host == "::1" else urlsplit(f"//{host}").hostname or ""
-        return name == "localhost" or ip_address(name).is_loopback
-    except ValueError:
-        return False
 
 
 @dataclass(frozen=True)

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from askfew.assistant.assistant import open_store
 from askfew.assistant.config.settings import Settings, load_settings
-from askfew.assistant.webhooks import require_tokens
+from askfew.assistant.opening import open_store
+from askfew.assistant.webhooks import credentials
+from askfew.channels import slack, teams
 from askfew.inputs.errors import UserError
 from askfew.inputs.yaml_files import line_of
 from askfew.policies.routing.encoders import load_encoder
@@ -33,7 +34,10 @@ async def examine(path: Path) -> list[Finding]:
         checks["questionnaires", name] = partial(_questionnaire, settings, name)
     for name in settings.skills:
         checks["skills", name] = partial(_skill, settings, name)
-    if settings.skills or any(entry.examples for entry in settings.questionnaires.values()):
+    for name, check in (("slack", slack.check), ("teams", teams.check)):
+        if getattr(settings.channels, name):
+            checks["channels", name] = partial(asyncio.to_thread, check)
+    if settings.skills or settings.routed_questionnaires:
         encoder = settings.router.encoder
         checks["router", "encoder"] = partial(asyncio.to_thread, load_encoder, encoder)
     results = await asyncio.gather(*(check() for check in checks.values()), return_exceptions=True)
@@ -66,7 +70,7 @@ async def _redis(settings: Settings) -> None:
 
 async def _questionnaire(settings: Settings, name: str) -> None:
     entry = settings.questionnaires[name]
-    require_tokens({name: entry})
+    credentials(entry.on_finish)
     if not Questionnaire.load(entry.path).policy.trained and not entry.online:
         raise UserError(
             "It has no model, and would never learn one. Run `askfew train`, or add `online: true`."

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from askfew.app.exporting import kind_of
-from askfew.assistant.assistant import open_store, routes
 from askfew.assistant.config.settings import Settings
+from askfew.assistant.opening import open_store, routes
 from askfew.inputs.errors import UserError
 from askfew.policies.routing import evaluation
 from askfew.policies.routing.decision import Decision

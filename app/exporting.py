@@ -13,8 +13,8 @@ from typing import Any, BinaryIO
 
 from msgspec import json
 
-from askfew.assistant.assistant import open_store
 from askfew.assistant.config.settings import Settings
+from askfew.assistant.opening import open_store
 from askfew.inputs.errors import UserError
 from askfew.policies.routing.decision import Decision
 from askfew.store.archive import Judged

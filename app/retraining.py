@@ -3,9 +3,9 @@
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
-from askfew.assistant.assistant import open_store
 from askfew.assistant.catalogue import Shelf
 from askfew.assistant.config.settings import Settings
+from askfew.assistant.opening import open_store
 from askfew.inputs.errors import UserError
 from askfew.policies.questionnaire.records import Record
 from askfew.store.archive import Archive

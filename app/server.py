@@ -12,13 +12,13 @@ from aiohttp.typedefs import Handler, Middleware
 
 from askfew.actions import server as action_server
 from askfew.app import metrics, outcomes
-from askfew.app.access import Discreet, Guard, is_loopback
+from askfew.app.access import Discreet, Guard
 from askfew.app.console import routes as console
 from askfew.assistant.assistant import Assistant
 from askfew.assistant.failures import log_failure, logger
 from askfew.assistant.messages import Refused
 from askfew.channels import links, rest, slack, teams
-from askfew.channels.requests import PROXIES, address_of
+from askfew.channels.requests import PROXIES, address_of, is_loopback
 from askfew.channels.widget import routes as widget
 from askfew.inputs.errors import UserError
 from askfew.store.connection import StoreDown

@@ -2,12 +2,13 @@
 
 import re
 import sys
+from collections.abc import Sequence
 from contextlib import AsyncExitStack, suppress
 
-from askfew.actions.loop_thread import LoopThread
 from askfew.app.logs import start_logging
 from askfew.assistant.assistant import Assistant
 from askfew.assistant.config.settings import Settings
+from askfew.assistant.loop_thread import LoopThread
 from askfew.assistant.messages import Message, Refused, Reply
 
 SENDER = "terminal:operator"
@@ -23,20 +24,28 @@ def converse(settings: Settings) -> None:
         with suppress(EOFError, KeyboardInterrupt):
             text = ""
             while text != "/stop":
-                print(loop.submit(_answer(assistant, text)).result())
+                replies = loop.submit(_answer(assistant, text)).result()
+                # A skill's text must not be able to move the cursor or retitle the window.
+                print(CONTROL_CHARACTERS.sub("", "\n".join(map(_shown, replies))), end="\n\n")
                 text = input("> " if sys.stdin.isatty() else "").strip()
+                text = _skill_buttons(replies).get(text, text)
     finally:
         loop.submit(stack.aclose()).result()
         loop.stop()
 
 
-async def _answer(assistant: Assistant, text: str) -> str:
+async def _answer(assistant: Assistant, text: str) -> Sequence[Reply]:
     try:
-        turn = await assistant.handle(Message(SENDER, text, tracks_links=False))
+        return (await assistant.handle(Message(SENDER, text, tracks_links=False))).replies
     except Refused as refusal:
-        return str(refusal)
-    # A skill's text must not be able to move the cursor or retitle the window.
-    return CONTROL_CHARACTERS.sub("", "\n".join(map(_shown, turn.replies))) + "\n"
+        return [Reply(str(refusal))]
+
+
+def _skill_buttons(replies: Sequence[Reply]) -> dict[str, str]:
+    """Payloads by the number shown. The engine would leave a digit to a skill that is waiting."""
+    buttons = replies[-1].buttons if replies[-1].skill else ()
+    numbers = {str(number): button.payload for number, button in enumerate(buttons, 1)}
+    return numbers | {button.title: button.payload for button in buttons}
 
 
 def _shown(reply: Reply) -> str:

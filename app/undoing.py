@@ -5,8 +5,8 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from datetime import UTC, datetime
 
-from askfew.assistant.assistant import open_learner, open_store, routes
 from askfew.assistant.config.settings import Settings
+from askfew.assistant.opening import open_learner, open_store, routes
 from askfew.channels.widget import routes as widget
 from askfew.inputs.errors import UserError
 from askfew.skills.panel import Panel

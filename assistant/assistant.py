@@ -1,11 +1,10 @@
 """The engine that every channel talks to."""
 
 import asyncio
-import os
 import random
 import time
 from collections.abc import AsyncIterator
-from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import replace
 from typing import Self
 
@@ -22,44 +21,18 @@ from askfew.assistant.feedback import FeedbackDesk
 from askfew.assistant.interviewer import Interviewer
 from askfew.assistant.learner import Learner
 from askfew.assistant.messages import Message, Refused, Reply, Turn
+from askfew.assistant.opening import open_learner, open_store, routes
 from askfew.assistant.orchestrator import Orchestrator
 from askfew.assistant.rates import Rates
 from askfew.assistant.talk import Talk
 from askfew.assistant.webhooks import Webhooks
-from askfew.policies.routing.encoders import load_encoder
 from askfew.skills.panel import Panel
 from askfew.store.conversations import Held
-from askfew.store.events import Configured
 from askfew.store.keys import Address
 from askfew.store.store import Store
 
 LONGEST_SENDER = 512
 REDIRECT_WAIT_SECONDS = 0.5
-
-
-def open_store(settings: Settings) -> AbstractAsyncContextManager[Store]:
-    url = os.environ.get("ASKFEW_REDIS_URL")
-    return Store.open(url, settings.data_folder, settings.namespace, settings.retention)
-
-
-@asynccontextmanager
-async def open_learner(settings: Settings, store: Store) -> AsyncIterator[Learner]:
-    encoder = await asyncio.to_thread(load_encoder, settings.router.encoder)
-    learner = Learner(settings.router, encoder, store)
-    try:
-        yield learner
-    finally:
-        learner.close()
-
-
-def routes(settings: Settings, panel: Panel) -> Configured | None:
-    """What the router should choose among: the skills, and the questionnaires with examples."""
-    skills = panel.examples | {
-        name: {name: list(entry.examples)}
-        for name, entry in settings.questionnaires.items()
-        if entry.examples
-    }
-    return Configured(skills=skills, encoder=settings.router.encoder) if skills else None
 
 
 class Assistant:
@@ -84,7 +57,7 @@ class Assistant:
             exchange = Exchange(panel, feedback, phrases, tallies)
             chance = random.Random(settings.router.seed)
             self.orchestrator = Orchestrator(
-                learner, panel, interviewer, exchange, feedback, phrases, tallies, chance
+                learner, panel, interviewer, exchange, feedback, settings, tallies, chance
             )
         self._dialogue = Dialogue(settings, interviewer, self.orchestrator)
 
@@ -124,8 +97,7 @@ class Assistant:
             log_failure("A turn", error)
             tallies.add("apologies")
             return Turn((Reply(self.settings.phrases.sorry),), failed=True)
-        channel = message.sender.partition(":")[0]
-        tallies.time("turn_seconds", channel, seconds=time.perf_counter() - started)
+        tallies.time("turn_seconds", message.channel, seconds=time.perf_counter() - started)
         return turn
 
     async def came_back(self, sender: str) -> None:
@@ -199,4 +171,6 @@ class Assistant:
         """Tell the routers of examples that a skill brought when it came back."""
         if self.learner and self.panel.recovered.is_set():
             self.panel.recovered.clear()
-            await self.learner.configure(routes(self.settings, self.panel))
+            # Unless they changed: an old replica must not undo a rolling deploy.
+            if (configured := routes(self.settings, self.panel)) != self.learner.own_routes:
+                await self.learner.configure(configured)

@@ -4,14 +4,13 @@ from dataclasses import dataclass
 
 from askfew.assistant.config.settings import Settings
 from askfew.assistant.interviewer import Interview, Interviewer
+from askfew.assistant.messages import fit_everywhere
 from askfew.assistant.orchestrator import Orchestrator, excluded_skills, forced_skill
 from askfew.assistant.payloads import Click, read_click
 from askfew.assistant.reactions import Reactions
 from askfew.assistant.talk import Talk
 from askfew.assistant.typed.replies import read_command, read_courtesy, read_yes_no
 from askfew.store.records import Hold
-
-BUTTONS_SHOWN_EVERYWHERE = 5
 
 
 @dataclass(frozen=True)
@@ -22,12 +21,13 @@ class Dialogue:
     """None when there is nothing to route to."""
 
     async def respond(self, talk: Talk, text: str) -> None:
-        if talk.state.hold and not _stands(talk.state.hold, talk):
+        lapsed = talk.state.hold is not None and not _stands(talk.state.hold, talk)
+        if lapsed:
             talk.state.hold = None
         if click := read_click(text) or read_click(self._picked(talk, text)):
             await self._click(talk, click)
         elif text:
-            await self._hear(talk, text)
+            await self._hear(talk, text, lapsed)
         elif not talk.state.active or not talk.message.answering:
             talk.say(self.settings.phrases.greeting, *self.interviewer.start_buttons())
         await self._return_to_question(talk)
@@ -52,12 +52,13 @@ class Dialogue:
         else:
             await reactions.choose(talk, entities.token)
 
-    async def _hear(self, talk: Talk, text: str) -> None:
-        state, orchestrator = talk.state, self.orchestrator
-        if state.hold and orchestrator:
-            await self._follow_up(talk, text, state.hold, orchestrator)
-        elif talk.message.answering and (interview := await self.interviewer.open_interview(talk)):
-            if not interview.hear(text):
+    async def _hear(self, talk: Talk, text: str, lapsed: bool) -> None:
+        """After a hold, the text is no answer: the question has not been put since."""
+        state, orchestrator, hold = talk.state, self.orchestrator, talk.state.hold
+        if hold and orchestrator and await self._follow_up(talk, text, hold, orchestrator):
+            return
+        if talk.message.answering and (interview := await self.interviewer.open_interview(talk)):
+            if lapsed or hold or not interview.hear(text):
                 await self._hear_aside(talk, text, interview)
         elif state.runs and read_command(text, self.settings.words) == "resume":
             await self.interviewer.start(talk, None)
@@ -66,14 +67,11 @@ class Dialogue:
 
     async def _follow_up(
         self, talk: Talk, text: str, hold: Hold, orchestrator: Orchestrator
-    ) -> None:
-        if hold.tentative:
-            talk.state.hold = None
-            if await orchestrator.interrupt(
-                talk, text, orchestrator.titles().keys() - {hold.skill}
-            ):
-                return
-        await orchestrator.exchange.carry_on(talk, hold.skill, text, hold.decision)
+    ) -> bool:
+        talk.state.hold, others = None, orchestrator.titles().keys() - {hold.skill}
+        if hold.tentative and await orchestrator.interrupt(talk, text, others):
+            return True
+        return await orchestrator.exchange.carry_on(talk, hold.skill, text, hold.decision)
 
     async def _hear_aside(self, talk: Talk, text: str, interview: Interview) -> None:
         """Text that does not answer the open question."""
@@ -109,8 +107,8 @@ class Dialogue:
         if state.confirming and (yes := read_yes_no(text, self.settings.words)) is not None:
             return state.options[0 if yes else 1][1]
         payloads = [payload for _, payload in state.options] or state.stars
-        if state.hold and len(payloads) <= BUTTONS_SHOWN_EVERYWHERE:
-            payloads = []  # No channel has numbered them, so a digit is the skill's to read.
+        if state.hold and fit_everywhere([title for title, _ in state.options]):
+            payloads = []  # They were not shown numbered, so a digit is the skill's to read.
         stars = enumerate(state.stars, 1)
         names = {self.settings.phrases.star * number: payload for number, payload in stars}
         names |= {str(number): payload for number, payload in enumerate(payloads, 1)}
@@ -120,5 +118,5 @@ class Dialogue:
 
 def _stands(hold: Hold, talk: Talk) -> bool:
     message = talk.message
-    allowed = forced_skill(message) in (None, hold.skill)
+    allowed = message.following_up and forced_skill(message) in (None, hold.skill)
     return talk.now < hold.until and allowed and hold.skill not in excluded_skills(message)

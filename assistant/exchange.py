@@ -12,7 +12,8 @@ from askfew.assistant.payloads import payload
 from askfew.assistant.talk import Talk
 from askfew.policies.routing.decision import Bid, Decision
 from askfew.skills.panel import Panel
-from askfew.skills.values import Answer, Request, SkillFailed
+from askfew.skills.skill import asks_back
+from askfew.skills.values import Answer, Declined, Request, SkillFailed
 from askfew.store.records import Choice, Hold, Menu, PendingDecision
 from askfew.store.tallies import Tallies
 
@@ -66,7 +67,7 @@ class Exchange:
     def present(
         self, talk: Talk, skill: str, answer: Answer, pending: PendingDecision | None
     ) -> None:
-        """Stars wait until the skill has let go of the conversation."""
+        """Stars wait until the skill has no more questions of its own."""
         id = pending.id if pending else ""
         choices = [Choice(title, skill, text) for title, text in answer.buttons]
         buttons = keep_menu(talk, "skill", id, choices) if choices else ()
@@ -74,19 +75,22 @@ class Exchange:
         talk.replies.append(Reply(answer.text, buttons, link, skill=self._panel.titles[skill]))
         hold = Hold(skill, id, talk.now + HOLD_SECONDS, answer.tentative)
         talk.state.hold = hold if answer.keep else None
-        if pending and pending.wants_stars and not answer.keep:
+        unfinished = answer.keep or (answer.buttons and asks_back(answer.text))
+        if pending and pending.wants_stars and not unfinished:
             self._feedback.ask_for_stars(talk, pending)
 
-    async def carry_on(self, talk: Talk, skill: str, text: str, decision: str) -> None:
-        """Pass a follow-up, or a click on its own button, to the skill that it belongs to."""
-        pending = await talk.held.find(PendingDecision, decision)
+    async def carry_on(self, talk: Talk, skill: str, text: str, decision: str) -> bool:
+        """Pass on a follow-up, or a click on the skill's own button. False if it declines."""
+        pending, talk.state.hold = await talk.held.find(PendingDecision, decision), None
         try:
             self.present(talk, skill, await self.ask(talk, skill, text), pending)
+        except Declined:
+            return False
         except SkillFailed as failure:
             self.apologise(talk, skill, failure)
+        return True
 
     def apologise(self, talk: Talk, skill: str, failure: SkillFailed) -> None:
-        talk.state.hold = None
         if failure.may_have_acted:
             talk.say(self._phrases.skill_silent.format(skill=self._panel.titles[skill]))
         else:

@@ -33,7 +33,7 @@ class Learner:
         self._settings, self._encoder, self._store = settings, encoder, store
         self._learned = Learned(settings, encoder, None)
         self._worker = ThreadPoolExecutor(1, thread_name_prefix="askfew-router")
-        self._configured: Configured | None = None
+        self.own_routes: Configured | None = None
         self._following = asyncio.Lock()
         self._note_saved(START)
 
@@ -65,7 +65,7 @@ class Learner:
         await self.configure(configured)
 
     async def configure(self, configured: Configured | None) -> None:
-        self._configured = configured
+        self.own_routes = configured
         if configured and configured != self._learned.configured:
             await self._store.stream.append(configured)
             await self.follow()
@@ -101,9 +101,9 @@ class Learner:
     async def _reload(self) -> None:
         newest = await self._store.snapshots.newest()
         learned = await self._open(newest)
-        if self._configured and newest <= self.position:
+        if self.own_routes and newest <= self.position:
             # Redis has lost events, and the one that named our skills may be among them.
-            await self._store.stream.append(self._configured)
+            await self._store.stream.append(self.own_routes)
         with suppress(Gap):  # Trimmed again in the meantime, which the next read also finds.
             await self._work(self._swap, learned, newest, await self._store.stream.read(newest))
 

@@ -1,8 +1,15 @@
 """What goes into a turn and what comes out, in terms that no channel owns."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
+
+MAX_BUTTONS, MAX_TITLE = 5, 75
+
+
+def fit_everywhere(titles: Sequence[str], room: int = MAX_BUTTONS) -> bool:
+    """Whether every channel can show these as buttons. If not, some show a numbered list."""
+    return len(titles) <= room and all(len(title) <= MAX_TITLE for title in titles)
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,10 +35,16 @@ class Message:
     """The caller has its own bot, which takes what is no answer or is out of scope."""
     answering: bool = True
     """False when the caller knows that typed text is not meant for an open question."""
+    following_up: bool = True
+    """False when the caller has started afresh, so that no skill holds the turn."""
     tracks_links: bool = True
     """False when this person cannot reach our redirect, so links must go out plain."""
     origin: str | None = None
     """The address at which this person reaches us, for when no `public_url` is set."""
+
+    @property
+    def channel(self) -> str:
+        return self.sender.partition(":")[0]
 
 
 @dataclass(frozen=True, slots=True)

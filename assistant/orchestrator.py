@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 
 from askfew.assistant.config.phrases import Phrases
+from askfew.assistant.config.settings import Settings
 from askfew.assistant.exchange import Exchange, keep_menu
 from askfew.assistant.feedback import FeedbackDesk
 from askfew.assistant.interviewer import Interviewer
@@ -41,20 +42,23 @@ class Orchestrator:
     interviewer: Interviewer
     exchange: Exchange
     feedback: FeedbackDesk
-    phrases: Phrases
+    settings: Settings
     tallies: Tallies
     chance: random.Random
 
+    @property
+    def phrases(self) -> Phrases:
+        return self.settings.phrases
+
     def titles(self) -> dict[str, str]:
         """Everything that a query can be routed to."""
-        shelves = self.interviewer.catalogue.items()
-        forms = {name: shelf.current.title for name, shelf in shelves if shelf.settings.examples}
+        catalogue, routed = self.interviewer.catalogue, self.settings.routed_questionnaires
+        forms = {name: catalogue[name].current.title for name in routed}
         return self.panel.titles | forms
 
     def candidates(self, message: Message) -> list[str]:
         """The skills and questionnaires that are up, and that the caller allows."""
-        shelves = self.interviewer.catalogue.items()
-        names = [*self.panel.available(), *(name for name, s in shelves if s.settings.examples)]
+        names = [*self.panel.available(), *self.settings.routed_questionnaires]
         return [name for name in names if name not in excluded_skills(message)]
 
     async def bids(
@@ -75,7 +79,12 @@ class Orchestrator:
 
     async def route(self, talk: Talk, text: str) -> bool:
         """Answer a query. False if nothing fits it."""
-        return await self._route(talk, text, lambda decision: decision)
+        if await self._route(talk, text, lambda decision: decision):
+            return True
+        all_down = self.panel.titles and not self.panel.available()
+        if unreachable := bool(all_down or forced_skill(talk.message)):
+            talk.say(self.phrases.skill_down)
+        return unreachable
 
     async def interrupt(self, talk: Talk, text: str, by: Collection[str]) -> bool:
         """Let one of `by` take text that was expected elsewhere, only if we are sure of it."""
@@ -110,7 +119,7 @@ class Orchestrator:
             raise Refused("metadata.skill is not the name of a skill.", 400)
         among = [forced] if forced else self.candidates(talk.message)
         query, bids, up = await self.bids(text, among)
-        unreachable = bool(forced) or not (up or self.panel.available())
+        unreachable = False
         for _ in range(min(ATTEMPTS, len(up))):
             if not (decision := vet(await self._decide(query, bids, up, forced))):
                 break

@@ -45,9 +45,8 @@ class Reactions:
         for used in [choice] if menu.kind == "skill" else menu.choices:
             used.used = True
         if menu.kind == "skill" and choice.skill:
-            await self._orchestrator.exchange.carry_on(
-                talk, choice.skill, choice.text, menu.decision
-            )
+            exchange = self._orchestrator.exchange
+            talk.stale = not await exchange.carry_on(talk, choice.skill, choice.text, menu.decision)
         elif not (pending := await talk.held.find(PendingDecision, menu.decision)):
             talk.stale = True
         elif menu.kind == "questionnaire":
@@ -79,15 +78,14 @@ class Reactions:
     async def _send(
         self, talk: Talk, earlier: PendingDecision, skill: str, *, ask: bool
     ) -> PendingDecision | None:
-        """Send an earlier query to the skill that the person picked."""
+        """Send an earlier query to the skill that the person picked; return its answer's record."""
         orchestrator = self._orchestrator
         decision = Decision.from_bytes(earlier.decision).for_skill(skill)
         decision = replace(decision, ask_probability=float(ask))
         if skill in orchestrator.interviewer.catalogue:
             await orchestrator.interviewer.start(talk, skill)
-            pending = self._feedback.await_feedback(talk, decision)
-            self._feedback.rate(talk, pending, 1.0)
-            return pending
+            self._feedback.rate(talk, self._feedback.await_feedback(talk, decision), 1.0)
+            return None
         try:
             return await orchestrator.deliver(
                 talk, decision, skill, (*earlier.tried, earlier.skill)

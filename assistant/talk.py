@@ -31,12 +31,8 @@ class Talk:
         return self.held.address.person
 
     @property
-    def channel(self) -> str:
-        return self.message.sender.partition(":")[0]
-
-    @property
     def simulated(self) -> bool:
-        return self.channel == SIMULATED
+        return self.message.channel == SIMULATED
 
     def say(self, text: str, *buttons: Button) -> None:
         self.replies.append(Reply(text, buttons))
@@ -45,7 +41,7 @@ class Talk:
         """Note which buttons the next typed message may pick, and sum the turn up."""
         state = self.state
         asked = bool(self.replies and self.replies[-1].prompt)
-        if self.handled and not self.stale:
+        if not self.stale:
             buttons = [] if asked else [b for reply in self.replies for b in reply.buttons]
             state.options = [(b.title, b.payload) for b in buttons if b.role == "option"]
             state.stars = [b.payload for b in buttons if b.role == "star"]

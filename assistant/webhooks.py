@@ -1,14 +1,12 @@
 """Delivering a finished questionnaire to its webhook, again and again until it is accepted."""
 
-import os
 import time
-from collections.abc import Mapping
 
 import aiohttp
 
-from askfew.assistant.config.settings import OnFinish, QuestionnaireSettings, Settings
+from askfew.assistant.config.settings import OnFinish, Settings
 from askfew.assistant.failures import logger
-from askfew.inputs.errors import UserError
+from askfew.inputs.environment import secret
 from askfew.store.records import Delivery
 from askfew.store.reminders import Reminder, Reminders
 
@@ -16,10 +14,10 @@ TIMEOUT = aiohttp.ClientTimeout(total=10)
 LONGEST_PAUSE_SECONDS = 3600
 
 
-def require_tokens(questionnaires: Mapping[str, QuestionnaireSettings]) -> None:
-    for name, entry in questionnaires.items():
-        if (variable := entry.on_finish.token_env) and not os.environ.get(variable):
-            raise UserError(f"The webhook of `{name}` needs {variable}. Set that variable.")
+def credentials(target: OnFinish) -> dict[str, str]:
+    if not target.token_env:
+        return {}
+    return {"Authorization": "Bearer " + secret(target.token_env, "the webhook's token")}
 
 
 class Webhooks:
@@ -28,7 +26,7 @@ class Webhooks:
     ) -> None:
         self._targets = {name: entry.on_finish for name, entry in settings.questionnaires.items()}
         self._reminders, self._session = reminders, session
-        require_tokens(settings.questionnaires)
+        self._credentials = {name: credentials(target) for name, target in self._targets.items()}
 
     async def deliver(self, reminder: Reminder) -> None:
         delivery = await self._reminders.delivery(reminder)
@@ -43,8 +41,7 @@ class Webhooks:
         if not target or not target.webhook:
             return False  # Another replica may have the config that names it.
         headers = {"Content-Type": "application/json", "Idempotency-Key": delivery.run}
-        if target.token_env:
-            headers["Authorization"] = f"Bearer {os.environ[target.token_env]}"
+        headers |= self._credentials[delivery.questionnaire]
         try:
             async with self._session.post(
                 target.webhook,

@@ -18,9 +18,9 @@ import uvloop
 from threadpoolctl import threadpool_limits
 
 from askfew.app.demo.setup import FILES, sample_queries
-from askfew.assistant.assistant import open_learner, routes
 from askfew.assistant.config.settings import Settings, load_settings
 from askfew.assistant.learner import SNAPSHOT_EVENTS, Learner
+from askfew.assistant.opening import open_learner, routes
 from askfew.policies.routing.router import Router
 from askfew.skills.panel import Panel
 from askfew.store.events import Feedback

@@ -1,6 +1,9 @@
 """Reading what a caller sent, and who they are."""
 
+from functools import lru_cache
+from ipaddress import ip_address
 from typing import TypeVar
+from urllib.parse import urlsplit
 
 import msgspec
 from aiohttp import web
@@ -39,6 +42,16 @@ async def read_json(request: web.Request, shape: type[T]) -> T:
         raise Refused("The body is nested too deeply.", 400) from None
     except (msgspec.DecodeError, UnicodeError):
         raise Refused("The body is not JSON in UTF-8.", 400) from None
+
+
+@lru_cache(64)
+def is_loopback(host: str) -> bool:
+    """Whether a name or an address, with or without a port, can only mean this machine."""
+    try:
+        name = "::1" if host == "::1" else urlsplit(f"//{host}").hostname or ""
+        return name.rpartition(".")[2] == "localhost" or ip_address(name).is_loopback
+    except ValueError:
+        return False
 
 
 def is_proxied(request: web.Request) -> bool:

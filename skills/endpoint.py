@@ -1,7 +1,6 @@
 """JSON over HTTP to one bot, with every way of going wrong turned into SkillFailed."""
 
 import json
-import os
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from typing import TypeVar
@@ -10,7 +9,7 @@ import aiohttp
 import msgspec
 from yarl import URL
 
-from askfew.inputs.errors import UserError
+from askfew.inputs.environment import secret
 from askfew.skills.config import RemoteConfig
 from askfew.skills.values import SkillFailed, Unreachable
 
@@ -42,21 +41,18 @@ def open_session() -> aiohttp.ClientSession:
     )
 
 
-def secret(variable: str) -> str:
-    value = os.environ.get(variable, "").strip()
-    if not value or not value.isprintable():
-        raise UserError(f"The environment variable {variable} must hold one line. Set it.")
-    return value
-
-
 class Endpoint:
     def __init__(self, config: RemoteConfig, session: aiohttp.ClientSession) -> None:
         self.url = URL(config.url)
         self._session = session
         self._proxy = config.proxy
-        self._headers = {name: secret(variable) for name, variable in config.headers_env.items()}
+        self._headers = {
+            name: secret(variable, f"the {name} header")
+            for name, variable in config.headers_env.items()
+        }
         if config.token_env:
-            self._headers.setdefault("Authorization", f"Bearer {secret(config.token_env)}")
+            token = secret(config.token_env, "the skill's token")
+            self._headers.setdefault("Authorization", f"Bearer {token}")
 
     def at(self, path: str, *, instead_of: str = "") -> URL:
         """The address of `path` under `url`, which people also write with a route at its end."""

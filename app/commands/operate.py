@@ -48,7 +48,8 @@ def rollback(
         typer.Argument(help="`router`, or a questionnaire's name. With neither, list versions."),
     ] = None,
     to: Annotated[
-        str | None, typer.Option(metavar="VERSION", help="[default: the one before the latest]")
+        str | None,
+        typer.Option(metavar="VERSION", help="Or `fresh`, for the router. [default: the previous]"),
     ] = None,
     config: Config = None,
 ) -> None:

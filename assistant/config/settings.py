@@ -103,13 +103,23 @@ class Settings(Section):
     channels: Channels = Channels()
     rasa: RasaSettings = RasaSettings()
     phrases: Phrases = Phrases()
-    words: Words = Words()
+    words: Words = Field(Words(), validate_default=True)
     limits: Limits = Limits()
     retention: Retention = Retention()
     namespace: str = Field("askfew", pattern=r"^[A-Za-z0-9_-]{1,32}$")
     """Starts every key, so that several assistants can share one Redis."""
 
     _folder: Path = PrivateAttr(default_factory=Path.cwd)
+
+    @field_validator("words")
+    @classmethod
+    def _include_buttons(cls, words: Words, info: ValidationInfo) -> Words:
+        """What a button says can be typed in its place."""
+        phrases = info.data.get("phrases", Phrases())
+        lists = ("yes", "no", "skip", "back", "resume")
+        return words.model_copy(
+            update={name: (*getattr(words, name), getattr(phrases, name)) for name in lists}
+        )
 
     @model_validator(mode="after")
     def _has_work(self, info: ValidationInfo) -> Self:
@@ -121,6 +131,11 @@ class Settings(Section):
             raise ValueError("Add `skills` or `questionnaires`. `askfew init` writes an example")
         self._folder = folder_of(info)
         return self
+
+    @property
+    def routed_questionnaires(self) -> list[str]:
+        """Those that free text can lead to."""
+        return [name for name, entry in self.questionnaires.items() if entry.examples]
 
     @property
     def data_folder(self) -> Path:

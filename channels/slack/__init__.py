@@ -11,3 +11,10 @@ def mount(app: web.Application, assistant: Assistant) -> None:
         with extra("slack"):
             from askfew.channels.slack.connection import connect
         connect(app, assistant, settings)
+
+
+def check() -> None:
+    """Raise UserError if the SDK or a secret is missing."""
+    with extra("slack"):
+        from askfew.channels.slack.connection import credentials
+    credentials()

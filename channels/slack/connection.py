@@ -23,15 +23,23 @@ from askfew.assistant.config.workplace import SlackSettings
 from askfew.channels.slack.blocks import Layout
 from askfew.channels.slack.listeners import listen
 from askfew.channels.workplace.desk import Desk
-from askfew.channels.workplace.setup import secret
+from askfew.inputs.environment import secret
 
 # Below this level the SDK logs whole requests, and so people's answers.
 sdk_log = logging.getLogger("askfew.channels.slack.sdk")
 sdk_log.setLevel(logging.WARNING)
 
 
-def connect(app: web.Application, assistant: Assistant, settings: SlackSettings) -> None:
+def credentials() -> tuple[str, str | SignatureVerifier]:
+    """The bot's token, with either the app's token for Socket Mode or the check of signatures."""
     token = secret("SLACK_BOT_TOKEN", "the Slack app's bot token, which starts with xoxb-")
+    meaning = "the Slack app's signing secret, or set SLACK_APP_TOKEN for Socket Mode"
+    app_token = os.environ.get("SLACK_APP_TOKEN", "").strip()
+    return token, app_token or SignatureVerifier(secret("SLACK_SIGNING_SECRET", meaning))
+
+
+def connect(app: web.Application, assistant: Assistant, settings: SlackSettings) -> None:
+    token, entry = credentials()
     client = AsyncWebClient(
         token,
         base_url=str(settings.api_url),
@@ -54,12 +62,10 @@ def connect(app: web.Application, assistant: Assistant, settings: SlackSettings)
     desk = Desk("Slack", assistant, settings.phrases)
     listen(bolt, desk, Layout(settings.phrases, assistant.settings.phrases.link))
     app.cleanup_ctx.extend([partial(_session, client), desk.draining])
-    if app_token := os.environ.get("SLACK_APP_TOKEN", "").strip():
-        app.cleanup_ctx.append(partial(_socket, bolt, app_token))
+    if isinstance(entry, str):
+        app.cleanup_ctx.append(partial(_socket, bolt, entry))
     else:
-        meaning = "the Slack app's signing secret, or set SLACK_APP_TOKEN for Socket Mode"
-        verifier = SignatureVerifier(secret("SLACK_SIGNING_SECRET", meaning))
-        app.router.add_post("/webhooks/slack/webhook", partial(_receive, bolt, verifier))
+        app.router.add_post("/webhooks/slack/webhook", partial(_receive, bolt, entry))
 
 
 async def _receive(

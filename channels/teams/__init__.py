@@ -11,3 +11,10 @@ def mount(app: web.Application, assistant: Assistant) -> None:
         with extra("teams"):
             from askfew.channels.teams.endpoint import Endpoint
         Endpoint(assistant, settings).mount(app)
+
+
+def check() -> None:
+    """Raise UserError if the SDK or a secret is missing."""
+    with extra("teams"):
+        from askfew.channels.teams.endpoint import credentials
+    credentials()

@@ -21,10 +21,19 @@ from askfew.channels.teams.cards import Click, Layout
 from askfew.channels.teams.connector import Connector
 from askfew.channels.teams.place import TeamsPlace
 from askfew.channels.workplace.desk import Desk
-from askfew.channels.workplace.setup import secret
+from askfew.inputs.environment import secret
 from askfew.inputs.errors import UserError
 
 log = logging.getLogger(__name__)
+
+
+def credentials() -> AgentAuthConfiguration:
+    return AgentAuthConfiguration(
+        client_id=_guid("TEAMS_APP_ID", "the bot's Microsoft App ID"),
+        tenant_id=_guid("TEAMS_TENANT_ID", "the ID of the bot's own tenant"),
+        client_secret=secret("TEAMS_APP_SECRET", "the value of the bot's client secret"),
+        validate_issuer=True,
+    )
 
 
 class Endpoint:
@@ -32,12 +41,7 @@ class Endpoint:
     seconds, which a skill may outlast, so this uses the SDK's parts and answers afterwards."""
 
     def __init__(self, assistant: Assistant, settings: TeamsSettings) -> None:
-        registration = AgentAuthConfiguration(
-            client_id=_guid("TEAMS_APP_ID", "the bot's Microsoft App ID"),
-            tenant_id=_guid("TEAMS_TENANT_ID", "the ID of the bot's own tenant"),
-            client_secret=secret("TEAMS_APP_SECRET", "the value of the bot's client secret"),
-            validate_issuer=True,
-        )
+        registration = credentials()
         self._tenant = str(registration.TENANT_ID)
         self._validator = JwtTokenValidator(registration)
         self._connector = Connector(registration)

@@ -1,10 +1,10 @@
 """Which sites may call the widget's routes."""
 
-import ipaddress
-import re
 from collections.abc import Collection
 
 from aiohttp import web
+
+from askfew.channels.requests import is_loopback
 
 
 def is_allowed(request: web.Request, origins: Collection[str]) -> bool:
@@ -18,12 +18,5 @@ def is_allowed(request: web.Request, origins: Collection[str]) -> bool:
 def _is_rebound(request: web.Request) -> bool:
     """Any site can point its own name at 127.0.0.1, and would then pass for our own page."""
     arrived_at = request.get_extra_info("sockname", ("",))[0]
-    name = re.sub(r":\d+$", "", request.host).strip("[]")
-    return _is_loopback(arrived_at) and not (_is_loopback(name) or name == "0.0.0.0")
-
-
-def _is_loopback(host: str) -> bool:
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost" or host.endswith(".localhost")
+    own_name = is_loopback(request.host) or request.host.partition(":")[0] == "0.0.0.0"
+    return is_loopback(arrived_at) and not own_name

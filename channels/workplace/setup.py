@@ -1,6 +1,5 @@
-"""What a workplace channel needs before it can start."""
+"""The vendors' SDKs, which are optional extras."""
 
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -17,10 +16,3 @@ def extra(name: str) -> Iterator[None]:
             f"channels.{name} is configured, but {error.name} is not installed. "
             f"Run: pip install 'askfew[{name}]'"
         ) from None
-
-
-def secret(variable: str, meaning: str) -> str:
-    value = os.environ.get(variable, "").strip()
-    if not value:
-        raise UserError(f"The environment variable {variable} is not set. Set it to {meaning}.")
-    return value

@@ -12,11 +12,12 @@ import msgspec
 from pydantic import BaseModel, BeforeValidator, ConfigDict
 from yarl import URL
 
+from askfew.inputs.environment import secret
 from askfew.inputs.errors import UserError
 from askfew.inputs.yaml_files import load_yaml
 from askfew.policies.routing.decision import Bid
 from askfew.skills.config import RasaConfig, Texts
-from askfew.skills.endpoint import BadStatus, Endpoint, secret
+from askfew.skills.endpoint import BadStatus, Endpoint
 from askfew.skills.kinds.http import Button
 from askfew.skills.skill import Skill, asks_back
 from askfew.skills.values import Answer, Examples, Request, SkillFailed
@@ -59,7 +60,9 @@ class RasaSkill(Skill):
         super().__init__(config)
         self._config = config
         self._endpoint = Endpoint(config, session)
-        self._token = {"token": secret(config.token_env)} if config.token_env else {}
+        self._token = (
+            {"token": secret(config.token_env, "Rasa's token")} if config.token_env else {}
+        )
         self._has_api = False
         if config.nlu:
             self.add_examples(read_nlu(config.nlu))

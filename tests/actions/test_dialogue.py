@@ -169,6 +169,22 @@ async def test_or_goes_back_to_a_response_of_the_host(open_server):
     assert rasa.body["responses"] == [{"response": "utter_default"}]
 
 
+async def test_an_unanswered_offer_does_not_keep_the_host_from_its_own_intents(open_server):
+    rasa = Caller((await open_server(rasa={"out_of_scope": "utter_default"})).private)
+    loop = {"name": ROUTE}
+    await rasa.run("route", "my laptop is broken")
+    await rasa.run("route", "sunny weather", "greet", active_loop=loop)
+    assert rasa.status == 400
+    returned = {"active_loop": loop | {"rejected": True}, "latest_action_name": "utter_greet"}
+    assert await rasa.run("route", "sunny weather", "greet", **returned) == ""
+    assert rasa.events("active_loop") == [None]
+
+    await rasa.run("route", "my laptop is broken")
+    await rasa.run("route", "sunny weather", "nlu_fallback", active_loop=loop)
+    assert rasa.body["responses"] == [{"response": "utter_default"}]
+    assert rasa.events("active_loop") == [None]
+
+
 async def test_or_to_an_action_of_the_host_only_once(open_server):
     rasa = Caller((await open_server(rasa={"out_of_scope": "action_handoff"})).private)
     await rasa.run("route", "weather forecast")

@@ -48,10 +48,12 @@ def test_check_passes_a_sound_config(write_config):
 def test_check_names_every_problem_with_its_line(write_config, monkeypatch):
     monkeypatch.setenv("ASKFEW_REDIS_URL", f"redis://:sesame@127.0.0.1:{free_port()}")
     skills = {"down": {"kind": "http", "url": f"http://127.0.0.1:{free_port()}"}}
-    config = write_config(skills=skills, questionnaires={"lost": {"path": "nowhere"}})
+    monkeypatch.delenv("SLACK_BOT_TOKEN", raising=False)
+    lost = {"lost": {"path": "nowhere"}}
+    config = write_config(skills=skills, questionnaires=lost, channels={"slack": None})
     result = askfew("check", "--config", config)
     assert result.returncode == 2
-    assert result.stdout.count("FAILED") == 3
+    assert result.stdout.count("FAILED") == 4 and "SLACK_BOT_TOKEN" in result.stderr
     assert "line 3: " in result.stderr and "line 8: " in result.stderr
     assert "ASKFEW_REDIS_URL" in result.stderr and "sesame" not in result.stderr
 

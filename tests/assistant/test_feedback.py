@@ -27,10 +27,10 @@ def token(person):
 
 
 async def test_stars_map_onto_the_unit_interval(person):
-    for stars in range(1, 6):
+    for stars in range(5, 0, -1):
         await person.say("book a flight")
         await person.say(str(stars))
-    assert [rating for rating, _, _ in await signals(person.assistant)] == [0, 0.25, 0.5, 0.75, 1]
+    assert [rating for rating, _, _ in await signals(person.assistant)] == [1, 0.75, 0.5, 0.25, 0]
 
 
 async def test_ratings_that_come_late_twice_or_out_of_order_count_once(person):

@@ -214,3 +214,10 @@ async def test_an_abandoned_conversation_expires(person, assistant):
     lives = [await database.call("TTL", key) for key in await database.keys(pattern)]
     assert len(lives) == 4
     assert all(0 < seconds <= 7 * 86_400 for seconds in lives)
+
+
+async def test_a_translated_button_can_be_typed(open_assistant):
+    person = Person(await open_assistant(phrases={"no": "Nein", "back": "Zurück"}))
+    await person.start()
+    assert await person.say("nein") == "Which light shows?"
+    assert await person.say("Zurück") == "Does it turn on?"

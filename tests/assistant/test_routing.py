@@ -173,3 +173,45 @@ async def test_a_chat_model_that_ends_on_a_question_yields_to_a_sure_skill(open_
 async def test_free_text_reaches_a_questionnaire_in_shadow_mode_too(open_assistant):
     person = Person(await open_assistant(router={"shadow": True}))
     assert "Laptop check" in await person.say("the laptop screen is broken")
+
+
+async def test_a_late_reply_to_a_skill_does_not_answer_the_open_question(
+    open_assistant, stack, monkeypatch
+):
+    monkeypatch.setattr("askfew.assistant.exchange.HOLD_SECONDS", 0)
+    bank = Bot(("card", "bank"), [{"text": "Shall I transfer?", "keep": True}])
+    person = Person(await open_assistant(skills={"bank": await bank.start(stack)}))
+    await person.start()
+    assert await person.say("my bank card") == "Shall I transfer?"
+    assert (await person.say("yes")).endswith("Does it turn on?")
+
+
+async def test_a_caller_that_starts_afresh_ends_a_hold(open_assistant, stack):
+    bank = Bot(("card", "bank"), [{"text": "Shall I transfer?", "keep": True}])
+    person = Person(await open_assistant(skills={"bank": await bank.start(stack)}))
+    await person.say("my bank card")
+    assert "Laptop check" in await person.say("my laptop is broken", following_up=False)
+
+
+async def test_forcing_a_questionnaire_does_not_spoil_its_hints(assistant):
+    person = Person(assistant, defaults={"metadata": {"skill": "triage"}})
+    await person.start()
+    assert "yes or no" in await person.say("purple")
+
+
+async def test_stars_wait_for_the_answer_behind_a_skills_question(open_assistant, stack):
+    which = {"text": "Which one?", "buttons": [{"title": "Visa", "payload": "/visa"}]}
+    bank = Bot(("card", "bank"), [which, {"text": "Done"}])
+    person = Person(await open_assistant(skills={"bank": await bank.start(stack)}))
+    assert await person.say("my bank card") == "Which one?"
+    assert await person.say("1") == "Done\nHow helpful was that?"
+
+
+async def test_an_old_replica_does_not_undo_a_rolling_deploy(open_assistant):
+    old = await open_assistant(skills={"payroll": {"kind": "faq", "path": "payroll.yml"}})
+    new = await open_assistant()
+    old.panel.recovered.set()
+    await eventually(lambda: not old.panel.recovered.is_set())
+    await asyncio.sleep(0.1)
+    await new.learner.follow()
+    assert "Flights" in await Person(new).say("book a flight")

@@ -1,8 +1,6 @@
 """The examples in docs/skills.md and docs/answers.md, run as they stand."""
 
-import re
 import sys
-from pathlib import Path
 
 import yaml
 from aiohttp import web
@@ -11,12 +9,7 @@ from aiohttp.test_utils import TestServer
 from askfew.assistant.config.settings import load_settings
 from askfew.assistant.typed.replies import read_yes_no
 from askfew.skills import Request
-
-DOCS = Path(__file__).parents[2] / "docs"
-
-
-def blocks(page, language):
-    return re.findall(rf"```{language}\n(.*?)```", (DOCS / page).read_text("utf-8"), re.DOTALL)
+from tests.support.manual import blocks
 
 
 async def test_the_skills_of_the_manual_answer(stage, monkeypatch):
