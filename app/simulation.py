@@ -11,8 +11,8 @@ from pathlib import Path
 import numpy as np
 from jinja2 import Environment, StrictUndefined
 
-from askfew.assistant.assistant import routes
 from askfew.assistant.config.settings import RouterSettings, Settings
+from askfew.assistant.opening import routes
 from askfew.inputs.errors import UserError
 from askfew.policies.routing.encoders import Encoder, load_encoder
 from askfew.policies.routing.learner import Array, Skills

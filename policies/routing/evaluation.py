@@ -18,7 +18,7 @@ from askfew.policies.routing.router import Router
 
 Z = 1.96
 MIN_PROBABILITY = 0.02
-"""A choice that was less likely than this counts as never tried: its weight would swamp the rest."""
+"""A less likely choice counts as never tried, since its weight would swamp the rest."""
 MIN_RATINGS = 30
 MAX_WIDTH = 0.2
 

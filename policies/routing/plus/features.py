@@ -11,11 +11,12 @@ from askfew.policies.routing.plus.memory import INTENT_BUCKETS, WORD_BUCKETS, Me
 from askfew.policies.routing.plus.neighbours import Neighbourhood
 
 PRIORS = {  # Each feature's weight before any feedback: its mean and standard deviation.
-    "base rate": (-2.0, 0.5),
-    "similar queries": (2.5, 0.7),
+    "base rate": (-2.2, 0.5),
+    "similar queries": (3.0, 0.7),
     "similar queries of another intent": (-0.7, 0.5),
     "similar failures": (-2.0, 0.7),
-    "topic": (2.0, 1.0),
+    "poor feedback nearby": (-4.0, 0.3),
+    "topic": (2.3, 1.0),
     "words": (0.7, 0.5),
     "confidence": (0.7, 0.7),
     "certainty": (0.4, 0.5),
@@ -23,11 +24,11 @@ PRIORS = {  # Each feature's weight before any feedback: its mean and standard d
     "relevance of the reply": (2.5, 0.7),
     "record of the intent": (0.5, 0.5),
     "unusual confidence": (0.9, 0.4),
-    "newcomer": (2.0, 0.1),
+    "newcomer": (2.5, 0.1),
     "newcomer's confidence": (3.0, 0.1),
 }
-RIDGE = 2.0
-WORD_SMOOTHING = 2.0
+RIDGE = 1.0
+WORD_SMOOTHING = 1.5
 
 
 @dataclass(frozen=True, slots=True)
@@ -112,6 +113,8 @@ def features(
         near.similarity,
         near.other_intent * (has_intent & (known > 0.5)),
         near.failures,
+        # It undoes a similarity that a skill owes only to having been chosen before.
+        near.disappointment * (0.5 + near.similarity),
         topic,
         2 * np.tanh(wording / 4),
         confidence - 0.5,

@@ -44,7 +44,7 @@ MAX_PERIOD = 128
 """Turns between two reviews. A small memory is reviewed each time it grows by GROWTH."""
 GROWTH = 0.1
 SHORTLIST = 10
-OPTIMISM = 1.0
+OPTIMISM = 0.5
 """The bonus, in log odds, of a skill that was never tried on such a query."""
 VETO = 25.0
 """What a skill loses once its bad ratings on the same question outnumber its good ones by two."""
@@ -55,7 +55,7 @@ NO_BID = Bid()
 
 class PlusLearner:
     part_names: tuple[str, ...] = (*PRIORS, "bad ratings of this query", "exploration")
-    near_tie = 0.5
+    near_tie = 0.4
 
     def __init__(self, encoder: Encoder) -> None:
         self._encoder = encoder

@@ -46,6 +46,8 @@ class Neighbourhood:
     """How much of the similarity is owed to intents other than the one that it claims."""
     failures: Array
     """How much of it the skill's failures outweigh, and by how much they are nearer."""
+    disappointment: Array
+    """From 0 to about 1 as feedback contradicts its presumed successes around here."""
     untried: Array
     """From 1 where the skill never had feedback, down to 0."""
     complaints: Array
@@ -63,10 +65,14 @@ class Neighbourhood:
         in_intent = 1 + np.vecdot(right & (lessons["intent"] == intent), success)
         outweighed = 1 + np.vecdot(tried, sharp * lessons["failure"]) / successes
         similarity, within, nearer = 4 * SHARP * np.log([successes, in_intent, outweighed])
+        presumed, weight = right & tried, broad * lessons["success"]
+        evidence = np.vecdot(presumed, weight * lessons["evidence"])
+        precision = 1 + np.vecdot(presumed, weight * lessons["precision"])
         return cls(
             similarity=similarity,
             other_intent=similarity - within,
             failures=similarity * (1 - 1 / outweighed) + nearer / 2,
+            disappointment=np.maximum(-evidence, 0) / precision,
             untried=(1 + np.vecdot(tried, broad * lessons["precision"])) ** -0.5,
             complaints=-np.vecdot(tried, (cosines > SAME) * lessons["verdict"]),
         )

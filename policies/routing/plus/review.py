@@ -29,9 +29,9 @@ TEMPER = 0.8
 """Softens the chances behind a lesson, or neighbours that merely agree would drown out feedback."""
 MAX_ODDS = 2.0
 """The most by which the model may contradict a rating, so that a rating is always heard."""
-CAUTION = 1.5
+CAUTION = 2.0
 """A lesson weighs its probability to this power."""
-RUNNER_UP = 1.0
+RUNNER_UP = 0.3
 """Discounts a lesson in favour of a skill that was not tried, and so got no feedback."""
 TAUGHT_WEIGHT = 3.0
 
@@ -54,7 +54,7 @@ class Model:
 
     def for_skills(self, kept: Array, skills: int) -> "Model":
         """Keep these skills and add blank ones. The summary is wrong until the next review."""
-        added = skills - np.count_nonzero(kept)
+        added = skills - int(kept.sum())
         own = np.concatenate([self.scorer.own[kept], Scorer.prior(added).own])
         habits = np.concatenate([self.signals.engagement[kept], Signals.prior(added).engagement])
         return Model(

@@ -75,4 +75,5 @@ def posterior(chances: Array, likelihoods: Array) -> Array:
     if_right, if_wrong = likelihoods[:, :1], likelihoods[:, 1:]
     first = chances[:, :1]
     updated = np.hstack([first * if_right, chances[:, 1:] * if_wrong])
-    return updated / (first * if_right + (1 - first) * if_wrong)
+    updated /= first * if_right + (1 - first) * if_wrong
+    return updated
