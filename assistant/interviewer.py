@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 from msgspec import json
@@ -18,6 +19,7 @@ from askfew.assistant.typed.readings import Accepted, Proposed, Skipped
 from askfew.assistant.typed.replies import read_command, read_yes_no
 from askfew.policies.questionnaire.design import Value
 from askfew.policies.questionnaire.explorers import DEFAULT_EXPLORER
+from askfew.policies.questionnaire.policy import Policy
 from askfew.store.records import Answered, Delivery, FinishedRun, Run
 from askfew.store.tallies import Tallies
 from askfew.surveys.questionnaire import Question, Questionnaire
@@ -174,12 +176,12 @@ class Interview:
         """Choose the next question, or finish."""
         run, policy = self.run, self.form.policy
         answers = {answer.question: answer.value for answer in run.answers}
-        free = [answer.question for answer in run.answers if answer.prefilled]
+        free = tuple(answer.question for answer in run.answers if answer.prefilled)
         if online := self.host.catalogue[run.questionnaire].settings.online:
             explorer = DEFAULT_EXPLORER if online is True else online
             columns, run.chance = policy.explore(answers, explorer, self.host.random, free=free)
         else:
-            columns, run.chance = policy.next_question(answers, free=free), 1.0
+            columns, run.chance = _next_question(policy, tuple(answers.items()), free), 1.0
         if columns:
             run.asking, run.ticked = columns[0], ()
             self.host.tallies.add("asked", run.questionnaire, run.asking)
@@ -264,3 +266,11 @@ class Interview:
         if other := self.host.catalogue.get(next(reversed(talk.state.runs), "")):
             resume = Button(phrases.resume, payload("start_questionnaire", name=other.name))
             talk.say(phrases.unfinished.format(title=other.current.title), resume)
+
+
+@lru_cache(10_000)
+def _next_question(
+    policy: Policy, answers: tuple[tuple[str, Value], ...], free: tuple[str, ...]
+) -> tuple[str, ...]:
+    """Most people's first few answers have been given before."""
+    return policy.next_question(dict(answers), free)
