@@ -6,6 +6,7 @@ from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager, closing
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 from aiohttp import web
 from aiohttp.typedefs import Handler, Middleware
@@ -25,6 +26,7 @@ from askfew.store.connection import StoreDown
 
 DRAIN_SECONDS = 30
 HEALTH_SECONDS = 1
+NO_LOG: Any = None  # aiohttp takes None for its access log, though its annotation does not.
 
 
 @dataclass(frozen=True)
@@ -94,7 +96,7 @@ async def _listening(runner: web.AppRunner, host: str, port: int, flag: str) -> 
     await runner.setup()
     assert runner.server
     loop = asyncio.get_running_loop()
-    connection = partial(Discreet, runner.server, loop=loop, access_log=None)
+    connection = partial(Discreet, runner.server, loop=loop, access_log=NO_LOG)
     try:
         listener = await loop.create_server(connection, host, port, backlog=1024)
     except OSError as error:

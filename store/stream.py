@@ -126,7 +126,7 @@ class Snapshots:
 
     async def _save(self, snapshot: bytes, *positions: Position) -> bool:
         keys = [self._all, *map(self._keys.router, ("newest", "events", "trimmed"))]
-        arguments = (_sealed(snapshot), *map(str, positions))
+        arguments: list[bytes | str] = [_sealed(snapshot), *map(str, positions)]
         return bool(await self._database.run(SAVE, keys, *arguments, bulk=True))
 
 
