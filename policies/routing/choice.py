@@ -23,6 +23,12 @@ def confidences(candidates: Sequence[str], bids: Mapping[str, Bid]) -> dict[str,
     return {name: (name in bids and bids[name].confidence) or 0.0 for name in candidates}
 
 
+def shadow_merits(chances: Mapping[str, float], bids: Mapping[str, Bid]) -> dict[str, float]:
+    """Return each candidate's confidence. One that gave none bids its chance, or could not win."""
+    given = {name: bid.confidence for name, bid in bids.items() if bid.confidence is not None}
+    return {**chances, **given}
+
+
 def close_call(ranking: Sequence[str], chances: Mapping[str, float]) -> tuple[str, ...]:
     """Return the leading skills if they are about as likely, and one of them is probably right."""
     close = tuple(name for name in ranking[:3] if chances[name] >= 0.7 * chances[ranking[0]])

@@ -99,7 +99,7 @@ class Router:
         view = self._learner.assess(context)
         scores = dict(zip(names, view.parts.sum(axis=1).tolist(), strict=True))
         chances = dict(zip(names, view.chances.tolist(), strict=True))
-        merits = choice.confidences(names, context.bids) if self.shadow else scores
+        merits = choice.shadow_merits(chances, context.bids) if self.shadow else scores
         ranking = tuple(sorted(names, key=merits.__getitem__, reverse=True))
         skill, probabilities = None, dict.fromkeys(names, 0.0)
         if not self._abstains(context, view):
@@ -240,9 +240,7 @@ class Router:
         if not any(character.isalnum() for character in context.query.text):
             return True
         bid = choice.confidences(context.candidates, context.bids)
-        if self.shadow:
-            return any(bid.values()) and max(bid.values()) < self.abstain_below
-        if view.chances.max() >= self.abstain_below:
+        if max(view.chances.max(), self.shadow * max(bid.values())) >= self.abstain_below:
             return False
         # A skill that is never tried can never prove itself.
         return not any(bid[name] >= max(bid.values()) for name in view.on_trial)

@@ -179,5 +179,12 @@ def test_in_shadow_mode_the_most_confident_skill_serves_while_the_router_learns(
     assert max(decision.scores, key=decision.scores.get) == "pay"
 
 
+def test_shadow_mode_neither_abstains_on_modest_bids_nor_shuts_out_a_skill_without_one():
+    watching = router(shadow=True, abstain_below=0.25)
+    bids = {"pay": Bid("main", 0.2), "trip": Bid("main", 0.05)}
+    texts = ["pay8 pay9", "desk8 desk9", "weather tomorrow"]
+    assert [watching.route(text, bids).skill for text in texts] == ["pay", "desk", None]
+
+
 def test_a_router_with_no_skills_abstains():
     assert router({}, abstain_below=0.25).route("pay1").skill is None
