@@ -17,7 +17,7 @@ UNCLAIMED_INTENTS = (None, "nlu_fallback", "ask_skill")
 
 def is_return(tracker: Tracker) -> bool:
     """Whether our loop runs again because the host has answered a message that we left to it."""
-    return tracker.loop.name in ACTIONS and tracker.loop.rejected and tracker.already_acted
+    return tracker.loop.name in ACTIONS and bool(tracker.loop.rejected) and tracker.already_acted
 
 
 def read_message(action: str, tracker: Tracker, settings: Settings) -> Message:

@@ -67,7 +67,8 @@ class Orchestrator:
         """The embedded query, the bids of the likely few, and which of them are up."""
 
         def shortlist(router: Router) -> tuple[Query, list[str]]:
-            query = router.embed(text)
+            # The router reads only the start of a long text, but the skill must get all of it.
+            query = replace(router.embed(text), text=text)
             return query, list(router.shortlist(query, [n for n in among if n in router.skills]))
 
         query, likely = await self.learner.consult(shortlist)

@@ -48,11 +48,12 @@ class Bare:
         self._idle: list[Any] = []
 
     async def execute_command(self, *command: Argument) -> Any:
+        packed = pack_command(command)  # type: ignore[arg-type]  # Its stub has a tuple of one.
         connection = self._idle.pop() if self._idle else await self._pool.get_connection()
 
         async def attempt() -> Any:
             await self._pool.ensure_connection(connection)
-            await connection.send_packed_command([pack_command(command)], check_health=False)
+            await connection.send_packed_command(packed, check_health=False)
             return await connection.read_response()
 
         try:

@@ -215,3 +215,9 @@ async def test_an_old_replica_does_not_undo_a_rolling_deploy(open_assistant):
     await asyncio.sleep(0.1)
     await new.learner.follow()
     assert "Flights" in await Person(new).say("book a flight")
+
+
+async def test_a_skill_gets_the_whole_of_a_long_message(open_assistant, stack):
+    bank, text = Bot(("card", "bank"), [{"text": "Done"}]), "my bank card " * 300 + "the end"
+    await Person(await open_assistant(skills={"bank": await bank.start(stack)})).say(text)
+    assert bank.asked == [text]

@@ -20,5 +20,7 @@ def follow_steps(report, project):
         data = yaml.load(path) or {}
         for key, lines in yaml.load(textwrap.dedent(block)).items():
             present = data.get(key) or ()
-            data[key] = [*present, *lines] if isinstance(lines, list) else {**dict(present), **lines}
+            data[key] = (
+                [*present, *lines] if isinstance(lines, list) else {**dict(present), **lines}
+            )
         yaml.dump(data, path)
