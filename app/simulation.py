@@ -90,7 +90,7 @@ async def collect(settings: Settings, path: Path, encoding: str | None) -> Trial
     ]
     examples = {fold(t) for i in configured.skills.values() for texts in i.values() for t in texts}
     if known := sum(fold(text) in examples for text, _ in labels):
-        notes.append(f"{known:,} of the queries are also examples, which flatters the results.")
+        notes.append(f"Queries that are also examples, and flatter the results: {known:,}.")
     labelled = [LabelledQuery(queries[text], bids[text], right) for text, right in labels]
     return Trial(configured.skills, encoder, labelled, [*sheet.notes, *notes])
 
@@ -122,7 +122,7 @@ def compare(trial: Trial, settings: RouterSettings, audience: Audience, seed: in
     notes = list(trial.notes)
     if unserved := sum(not query.right for query in queries):
         notes.append(
-            f"{unserved:,} queries have no right skill. The two fixed rules never abstain."
+            f"Queries with no right skill: {unserved:,}. The two fixed rules never abstain."
         )
     return Outcome(errors, confusions.most_common(10), setting, notes)
 

@@ -44,6 +44,7 @@ class SentenceEncoder:
 
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
+        options.enable_mem_pattern = False  # Planned for one length of text, it only costs time.
         options.log_severity_level = 4
         try:
             plain = json.loads(tokenizer.read_bytes()) | {"padding": None, "truncation": None}

@@ -304,10 +304,13 @@ def _renames(old: Skills, new: Skills) -> dict[str, str]:
 
 def _sound(bid: Bid) -> Bid:
     """Return a bid whose intent is short and whose confidence is in [0, 1] or missing."""
-    confidence = bid.confidence
+    intent, confidence = bid.intent, bid.confidence
+    is_plain = intent and len(intent) <= MAX_INTENT and intent.isascii() and bid.preview is None
+    if is_plain and type(confidence) is float and 0 <= confidence <= 1:
+        return bid
     if confidence is not None:
         confidence = min(max(float(confidence), 0.0), 1.0) if math.isfinite(confidence) else None
-    return Bid(_clip(bid.intent, MAX_INTENT) if bid.intent else None, confidence)
+    return Bid(_clip(intent, MAX_INTENT) if intent else None, confidence)
 
 
 def _clip(text: str, length: int) -> str:

@@ -2,6 +2,7 @@
 
 import hashlib
 import zlib
+from functools import lru_cache
 from itertools import pairwise
 from typing import Any
 
@@ -150,6 +151,7 @@ def word_buckets(text: str) -> list[int]:
     return (buckets + [0] * WORDS)[:WORDS]
 
 
+@lru_cache(maxsize=4096)
 def intent_bucket(intent: str | None) -> int:
     return _bucket(intent, INTENT_BUCKETS) if intent else 0
 
