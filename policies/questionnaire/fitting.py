@@ -111,16 +111,16 @@ def number_loss(outputs: Tensor, targets: Tensor) -> Tensor:
     return (error + 0.02 * likelihood).mean()
 
 
-def worth_loss(worth: Tensor, targets: Tensor) -> Tensor:
+def worth_loss(worth: Tensor, targets: Tensor, discount: float) -> Tensor:
     """Squared error over the questions that have a target: the others are NaN.
 
     The luck that one row brings to all of its questions says nothing about which is best, so the
-    error that they share counts for little.
+    error that they share is discounted.
     """
     known = ~targets.isnan()
     errors = (worth - targets.nan_to_num()) * known
     shared = errors.sum(1, keepdim=True) / known.sum(1, keepdim=True).clamp(min=1)
-    return ((errors - 0.8 * shared) * known).square().mean()
+    return ((errors - discount * shared) * known).square().mean()
 
 
 def _batches(count: int, steps: int, rng: np.random.Generator) -> Ints:

@@ -2,11 +2,12 @@
 
 It departs from the paper in its targets. The paper backs up the next level's best estimate, which
 is biased upward. Here the target is the loss really removed by asking the question and then
-following the later levels, and it is worked out for every question at once.
+following the later levels, and it is worked out for several questions from the same state.
 """
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -37,12 +38,16 @@ HASTE = 0.1
 
 HASTE_WITH_STOP = 0.5
 CANDIDATES = 8
-FOCUS = 1.5
-STRAY = 1.0
+"""The questions that are rolled out from each state."""
+
+CANDIDATE_FOCUS = 1.5
+STRAY_FOCUS = 1.0
+EXPLORING = 0.5
+ROLLOUT_ROWS = 400
 EPOCHS = 4
 CAUTION = 2.5
-ROLLOUT_ROWS = 400
-EXPLORING = 0.5
+NATS_PER_BRIER = 1.4
+"""A coin's log loss over its Brier score, which puts the two on one scale."""
 
 
 @dataclass(frozen=True)
@@ -120,14 +125,16 @@ class Planner:
     def gain(self, before: Floats, after: Floats, targets: Floats) -> Floats:
         """The share of the loss removed between two outputs [rows, states, outputs].
 
-        Where a row's outcome is unknown, the later prediction stands in for it.
+        The loss is squared error or log loss. Where a row's outcome is unknown, the later
+        prediction stands in for it.
         """
         before, after = self.target.point(before), self.target.point(after)
         truth = targets[:, None, : after.shape[-1]]
         if np.isnan(truth).any():
             truth = np.where(np.isnan(truth), after, truth)
         if after.shape[-1] > 1:
-            return (truth * np.log((after + 1e-3) / (before + 1e-3))).sum(-1) / self.spread / 1.4
+            nats = (truth * np.log((after + 1e-3) / (before + 1e-3))).sum(-1)
+            return np.asarray(nats / self.spread / NATS_PER_BRIER)
         return (squared_distance(before, truth) - squared_distance(after, truth)) / self.spread
 
     def _candidates(self, guide: Strategy, sheet: Sheet, asked: Mask, level: int) -> Ints:
@@ -135,7 +142,7 @@ class Planner:
         agenda = self.encoding.agenda
         values = guide.values(agenda, sheet, asked, level)
         allowed = agenda.allowed(asked, sheet.gaps)
-        luck = self._luck(np.where(allowed, values, -np.inf), FOCUS)
+        luck = self._luck(np.where(allowed, values, -np.inf), CANDIDATE_FOCUS)
         return np.argsort(np.where(allowed, -luck, np.inf), axis=1)[:, :CANDIDATES]
 
     def _luck(self, values: Floats, focus: float) -> Floats:
@@ -162,11 +169,19 @@ class Planner:
         if later:
             for level in later[: HORIZON - 1]:
                 self._advance(states, sheet, level)
-            haste = HASTE if self.encoding.design.stop is None else HASTE_WITH_STOP
-            worth = haste * worth + (1 - haste) * self.gain(now, predict(states), targets)
+            worth = self._haste * worth + (1 - self._haste) * self.gain(
+                now, predict(states), targets
+            )
         if agenda.costly:
             worth -= (states & ~asked[:, None]) @ agenda.costs
         return worth
+
+    @property
+    def _haste(self) -> float:
+        if self.encoding.design.stop is not None:
+            return HASTE_WITH_STOP
+        # Costs already reward a short run, and haste would buy questions that are not worth theirs.
+        return 0.0 if self.encoding.agenda.costly else HASTE
 
     def _advance(self, states: Mask, sheet: Sheet, level: Network) -> None:
         """Adds one level's choice to each state. A skip is refunded, so gaps are passed over."""
@@ -185,7 +200,9 @@ class Planner:
         lessons = Lessons(sheet, np.arange(len(sheet)), asked, worth / np.float32(scale))
         start = start.scaled(1 / scale) if start else fresh
         steps = max(40, (EPOCHS if asked.any() else 1) * len(sheet) // BATCH)
-        level = fit(start, lessons, worth_loss, steps, self.rng).scaled(scale)
+        # With costs, worth is weighed against stopping, so its level matters as its order does.
+        loss = partial(worth_loss, discount=0.0 if self.encoding.agenda.costly else 0.8)
+        level = fit(start, lessons, loss, steps, self.rng).scaled(scale)
         return level if self.caution is None else level.shifted(-self.caution)
 
     def _visit(self, strategy: Strategy, count: int, exploring: float) -> tuple[Ints, Transcript]:
@@ -200,7 +217,7 @@ class Planner:
         def jitter(values: Floats) -> Floats:
             rows = np.flatnonzero(self.rng.random(len(values)) < chance)
             values[rows] = np.where(
-                values[rows] > -np.inf, self._luck(values[rows], STRAY), -np.inf
+                values[rows] > -np.inf, self._luck(values[rows], STRAY_FOCUS), -np.inf
             )
             return values
 

@@ -1,7 +1,7 @@
 """A trained questionnaire, served with numpy alone."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import compress
 
 import numpy as np
@@ -173,6 +173,8 @@ class Policy:
         struck = self.encoding.codebook.apply_rules(codes)
         for row, column in np.argwhere(struck).tolist():
             asked[row] = tuple(name for name in asked[row] if name != self.columns[column])
+        # In single precision a row's last digits would depend on its place in the batch.
+        sheet = replace(sheet, features=sheet.features.astype(float))
         return self.model.strategy.outputs(sheet, transcript.asked), asked
 
     def _codes(self, answers: Answers) -> Floats:

@@ -11,6 +11,7 @@ from askfew.policies.questionnaire.outcomes import truth_of
 from askfew.policies.questionnaire.policy import Policy
 from askfew.policies.questionnaire.records import Record
 from askfew.policies.questionnaire.runs import Runs, path_chances
+from askfew.policies.questionnaire.scoring import Z95, lead
 from askfew.policies.questionnaire.targets import Quantity
 
 FEWEST_MATCHES = 30
@@ -21,6 +22,7 @@ WEIGHT_CAP = 20
 class Verdict:
     """current, candidate: each one's error on `runs` held-out runs. Lower is better.
 
+    promoted: the candidate is no worse. On fewer than 30 runs it has to be clearly better.
     own_questions: whether enough runs held the answers that each policy asks for to judge its
         choice of questions too. If not, both predicted from the answers on record.
     """
@@ -39,20 +41,25 @@ def judge(current: Policy, candidate: Policy, runs: Sequence[Record]) -> Verdict
     matched = [_own_loss(policy, runs) for policy in rivals]
     losses = [loss for loss in matched if loss is not None]
     own_questions = current.trained and len(losses) == len(rivals)
-    if not own_questions:
-        losses = [_recorded_loss(policy, runs) for policy in rivals]
+    recorded = [_recorded_losses(policy, runs) for policy in rivals]
     if not current.trained:
-        losses.insert(0, _recorded_loss(candidate, [Record({}, (), run.target) for run in runs]))
+        recorded.insert(
+            0, _recorded_losses(candidate, [Record({}, (), run.target) for run in runs])
+        )
+    if not own_questions:
+        losses = [float(each.mean()) for each in recorded]
+    # A trained policy is not given up for a win that one lucky run could explain.
+    convincing = not current.trained or len(runs) >= FEWEST_MATCHES or lead(*recorded[::-1]) > Z95
     number = candidate.design.task == "number"
     before, after = (loss**0.5 if number else loss for loss in losses)
     metric: Literal["RMSE", "Brier score"] = "RMSE" if number else "Brier score"
-    return Verdict(after <= before, metric, before, after, len(runs), own_questions)
+    return Verdict(convincing and after <= before, metric, before, after, len(runs), own_questions)
 
 
-def _recorded_loss(policy: Policy, runs: Sequence[Record]) -> float:
+def _recorded_losses(policy: Policy, runs: Sequence[Record]) -> Floats:
     read = Runs.read(policy.encoding, runs)
     outputs = policy.model.strategy.outputs(policy.encoding.sheet(read.codes), read.asked)
-    return float(_losses(policy, outputs, runs).mean())
+    return _losses(policy, outputs, runs)
 
 
 def _own_loss(policy: Policy, runs: Sequence[Record]) -> float | None:

@@ -1,0 +1,45 @@
+import numpy as np
+import pytest
+from msgspec import structs
+
+from askfew.policies.questionnaire.interview import Interviewer
+from askfew.policies.questionnaire.outcomes import truth_of
+from askfew.policies.questionnaire.policy import Policy
+from askfew.policies.questionnaire.rivals import best_tree
+from askfew.policies.questionnaire.trial import pick_winner, try_out
+from tests.support import clinic
+
+
+@pytest.fixture
+def contest(diagnosing):
+    policy, _ = diagnosing
+    table, diagnosis, _ = clinic.patients(400, seed=2)
+    sheet = policy.encoding.sheet(policy.encoding.codebook.read(table, 400))
+    truth = truth_of(policy.model.target, diagnosis)
+    tree = best_tree(policy.encoding, sheet[:200], truth[:200])
+
+    def trial(strategy):
+        interviewer = Interviewer(policy.encoding, policy.model.target, strategy)
+        return try_out(interviewer, sheet[200:], truth[200:])
+
+    return policy, tree, trial
+
+
+def test_a_rival_is_served_only_if_it_clearly_wins(contest):
+    policy, tree, trial = contest
+    good = policy.model.strategy
+    confused = structs.replace(good, levels=tuple(level.scaled(-1) for level in good.levels))
+    assert pick_winner(trial(good), [trial(tree)], 1).interviewer.strategy is good
+    assert pick_winner(trial(confused), [trial(tree)], 1).interviewer.strategy is tree
+
+
+def test_a_tree_is_served_like_any_other_policy(contest):
+    policy, tree, _ = contest
+    served = Policy.from_bytes(Policy(structs.replace(policy.model, strategy=tree)).to_bytes())
+    table, diagnosis, _ = clinic.patients(100, seed=3)
+    table["fever"] = [None if at % 5 == 0 else cell for at, cell in enumerate(table["fever"])]
+    replay = served.replay(table)
+    runs = [clinic.converse(served, clinic.person(table, row)) for row in range(100)]
+    assert replay.asked == [tuple(run) for run in runs]
+    assert [served.outcome(run).value for run in runs] == list(replay.predictions)
+    assert np.mean(replay.predictions == diagnosis) > 0.6
