@@ -14,7 +14,7 @@ def softmax(scores: Floats) -> Floats:
     # numpy reduces a short last axis slowly, so the classes go first for a moment.
     scores = np.ascontiguousarray(np.moveaxis(scores, -1, 0))
     weights = np.exp(scores - scores.max(axis=0))
-    return np.moveaxis(weights / weights.sum(axis=0), 0, -1)
+    return np.asarray(np.moveaxis(weights / weights.sum(axis=0), 0, -1))
 
 
 def squared_distance(left: Floats, right: Floats) -> Floats:

@@ -30,7 +30,7 @@ class Experience(msgspec.Struct, frozen=True):
 
 def chances(explorer: Explorer, values: Floats, allowed: Mask, bonus: Floats | float) -> Floats:
     """Each question's probability of being asked next."""
-    uniform = allowed / allowed.sum()
+    uniform: Floats = allowed / allowed.sum()
     match explorer:
         case "random":
             return uniform

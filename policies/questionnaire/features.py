@@ -18,7 +18,7 @@ SEGMENT_WEIGHT = 0.3
 
 def describe(codebook: Codebook, codes: Floats) -> list[Feature]:
     """Features for every column of the codebook: at least one each."""
-    features = []
+    features: list[Feature] = []
     for column in codebook.columns:
         cells = codes[:, codebook.slots[column.name]]
         answers = cells[np.isfinite(cells[:, 0])]

@@ -74,7 +74,9 @@ class _AdamW:
         self.gradient, self.mean, self.square = torch.zeros(3, len(self.values))
         self.decay, self.steps, self.parameters = decay, 0, []
         sizes = [array.size for array in arrays]
-        parts = zip(arrays, self.values.split(sizes), self.gradient.split(sizes), strict=True)
+        parts = zip(
+            arrays, torch.split(self.values, sizes), torch.split(self.gradient, sizes), strict=True
+        )
         for array, values, gradient in parts:
             self.parameters.append(values.view(array.shape).detach().requires_grad_())
             self.parameters[-1].grad = gradient.view(array.shape)

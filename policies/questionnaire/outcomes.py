@@ -39,7 +39,8 @@ def truth_of(target: Target, cells: Cells) -> Floats:
     if isinstance(target, Quantity):
         numbers = (read_numbers("The target", cells) - target.centre) / target.scale
         return numbers.astype(np.float32)[:, None]
-    return np.equal.outer(np.array(cells, str), np.array(target.labels, str)).astype(np.float32)
+    matches = np.equal.outer(np.array(cells, str), np.array(target.labels, str))
+    return np.asarray(matches, np.float32)
 
 
 def _check_rows(present: Mask) -> None:

@@ -64,9 +64,8 @@ class Quantity(msgspec.Struct, frozen=True, tag="number"):
         return outputs[..., :1]
 
     def value(self, outputs: Floats) -> Floats:
-        return np.clip(
-            self.centre + self.scale * outputs[..., 0].astype(float), self.low, self.high
-        )
+        value = self.centre + self.scale * outputs[..., 0].astype(float)
+        return np.asarray(np.clip(value, self.low, self.high))
 
     def margin(self, outputs: Floats) -> Floats:
         return self.reach * self.scale * _deviation(outputs)

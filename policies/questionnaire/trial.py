@@ -11,7 +11,7 @@ from askfew.policies.questionnaire.encoding import Sheet
 from askfew.policies.questionnaire.evidence import Evidence, Promise, Route
 from askfew.policies.questionnaire.interview import Interviewer, Transcript
 from askfew.policies.questionnaire.scoring import Z95, lead, metric_for, score
-from askfew.policies.questionnaire.strategies import Form
+from askfew.policies.questionnaire.strategies import Form, Tree
 from askfew.policies.questionnaire.targets import Classes, Quantity
 
 UPSET = 1.5
@@ -20,6 +20,7 @@ UPSET = 1.5
 CLEAR_GAIN = 0.005
 """The least share of the loss with no answers that is worth a longer or an adaptive form."""
 
+MANY_ROWS = 300
 MOST_ROUTES = 200
 NOMINAL_LEVELS = (0.5, 0.8, 0.9, 0.95)
 
@@ -59,7 +60,11 @@ def try_out(interviewer: Interviewer, sheet: Sheet, truth: Floats) -> Trial:
 
 def pick_winner(adaptive: Trial, rivals: Sequence[Trial], spread: float) -> Trial:
     """Few held-out rows make a noisy judge, so a rival has to win clearly."""
-    upsets = [r for r in rivals if lead(r.burdens(spread), adaptive.burdens(spread)) > UPSET]
+    upsets = [
+        rival
+        for rival in rivals
+        if lead(rival.burdens(spread), adaptive.burdens(spread)) > _handicap(rival, adaptive)
+    ]
     return min(upsets, key=lambda trial: trial.burdens(spread).mean(), default=adaptive)
 
 
@@ -95,6 +100,17 @@ def gather_evidence(
         calibration=_promises(winner),
         unused=tuple(name for name in encoding.design.by_name if name not in used),
     )
+
+
+def _handicap(rival: Trial, adaptive: Trial) -> float:
+    """The lead that a rival needs. A tree's probabilities are coarse even where its picks are
+    good, so one that is right as often over many rows need only not lose clearly."""
+    target, truth = adaptive.interviewer.target, adaptive.truth
+    if isinstance(rival.interviewer.strategy, Tree) and metric_for(target, truth) == "accuracy":
+        ours, theirs = (score(target, trial.points(), truth).value for trial in (adaptive, rival))
+        if len(truth) >= MANY_ROWS and theirs >= ours:
+            return -Z95
+    return UPSET
 
 
 def _clearly_less(losses: Floats, rival: Floats, errors: float) -> bool:

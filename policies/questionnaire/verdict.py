@@ -79,7 +79,7 @@ def _own_loss(policy: Policy, runs: Sequence[Record]) -> float | None:
 def _losses(policy: Policy, outputs: Floats, runs: Sequence[Record]) -> Floats:
     target = policy.model.target
     truth = truth_of(target, [run.target for run in runs])
-    losses = squared_distance(target.point(outputs), truth).astype(float)
+    losses: Floats = squared_distance(target.point(outputs), truth).astype(float)
     if isinstance(target, Quantity):
         return losses * target.scale**2
     # A class that the policy has never heard of is missed outright.
