@@ -72,7 +72,7 @@ def against_contextualbandits(world: World, data: Path) -> list[Contender]:
         context[0, starts] = confidences = rng.random(len(starts))
         bids = map(Bid, [f"i{claim - 1}" for claim in claims], confidences.tolist())
         turns.append((query, dict(zip(skills, bids, strict=True)), context))
-    peer = LinUCB(len(skills), fit_intercept=False, use_float=False, random_state=0, njobs=1)
+    peer = LinUCB(len(skills), fit_intercept=False, use_float=False, random_state=1, njobs=1)
     our_turns, their_turns, ticks = cycle(turns), cycle(turns), count()
 
     def ours() -> None:
