@@ -167,8 +167,9 @@ class Planner:
         states = asked[:, None] | np.eye(len(agenda), dtype=bool)[tried]
         worth = self.gain(now, predict(states), targets)
         if later:
+            going = np.ones(tried.size, bool)
             for level in later[: HORIZON - 1]:
-                self._advance(states, sheet, level)
+                self._advance(states, going, sheet, level)
             worth = self._haste * worth + (1 - self._haste) * self.gain(
                 now, predict(states), targets
             )
@@ -183,13 +184,14 @@ class Planner:
         # Costs already reward a short run, and haste would buy questions that are not worth theirs.
         return 0.0 if self.encoding.agenda.costly else HASTE
 
-    def _advance(self, states: Mask, sheet: Sheet, level: Network) -> None:
-        """Adds one level's choice to each state. A skip is refunded, so gaps are passed over."""
+    def _advance(self, states: Mask, going: Mask, sheet: Sheet, level: Network) -> None:
+        """Adds one level's choice to each state still going. Gaps, being refunded, are passed."""
         agenda = self.encoding.agenda
         values = worth_asking(agenda, level.branching(sheet)(states))
         values = agenda.permitted(values, states, sheet.gaps[:, None]).reshape(-1, len(agenda))
         each, chosen = np.arange(len(values)), values.argmax(axis=1)
-        states.reshape(values.shape)[each, chosen] |= values[each, chosen] > -np.inf
+        going &= values[each, chosen] > -np.inf
+        states.reshape(values.shape)[each, chosen] |= going
 
     def _fit_level(
         self, start: Network | None, sheet: Sheet, asked: Mask, worth: Floats
@@ -202,6 +204,7 @@ class Planner:
         steps = max(40, (EPOCHS if asked.any() else 1) * len(sheet) // BATCH)
         # With costs, worth is weighed against stopping, so its level matters as its order does.
         loss = partial(worth_loss, discount=0.0 if self.encoding.agenda.costly else 0.8)
+        steps *= 3 if self.encoding.agenda.costly else 1
         level = fit(start, lessons, loss, steps, self.rng).scaled(scale)
         return level if self.caution is None else level.shifted(-self.caution)
 
