@@ -22,6 +22,7 @@ class Neighbours:
 
     cosines: Array
     lessons: Array
+    senders: Array
 
     @classmethod
     def find(cls, memory: Memory, points: Array, themselves: Array | None = None) -> "Neighbours":
@@ -32,8 +33,18 @@ class Neighbours:
             nearest = cosines.argpartition(-NEIGHBOURS)[:, -NEIGHBOURS:]
         else:
             nearest = np.broadcast_to(np.arange(len(memory)), cosines.shape)
-        lessons = memory.rows["lesson"][nearest]
-        return cls(cosines[queries[:, None], nearest][:, None], lessons[:, None])
+        lessons, senders = memory.rows["lesson"][nearest], memory.rows["sender"][nearest]
+        return cls(cosines[queries[:, None], nearest][:, None], lessons[:, None], senders[:, None])
+
+    def votes(self) -> Array:
+        """The ratings on the same question. All of one person's for a skill count as one."""
+        votes: Array = (self.cosines > SAME) * self.lessons["verdict"]
+        if not (votes < 0).any():
+            return votes
+        voter = self.senders ^ self.lessons["tried"].astype(np.uint64)
+        alike = (voter == voter.mT) & (votes != 0) & (self.senders != 0)
+        shared: Array = votes / np.maximum(alike.sum(axis=2), 1)[:, None]
+        return shared
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,7 +62,7 @@ class Neighbourhood:
     untried: Array
     """From 1 where the skill never had feedback, down to 0."""
     complaints: Array
-    """Its bad ratings on the same question, less its good ones."""
+    """The people who rated it badly on the same question, less those who rated it well."""
 
     @classmethod
     def of(cls, neighbours: Neighbours, bids: Array) -> "Neighbourhood":
@@ -74,5 +85,5 @@ class Neighbourhood:
             failures=similarity * (1 - 1 / outweighed) + nearer / 2,
             disappointment=np.maximum(-evidence, 0) / precision,
             untried=(1 + np.vecdot(tried, broad * lessons["precision"])) ** -0.5,
-            complaints=-np.vecdot(tried, (cosines > SAME) * lessons["verdict"]),
+            complaints=-np.vecdot(tried, neighbours.votes()),
         )

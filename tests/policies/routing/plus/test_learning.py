@@ -36,13 +36,15 @@ def test_the_reply_that_fits_the_query_wins_where_nothing_else_is_known():
 
 
 @pytest.mark.parametrize("stars", [0.0, 0.25])
-def test_a_query_rated_badly_twice_does_not_get_that_skill_a_third_time(stars):
+def test_two_people_can_rule_a_skill_out_for_a_question_but_one_cannot(stars):
     learner, bids = router(), {"pay": Bid("main", 1.0)}
     errors(learner, queries(100))
     decision = learner.route("pay1 pay2", bids)
     assert decision.chances["pay"] > 0.99
-    learner.learn(decision, stars, sender="a")
-    learner.learn(decision, stars, sender="a")
+    for _ in range(3):
+        learner.learn(decision, stars, sender="a")
+    assert learner.route("pay1 pay2", bids).skill == "pay"
+    learner.learn(decision, stars, sender="b")
     assert learner.route("pay1 pay2", bids).probabilities["pay"] == 0
     assert learner.route("pay8 pay9", bids).skill == "pay"
 
