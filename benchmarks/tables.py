@@ -8,6 +8,7 @@ import os
 import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
 
 COLUMNS = 100
@@ -68,18 +69,20 @@ def read_for_training(path: Path) -> None:
 
 
 def measure(table: str, step: str, command: list[str | Path], status: int = 0) -> None:
+    began = time.perf_counter()
     process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     _, result, usage = os.wait4(process.pid, 0)
     if os.waitstatus_to_exitcode(result) != status:
         sys.exit(f"{step} failed on {table}")
     seconds, megabytes = usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
-    print(f"| {table} | {step} | {seconds:.1f} | {megabytes:,.0f} |", flush=True)
+    wall = time.perf_counter() - began
+    print(f"| {table} | {step} | {wall:.1f} | {seconds:.1f} | {megabytes:,.0f} |", flush=True)
 
 
 def run(home: Path, rows: int) -> None:
     # In another process, because a child's peak memory starts from its parent's.
     subprocess.run([*STEP, "prepare", home, str(rows)], check=True)
-    print("| table | step | CPU s | peak MB |\n|---|---|---|---|")
+    print("| table | step | s | CPU s | peak MB |\n|---|---|---|---|---|")
     for name, label in {
         "small.csv": "3,000 rows",
         "plain.csv": f"{rows:,} rows",

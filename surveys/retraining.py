@@ -67,6 +67,8 @@ def retrain_folder(
         f"{plain(verdict.candidate)} for the new one and {plain(verdict.current)} for {rival} "
         "(lower is better)."
     )
+    if not verdict.promoted and verdict.candidate <= verdict.current:
+        sentence += " That is too few runs for so small a lead to count."
     scores = {"current": verdict.current, "candidate": verdict.candidate}
     return Verdict(verdict.promoted, scores, sentence)
 

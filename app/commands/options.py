@@ -18,7 +18,7 @@ T = TypeVar("T")
 
 
 def use_one_thread() -> None:
-    """Call before numpy loads. A turn's matrices are tiny, and idle BLAS threads spin."""
+    """Call before numpy loads. Our matrices are small, and idle BLAS threads spin."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from askfew.app.commands.options import use_one_thread
 from askfew.inputs.errors import UserError
 
 if TYPE_CHECKING:
@@ -120,6 +121,7 @@ def predict(
     pad_rows: PadRows = False,
 ) -> None:
     """Question each row of a table, and print its prediction as CSV."""
+    use_one_thread()  # Rows are shared out among the cores, which beats splitting each matrix.
     from askfew.surveys.predicting import predict_table
 
     format = _format(encoding, separator, decimal, sheet, header_line, pad_rows)

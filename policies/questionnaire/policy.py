@@ -1,6 +1,8 @@
 """A trained questionnaire, served with numpy alone."""
 
+import os
 from collections.abc import Collection, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from itertools import compress
 
@@ -19,6 +21,7 @@ from askfew.policies.questionnaire.strategies import Form
 from askfew.policies.questionnaire.targets import Classes, Quantity
 
 MOST_REASONS = 3
+REPLAY_THREADS = 4
 REPLAY_ROWS = 8192
 
 
@@ -153,7 +156,8 @@ class Policy:
         """Questions every row of the table, taking a gap for a skip."""
         codes = self.encoding.codebook.read(table, count_rows(table, self.columns))
         chunks = np.array_split(codes, len(codes) // REPLAY_ROWS + 1)
-        parts = [self._replay(chunk) for chunk in chunks]
+        with ThreadPoolExecutor(min(REPLAY_THREADS, os.cpu_count() or 1)) as workers:
+            parts = list(workers.map(self._replay, chunks))
         outputs = np.concatenate([outputs for outputs, _ in parts]).astype(float)
         asked, target = [path for _, paths in parts for path in paths], self.model.target
         if not self.trained:

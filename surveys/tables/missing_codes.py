@@ -11,7 +11,7 @@ _LONG = [
     for code in (nines, nines - 1, nines - 2, nines // 9 * 8, nines // 9 * 7, nines + 0.9)
 ]
 _SHORT = [-7, -8, -9]
-_CODES = [-1, *_SHORT, *_LONG, *(-code for code in _LONG)]
+_CODES = np.sort([-1, *_SHORT, *_LONG, *(-code for code in _LONG)])
 _FAR = 2.5
 _FEWEST_ROWS = 20
 
@@ -21,7 +21,7 @@ def codes_beyond(values: NDArray[np.float64], low: float | None, high: float | N
     if low is None or high is None:
         return np.zeros(len(values), bool)
     reach = _FAR * max(-low, high)
-    codes = np.isin(values, _CODES)
+    codes = _are_codes(values)
     # Next to 0, a -1 is as likely to be the end of a scale.
     negative = (values < 0) & (low >= np.where(values == -1, 10, 0))
     return np.asarray(codes & (negative | (np.abs(values) > max(reach, 9))))
@@ -29,8 +29,13 @@ def codes_beyond(values: NDArray[np.float64], low: float | None, high: float | N
 
 def without_codes(values: NDArray[np.float64]) -> NDArray[np.float64]:
     """A whole column with its codes as gaps. A value that most rows have is no code."""
-    suspect = np.isin(values, _CODES)
+    suspect = _are_codes(values)
     amounts = values[~suspect & ~np.isnan(values)]
     if not suspect.any() or len(amounts) < max(_FEWEST_ROWS, suspect.sum()):
         return values
     return np.where(codes_beyond(values, amounts.min(), amounts.max()), np.nan, values)
+
+
+def _are_codes(values: NDArray[np.float64]) -> Mask:
+    """As `np.isin`, which would sort the whole column."""
+    return np.asarray(_CODES[_CODES[:-1].searchsorted(values)] == values)
