@@ -141,7 +141,10 @@ class Assistant:
                 return replace(msgpack.decode(held.earlier_reply, type=Turn), repeated=True)
             if held.is_new and network_address:
                 self.rates.admit("conversations", network_address)
-            talk = Talk(message, held, time.time())
+            source = address.person
+            if message.anonymous:
+                source = self.signer.digest("network", network_address or "")
+            talk = Talk(message, held, time.time(), source)
             await self._feedback.came_back(held, talk.now)
             # The round trip replaces half a surrogate pair, which nothing could store.
             await self._dialogue.respond(

@@ -41,6 +41,8 @@ class Message:
     """False when this person cannot reach our redirect, so links must go out plain."""
     origin: str | None = None
     """The address at which this person reaches us, for when no `public_url` is set."""
+    anonymous: bool = False
+    """Nobody vouches for the sender: one visitor can become any number of senders."""
 
     @property
     def channel(self) -> str:
@@ -76,6 +78,9 @@ class Reply:
     prompt: Prompt | None = None
     skill: str | None = None
     """The title of the skill that wrote the text. Only such text may hold Markdown."""
+    extras: dict[str, object] = field(default_factory=dict)
+    """A Rasa skill's `attachment` and `custom`, for channels that speak Rasa's protocol. With
+    these, `text` may be empty."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -109,6 +114,8 @@ class Turn:
     """This delivery was seen before, and these are the replies that it got then."""
     stale: bool = False
     """The button was used already, has expired or is someone else's. Nothing changed."""
+    rated: str | None = None
+    """After a rating, the payload of the star that is stored, which may be an earlier one."""
     private_start: str | None = None
     """A questionnaire was asked for in a shared place. Send this payload as the same person,
     with no thread, and deliver those replies in private."""

@@ -5,6 +5,7 @@ from dataclasses import replace
 from askfew.assistant.exchange import keep_menu
 from askfew.assistant.feedback import STARS
 from askfew.assistant.orchestrator import Orchestrator
+from askfew.assistant.payloads import payload
 from askfew.assistant.talk import Talk
 from askfew.policies.routing.decision import Decision
 from askfew.skills.values import SkillFailed
@@ -22,7 +23,10 @@ class Reactions:
         pending = await talk.held.find(PendingDecision, token)
         if not pending or stars is None or stars not in STARS:
             talk.stale = True
-        elif not self._feedback.rate(talk, pending, (stars - 1) / 4):
+            return
+        stored = stars if pending.rating is None else 1 + 4 * pending.rating
+        talk.rated = payload("rate", token=pending.id, stars=round(stored))
+        if not self._feedback.rate(talk, pending, (stars - 1) / 4):
             talk.stale = True
             talk.say(self._phrases.rated_already)
         else:

@@ -15,11 +15,14 @@ class Talk:
     message: Message
     held: Held
     now: float
+    source: str
+    """Who answers for this turn's feedback: the person or, if anonymous, their network."""
     replies: list[Reply] = field(default_factory=list)
     confirming: bool = False
     result: Result | None = None
     handled: bool = True
     stale: bool = False
+    rated: str | None = None
     private_start: str | None = None
 
     @property
@@ -53,5 +56,6 @@ class Talk:
             result=self.result,
             handled=self.handled,
             stale=self.stale,
+            rated=self.rated,
             private_start=self.private_start,
         )

@@ -90,6 +90,8 @@ class PendingDecision(Record, tag="pending/1"):
     link_time: float = 0.0
     """When the link was sent or, once followed, clicked."""
     dwell: float | None = None
+    source: str = ""
+    """Who answers for its feedback, if not the person: the hash of a visitor's network."""
 
 
 class Choice(Struct, omit_defaults=True):

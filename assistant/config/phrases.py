@@ -25,6 +25,8 @@ class Phrases(Section):
         "Sorry, {skill} did not answer properly. It may still have acted on your request, "
         "so please check before you ask again."
     )
+    skill_refused: str = "Sorry, {skill} could not take that message. Could you put it another way?"
+    not_shown: str = "{skill} sent something that I cannot show here."
     did_you_mean: str = "Which of these is your question about?"
     none_of_these: str = "None of these"
     declined: str = "All right. Could you put it another way?"

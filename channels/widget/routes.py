@@ -83,7 +83,12 @@ class Routes:
     async def say(self, request: web.Request) -> web.Response:
         said = await read_json(request, Said)
         message = Message(
-            self._sender(said), said.text, id=said.id, ticked=said.ticked, origin=origin_of(request)
+            self._sender(said),
+            said.text,
+            id=said.id,
+            ticked=said.ticked,
+            origin=origin_of(request),
+            anonymous=True,
         )
         turn = await self._assistant.handle(message, address=address_of(request))
         if turn.failed:
