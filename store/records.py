@@ -92,6 +92,8 @@ class PendingDecision(Record, tag="pending/1"):
     dwell: float | None = None
     source: str = ""
     """Who answers for its feedback, if not the person: the hash of a visitor's network."""
+    text: str = ""
+    """The whole message, if it is longer than the part of it that `decision` holds."""
 
 
 class Choice(Struct, omit_defaults=True):
