@@ -84,15 +84,13 @@ class Archive:
         ]
         return sorted(filed, key=lambda each: each.doubt.at, reverse=True)
 
-    async def settle(self, filed: FiledDoubt, skill: str | None = None) -> None:
-        """Remove a doubt and teach its skill, if given, in one step that happens at most once.
+    async def settle(self, filed: FiledDoubt, event: Labelled | None = None) -> None:
+        """Remove a doubt and teach its label, if given, in one step that happens at most once.
 
         The label waits in the person's outbox, so it also cannot overtake their being forgotten.
         """
-        doubt, labels = filed.doubt, []
-        if skill is not None:
-            labels = [msgpack.encode(Labelled(text=doubt.text, skill=skill, person=doubt.person))]
-        keys = [self._keys.shard(shard_of(doubt.person), name) for name in ("doubts", "outbox")]
+        shard, labels = shard_of(filed.doubt.person), [msgpack.encode(event)] if event else []
+        keys = [self._keys.shard(shard, name) for name in ("doubts", "outbox")]
         await self._database.run(SETTLE, keys, filed.entry, *labels)
 
     async def erase(self, person: str) -> int:

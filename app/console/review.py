@@ -4,6 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from askfew.store.archive import FiledDoubt
+from askfew.store.events import Labelled
 from askfew.store.keys import shard_of
 from askfew.store.store import Store
 from askfew.surveys.spelling import fold
@@ -53,7 +54,9 @@ async def settle(store: Store, id: str, skill: str | None) -> bool:
     for case in await cases(store):
         if named := next((each for each in case.filed if each.doubt.id == id), None):
             # Only the named doubt carries the label, so two clicks at once teach it once.
-            await store.archive.settle(named, skill)
+            text, person = named.doubt.text, named.doubt.person
+            label = Labelled(text=text, skill=skill, person=person) if skill else None
+            await store.archive.settle(named, label)
             for other in case.filed:
                 if other is not named:
                     await store.archive.settle(other)

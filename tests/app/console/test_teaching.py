@@ -19,6 +19,10 @@ async def doubt(assistant, text="rain forecast", sender="rest:a"):
     return (await assistant.store.archive.doubts())[0]
 
 
+def as_travel(filed):
+    return Labelled(text=filed.doubt.text, skill="travel", person=filed.doubt.person)
+
+
 async def labels(assistant):
     await assistant.chores.sweep()
     await assistant.chores.learn()
@@ -52,7 +56,8 @@ async def test_clicks_at_the_same_moment_teach_once(operator):
 
 
 async def test_a_label_outlives_a_replica_that_dies_before_passing_it_on(assistant):
-    await assistant.store.archive.settle(await doubt(assistant), "travel")
+    filed = await doubt(assistant)
+    await assistant.store.archive.settle(filed, as_travel(filed))
     assert await labels(assistant) == [("rain forecast", "travel")]
 
 
@@ -69,7 +74,7 @@ async def test_forgetting_a_person_erases_their_label_even_from_an_open_page(ope
     await rate(assistant, "when is payday", 1)
     [on_screen] = await assistant.store.archive.doubts()
     await undoing.forget(assistant.settings, "a")
-    await assistant.store.archive.settle(on_screen, "travel")
+    await assistant.store.archive.settle(on_screen, as_travel(on_screen))
     await assistant.chores.sweep()
     await assistant.chores.learn()
     remembered = await assistant.learner.consult(lambda router: router.snapshot())
