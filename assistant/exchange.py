@@ -72,7 +72,8 @@ class Exchange:
         choices = [Choice(title, skill, text) for title, text in answer.buttons]
         buttons = keep_menu(talk, "skill", id, choices) if choices else ()
         link = answer.link and self._feedback.track(talk, pending, answer.link)
-        talk.replies.append(Reply(answer.text, buttons, link, skill=self._panel.titles[skill]))
+        title = self._panel.titles[skill]
+        talk.replies.append(Reply(answer.text, buttons, link, skill=title, extras=answer.extras))
         hold = Hold(skill, id, talk.now + HOLD_SECONDS, answer.tentative)
         talk.state.hold = hold if answer.keep else None
         unfinished = answer.keep or (answer.buttons and asks_back(answer.text))

@@ -1,11 +1,12 @@
 """The limits on what a skill may hand to the router and to people."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from numbers import Real
 from typing import TypeGuard
 
+from msgspec import json, msgpack
 from yarl import URL
 
 from askfew.policies.routing.decision import Bid
@@ -18,6 +19,8 @@ MAX_BUTTONS = 25
 MAX_TITLE = 150
 MAX_PAYLOAD = 1_000
 MAX_CONTEXT = 16_000
+MAX_EXTRA_BYTES = 32_000
+MAX_EXTRA_DEPTH = 32
 MAX_INTENT = 100
 MAX_NEW_INTENTS = 200
 
@@ -42,7 +45,7 @@ def web_address(link: str) -> str | None:
 
 
 def clean_answer(answer: Answer) -> Answer:
-    """Cut long texts and drop unusable links and buttons. An answer with nothing left fails."""
+    """Cut long texts and drop unusable parts. An answer with nothing left fails."""
     titled = ((printable(title, MAX_TITLE), payload) for title, payload in answer.buttons)
     buttons = [
         (title, payload)
@@ -51,11 +54,39 @@ def clean_answer(answer: Answer) -> Answer:
     ]
     link = web_address(answer.link) if answer.link else None
     text = printable(answer.text, MAX_TEXT)
-    if not (text or link or buttons):
+    extras = _clean_extras(answer.extras)
+    if not (text or link or buttons or extras):
         raise SkillFailed("sent an empty answer")
     if len(answer.context or b"") > MAX_CONTEXT:
         raise SkillFailed(f"sent a context of more than {MAX_CONTEXT:,} bytes")
-    return replace(answer, text=text, link=link, buttons=tuple(buttons[:MAX_BUTTONS]))
+    return replace(
+        answer, text=text, link=link, buttons=tuple(buttons[:MAX_BUTTONS]), extras=extras
+    )
+
+
+def _clean_extras(extras: Mapping[str, object]) -> dict[str, object]:
+    plain = {name: _plain_json(extras.get(name)) for name in ("attachment", "custom")}
+    return {name: value for name, value in plain.items() if value}
+
+
+def _plain_json(value: object) -> object:
+    """The value, if it is within the limits and can be both sent as JSON and stored."""
+    try:
+        encoded = json.encode(value)
+        if len(encoded) > MAX_EXTRA_BYTES:
+            return None
+        value = json.decode(encoded)
+        msgpack.encode(value)
+    except (TypeError, ValueError, OverflowError, RecursionError):
+        return None
+    return value if _nests_within(value, MAX_EXTRA_DEPTH) else None
+
+
+def _nests_within(value: object, levels: int) -> bool:
+    if not isinstance(value, dict | list):
+        return True
+    parts = value.values() if isinstance(value, dict) else value
+    return levels > 0 and all(_nests_within(part, levels - 1) for part in parts)
 
 
 class BidFilter:

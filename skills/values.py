@@ -1,7 +1,7 @@
 """What a skill is asked, what it answers, and how it fails."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from askfew.policies.routing.decision import Bid, Query
 
@@ -35,6 +35,8 @@ class Answer:
     """Comes back with the conversation's next request to this skill."""
     tentative: bool = False
     """`keep` is only a guess from a question mark, so a clear query for another skill may win."""
+    extras: dict[str, object] = field(default_factory=dict)
+    """Rasa's `attachment` and `custom`, as JSON values. With these, `text` may be empty."""
 
 
 @dataclass(frozen=True, slots=True)

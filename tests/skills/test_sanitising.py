@@ -1,9 +1,12 @@
+import json
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from askfew.skills import Answer
 from askfew.skills.sanitising import MAX_BUTTONS, MAX_TEXT, clean_answer, web_address
+from askfew.skills.values import SkillFailed
 
 
 @pytest.mark.parametrize(
@@ -34,3 +37,18 @@ def test_long_texts_are_cut_and_unusable_buttons_dropped():
 def test_a_link_is_fit_for_a_header_or_dropped(start, rest):
     link = web_address(start + rest)
     assert link is None or (link.lower().startswith("http") and link.isprintable())
+
+
+def test_extras_stand_in_for_a_text():
+    extras = {"custom": {"map": [1.5, float("nan")]}, "attachment": None, "recipient_id": "other"}
+    assert clean_answer(Answer("", extras=extras)).extras == {"custom": {"map": [1.5, None]}}
+
+
+@pytest.mark.parametrize(
+    "custom", [["x" * 32_000], json.loads("[" * 33 + "]" * 33), ["\ud800"], [2**70], [object()]]
+)
+def test_an_extra_that_is_too_large_too_deep_or_cannot_be_stored_is_dropped(custom):
+    answer = Answer("", extras={"custom": custom, "attachment": "a.pdf"})
+    assert clean_answer(answer).extras == {"attachment": "a.pdf"}
+    with pytest.raises(SkillFailed, match="empty"):
+        clean_answer(Answer("", extras={"custom": custom}))
