@@ -51,9 +51,12 @@ def _is_local(request: web.Request) -> bool:
     """Another Host on a loopback socket means a proxy, or a page that rebinds its own name.
 
     A bare nginx `proxy_pass` adds no header and rewrites Host, but gives itself away by HTTP/1.0.
+    A TCP forwarder does so by the port in Host, unless its caller writes ours there.
     """
     direct = not is_proxied(request) and request.version >= HttpVersion11
-    return direct and is_loopback(request.host)
+    port = request.get_extra_info("sockname")[1]
+    named = request.host.endswith(f":{port}") or port == 80
+    return direct and named and is_loopback(request.host)
 
 
 def _is_cross_site(request: web.Request) -> bool:

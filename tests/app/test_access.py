@@ -11,7 +11,7 @@ from askfew.app.access import is_loopback
 from askfew.app.logs import Lines
 
 REST = b"POST /webhooks/rest/webhook"
-LOCAL = b" HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n"
+LOCAL = b" HTTP/1.1\r\nHost: localhost:PORT\r\nConnection: close\r\n"
 BODY = b'Content-Length: 36\r\n\r\n{"sender": "a", "message": "zebra!"}'
 MALFORMED = [
     b"GET /console?token=zebra nonsense HTTP/1.1\r\n\r\n",
@@ -36,8 +36,9 @@ def log():
 
 
 async def exchange(url, request):
-    reader, writer = await asyncio.open_connection("127.0.0.1", urlsplit(url).port)
-    writer.write(request)
+    port = urlsplit(url).port
+    reader, writer = await asyncio.open_connection("127.0.0.1", port)
+    writer.write(request.replace(b"PORT", b"%d" % port))
     response = await asyncio.wait_for(reader.read(), 30)
     writer.close()
     return int(response.split()[1]), response.decode()
@@ -64,6 +65,13 @@ async def test_a_failure_inside_a_turn_does_not_log_what_was_typed(server, log, 
 async def test_a_bare_nginx_in_front_needs_the_token(server):
     forwarded = REST + LOCAL.replace(b"1.1", b"1.0") + BODY
     assert (await exchange(server.public, forwarded))[0] == 401
+
+
+@pytest.mark.parametrize("port", [b"", b":8080", b":1PORT"])
+async def test_a_request_that_was_sent_to_another_port_needs_the_token(server, port):
+    forwarded = LOCAL.replace(b":PORT", port)
+    assert (await exchange(server.public, REST + forwarded + BODY))[0] == 401
+    assert (await exchange(server.private, b"GET /console" + forwarded + b"\r\n"))[0] == 401
 
 
 async def test_a_config_that_counts_proxies_needs_the_token(open_server):
