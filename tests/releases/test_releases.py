@@ -4,15 +4,15 @@ import gzip
 import json
 import re
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import aiohttp
 import pytest
 from aiohttp import web
 from aiohttp.test_utils import TestServer
-from typer.testing import CliRunner
 
-from askfew.app.cli import cli
 from askfew.app.server import Listening, serving
 from askfew.assistant.assistant import Assistant
 from askfew.assistant.config.settings import load_settings
@@ -35,9 +35,9 @@ def seen(request, tmp_path, monkeypatch):
 
 
 def askfew(*arguments):
-    result = CliRunner().invoke(cli, arguments, catch_exceptions=False)
-    assert result.exit_code == 0, result.output
-    return result.stdout
+    return subprocess.check_output(
+        [Path(sys.executable).with_name("askfew"), *arguments], text=True
+    )
 
 
 def move_webhook(port):
