@@ -53,7 +53,7 @@ class Exchange:
             intent = decision.bids.get(skill, Bid()).intent
             request = replace(request, intent=intent, query=decision.query)
         try:
-            answer = await self._panel.answer(skill, request)
+            answer = await self._panel.answer(skill, request, talk.source)
         except SkillFailed:
             self._tallies.add("skill_failures", skill)
             raise
@@ -94,5 +94,7 @@ class Exchange:
     def apologise(self, talk: Talk, skill: str, failure: SkillFailed) -> None:
         if failure.may_have_acted:
             talk.say(self._phrases.skill_silent.format(skill=self._panel.titles[skill]))
+        elif failure.rejected:
+            talk.say(self._phrases.skill_refused.format(skill=self._panel.titles[skill]))
         else:
             talk.say(self._phrases.skill_down)

@@ -4,6 +4,7 @@ import random
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 
+from askfew.assistant.bidding import Bidding
 from askfew.assistant.config.phrases import Phrases
 from askfew.assistant.config.settings import Settings
 from askfew.assistant.exchange import Exchange, keep_menu
@@ -13,10 +14,11 @@ from askfew.assistant.learner import Learner
 from askfew.assistant.messages import Button, Message, Refused
 from askfew.assistant.payloads import payload
 from askfew.assistant.talk import Talk
+from askfew.assistant.typed.replies import read_courtesy
 from askfew.policies.routing.decision import Bid, Decision, Query
 from askfew.policies.routing.router import Router
 from askfew.skills.panel import Panel
-from askfew.skills.values import Declined, SkillFailed
+from askfew.skills.values import SkillFailed
 from askfew.store.records import Choice, PendingDecision
 from askfew.store.tallies import Tallies
 
@@ -33,6 +35,20 @@ def forced_skill(message: Message) -> str | None:
 def excluded_skills(message: Message) -> Collection[object]:
     excluded = message.metadata.get("exclude_skills")
     return excluded if isinstance(excluded, list | tuple) else [excluded]
+
+
+def check_skill_names(message: Message, settings: Settings) -> None:
+    """Raises Refused unless the skills that the caller forces or bars are ones that we have."""
+    forced = message.metadata.get("skill")
+    if forced not in (None, "", *settings.skills, *settings.routed_questionnaires):
+        raise Refused("metadata.skill is not the name of a skill.", 400)
+    if message.metadata.get("exclude_skills") in (None, ""):
+        return
+    known, excluded = (*settings.skills, *settings.questionnaires), excluded_skills(message)
+    if any(name not in known for name in excluded):
+        raise Refused("metadata.exclude_skills is not a list of the names of skills.", 400)
+    if forced in excluded:
+        raise Refused("metadata.skill is also in metadata.exclude_skills.", 400)
 
 
 @dataclass
@@ -66,26 +82,13 @@ class Orchestrator:
     ) -> tuple[Query, dict[str, Bid], list[str]]:
         """The embedded query, the bids of the likely few, and which of them are up."""
 
-        def shortlist(router: Router) -> tuple[Query, list[str]]:
-            # The router reads only the start of a long text, but the skill must get all of it.
-            query = replace(router.embed(text), text=text)
-            return query, list(router.shortlist(query, [n for n in among if n in router.skills]))
-
-        query, likely = await self.learner.consult(shortlist)
-        bids = await self.panel.bids(text, likely)
-        for name, shelf in self.interviewer.catalogue.items():
-            if name in likely and (bid := shelf.matcher.bid(text)):
-                bids.bids[name] = bid
-        return query, bids.bids, [name for name in likely if name not in bids.failed]
+        bidding = await self._collect(text, among, "")
+        return bidding.query, bidding.bids, bidding.up
 
     async def route(self, talk: Talk, text: str) -> bool:
-        """Answer a query. False if nothing fits it."""
-        if await self._route(talk, text, lambda decision: decision):
-            return True
-        all_down = self.panel.titles and not self.panel.available()
-        if unreachable := bool(all_down or forced_skill(talk.message)):
-            talk.say(self.phrases.skill_down)
-        return unreachable
+        """Answer a query, or say why its skill could not. False if nothing fits it."""
+        is_ours = not (talk.message.hand_back or read_courtesy(text, self.settings.words))
+        return await self._route(talk, text, lambda decision: decision, guess=is_ours)
 
     async def interrupt(self, talk: Talk, text: str, by: Collection[str]) -> bool:
         """Let one of `by` take text that was expected elsewhere, only if we are sure of it."""
@@ -98,7 +101,7 @@ class Orchestrator:
             # No stars or menu: a typed digit belongs to whatever was interrupted.
             return replace(decision, ask_probability=0.0, close_call=()) if sure else None
 
-        return await self._route(talk, text, if_sure)
+        return await self._route(talk, text, if_sure, guess=False)
 
     async def deliver(
         self, talk: Talk, decision: Decision, skill: str, tried: tuple[str, ...] = ()
@@ -111,38 +114,53 @@ class Orchestrator:
         self.tallies.add("routed", skill)
         return pending
 
+    async def _collect(self, text: str, among: Sequence[str], source: str) -> Bidding:
+        def shortlist(router: Router) -> tuple[Query, list[str]]:
+            # The router reads only the start of a long text, but the skill must get all of it.
+            query = replace(router.embed(text), text=text)
+            return query, list(router.shortlist(query, [n for n in among if n in router.skills]))
+
+        query, likely = await self.learner.consult(shortlist)
+        heard = await self.panel.bids(text, likely, source)
+        for name, shelf in self.interviewer.catalogue.items():
+            if name in likely and (bid := shelf.matcher.bid(text)):
+                heard.bids[name] = bid
+        return Bidding(self.panel, query, likely, heard.bids, heard.failures)
+
     async def _route(
-        self, talk: Talk, text: str, vet: Callable[[Decision], Decision | None]
+        self, talk: Talk, text: str, vet: Callable[[Decision], Decision | None], *, guess: bool
     ) -> bool:
-        """Go to the next best while the winner fails before it could have acted."""
-        forced = forced_skill(talk.message)
-        if forced and forced not in self.titles():
-            raise Refused("metadata.skill is not the name of a skill.", 400)
-        among = [forced] if forced else self.candidates(talk.message)
-        query, bids, up = await self.bids(text, among)
-        unreachable = False
-        for _ in range(min(ATTEMPTS, len(up))):
-            if not (decision := vet(await self._decide(query, bids, up, forced))):
+        """Choose as if every skill were up. If the winner fails, only one that fits may answer."""
+        check_skill_names(talk.message, self.settings)
+        forced, excluded = forced_skill(talk.message), excluded_skills(talk.message)
+        among = [forced] if forced else [name for name in self.titles() if name not in excluded]
+        bidding = await self._collect(text, among, talk.source)
+        bidding.stand_in(guess=guess or bool(forced))
+        for _ in range(ATTEMPTS + bool(bidding.failures)):
+            if not (bidding.names and (decision := vet(await self._decide(bidding, forced)))):
                 break
             if (skill := decision.skill) is None:
-                self._note_abstention(talk, decision)
+                if not bidding.missed:
+                    self._note_abstention(talk, decision)
                 break
+            if bidding.failures:
+                bidding.drop_failed(decision)
+                continue
             try:
                 await self._serve(talk, decision, skill)
                 return True
             except SkillFailed as failure:
-                if failure.may_have_acted:
+                if failure.may_have_acted or forced:
                     self.exchange.apologise(talk, skill, failure)
                     return True
-                unreachable |= not isinstance(failure, Declined)
-                up.remove(skill)
-        if unreachable:
-            talk.say(self.phrases.skill_down)
-        return unreachable
+                bidding.failures[skill] = failure
+                bidding.drop_failed(decision)
+        if bidding.missed:
+            self.exchange.apologise(talk, *bidding.missed)
+        return bidding.missed is not None
 
-    async def _decide(
-        self, query: Query, bids: dict[str, Bid], among: list[str], forced: str | None
-    ) -> Decision:
+    async def _decide(self, bidding: Bidding, forced: str | None) -> Decision:
+        query, bids, among = bidding.query, bidding.bids, bidding.names
         decision = await self.learner.consult(lambda router: router.route(query, bids, among))
         return replace(decision.for_skill(forced), ask_probability=0.0) if forced else decision
 

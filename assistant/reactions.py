@@ -4,7 +4,8 @@ from dataclasses import replace
 
 from askfew.assistant.exchange import keep_menu
 from askfew.assistant.feedback import STARS
-from askfew.assistant.orchestrator import Orchestrator
+from askfew.assistant.messages import Refused
+from askfew.assistant.orchestrator import Orchestrator, check_skill_names, excluded_skills
 from askfew.assistant.payloads import payload
 from askfew.assistant.talk import Talk
 from askfew.policies.routing.decision import Decision
@@ -35,15 +36,19 @@ class Reactions:
                 talk.say(self._phrases.thanks)
 
     async def accept_offer(self, talk: Talk, token: str, questionnaire: str | None) -> None:
+        if questionnaire and questionnaire in excluded_skills(talk.message):
+            raise Refused(self._phrases.stale, 400)
         pending = await talk.held.find(PendingDecision, token)
         if pending and pending.skill == questionnaire:
             self._feedback.rate(talk, pending, 1.0)
 
     async def choose(self, talk: Talk, token: str) -> None:
+        check_skill_names(talk.message, self._orchestrator.settings)
         id, _, number = token.partition(".")
         menu = await talk.held.find(Menu, id)
         choices = {str(n): choice for n, choice in enumerate(menu.choices)} if menu else {}
-        if not menu or not (choice := choices.get(number)) or choice.used:
+        choice, excluded = choices.get(number), excluded_skills(talk.message)
+        if not (menu and choice) or choice.used or (choice.skill and choice.skill in excluded):
             talk.stale = True
             return
         for used in [choice] if menu.kind == "skill" else menu.choices:
@@ -58,7 +63,7 @@ class Reactions:
         elif menu.kind == "close call":
             await self._settle_close_call(talk, pending, choice.skill)
         elif choice.skill:
-            await self._send(talk, pending, choice.skill, ask=True)
+            await self._send(talk, pending, choice.skill, settles=False)
 
     def _decline_questionnaire(self, talk: Talk, pending: PendingDecision) -> None:
         if not self._feedback.rate(talk, pending, 0.0):
@@ -70,33 +75,39 @@ class Reactions:
         self, talk: Talk, pending: PendingDecision, chosen: str | None
     ) -> None:
         decision = Decision.from_bytes(pending.decision)
-        for skill in decision.close_call:
-            if skill != chosen:
-                self._feedback.rule_out(talk, decision, skill)
         if chosen is None:
             self._feedback.doubt(talk, pending.id, decision.text, None)
             talk.say(self._phrases.declined)
-        elif sent := await self._send(talk, pending, chosen, ask=False):
-            self._feedback.rate(talk, sent, 1.0)
+        elif not await self._send(talk, pending, chosen, settles=True):
+            return
+        for skill in decision.close_call:
+            if skill != chosen:
+                self._feedback.rule_out(talk, decision, skill)
 
     async def _send(
-        self, talk: Talk, earlier: PendingDecision, skill: str, *, ask: bool
-    ) -> PendingDecision | None:
-        """Send an earlier query to the skill that the person picked; return its answer's record."""
+        self, talk: Talk, earlier: PendingDecision, skill: str, *, settles: bool
+    ) -> bool:
+        """Send an earlier query to the skill that the person picked. False if that failed.
+
+        A pick that `settles` a close call is the rating. After any other, stars are asked for.
+        """
         orchestrator = self._orchestrator
         decision = Decision.from_bytes(earlier.decision).for_skill(skill)
-        decision = replace(decision, ask_probability=float(ask))
+        query = replace(decision.query, text=earlier.text or decision.text)
+        decision = replace(decision, query=query, ask_probability=float(not settles))
         if skill in orchestrator.interviewer.catalogue:
             await orchestrator.interviewer.start(talk, skill)
             self._feedback.rate(talk, self._feedback.await_feedback(talk, decision), 1.0)
-            return None
+            return True
+        tried = (*earlier.tried, earlier.skill)
         try:
-            return await orchestrator.deliver(
-                talk, decision, skill, (*earlier.tried, earlier.skill)
-            )
+            sent = await orchestrator.deliver(talk, decision, skill, tried)
         except SkillFailed as failure:
             orchestrator.exchange.apologise(talk, skill, failure)
-            return None
+            return False
+        if settles:
+            self._feedback.rate(talk, sent, 1.0)
+        return True
 
     def _offer_next_best(self, talk: Talk, pending: PendingDecision) -> bool:
         """Note a bad answer for the operators, and offer another skill if one is left."""

@@ -13,8 +13,9 @@ LONGEST_REST = 60.0
 
 
 class Breaker:
-    """Opens at once when a skill is hung or dead, and at the third bad reply in a row.
+    """Opens on evidence that no one person's messages can produce.
 
+    That is a failed connection, a failed probe, or failures in a row for three different sources.
     A probe closes it, never a person's turn. Bids and answers are counted apart, because a probe
     cannot tell whether a skill that bids well can also answer.
     """
@@ -24,31 +25,35 @@ class Breaker:
         """Why it is open. None while it is closed."""
         self.rest = 0.0
         """The seconds to wait before the first probe."""
-        self._strikes: Counter[Stage] = Counter()
+        self._sources: dict[Stage, set[str]] = {"bid": set(), "answer": set()}
         self._trips: Counter[Stage] = Counter()
 
     def succeeded(self, stage: Stage) -> None:
-        self._strikes[stage] = self._trips[stage] = 0
+        self._sources[stage].clear()
+        self._trips[stage] = 0
 
-    def failed(self, stage: Stage, failure: SkillFailed) -> bool:
-        """Count a failure, and say whether it opened the breaker."""
-        if self.failure:
-            return False
-        self._strikes[stage] += 1
-        if self._strikes[stage] < STRIKES and not isinstance(failure, TimedOut | Unreachable):
-            return False
-        self.failure, self.rest = failure, self._rest_after(stage, failure)
-        return True
+    def failed(self, stage: Stage, failure: SkillFailed, source: str) -> None:
+        if self.failure or failure.rejected:
+            return
+        self._sources[stage].add(source)
+        if isinstance(failure, Unreachable):
+            self.open(failure)
+        elif len(self._sources[stage]) >= STRIKES:
+            self.open(failure, self._rest_after(stage, failure))
+
+    def open(self, failure: SkillFailed, rest: float = 0.0) -> None:
+        if not self.failure:
+            self.failure, self.rest = failure, rest
 
     def close(self) -> None:
+        """The count starts afresh, or one person could open it again."""
         self.failure = None
+        for sources in self._sources.values():
+            sources.clear()
 
     def _rest_after(self, stage: Stage, failure: SkillFailed) -> float:
         # Failures that cost people nothing need no rest: the probe decides.
-        if isinstance(failure, Unreachable) or (
-            stage == "bid" and not isinstance(failure, TimedOut)
-        ):
+        if stage == "bid" and not isinstance(failure, TimedOut):
             return 0.0
         self._trips[stage] += 1
-        doublings = self._trips[stage] - (2 if stage == "bid" else 1)  # One slow bid is forgiven.
-        return min(FIRST_REST * 2.0 ** min(doublings, 10), LONGEST_REST) if doublings >= 0 else 0.0
+        return min(FIRST_REST * 2.0 ** min(self._trips[stage] - 1, 10), LONGEST_REST)

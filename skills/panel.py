@@ -8,6 +8,7 @@ from typing import Literal
 import aiohttp
 
 from askfew.inputs.errors import UserError
+from askfew.policies.routing.decision import Bid
 from askfew.policies.routing.encoders import Encoder, Glove
 from askfew.skills.config import SkillConfig
 from askfew.skills.endpoint import open_session
@@ -43,7 +44,7 @@ class Panel:
                 await asyncio.gather(*(seat.start() for seat in seats))
                 yield cls(seats)
             finally:
-                probes = [seat.recovery for seat in seats if seat.recovery]
+                probes = [seat.probing for seat in seats if seat.probing]
                 for probe in probes:
                     probe.cancel()
                 await asyncio.gather(*probes, return_exceptions=True)
@@ -78,35 +79,42 @@ class Panel:
             name: "open" if seat.breaker.failure else "closed" for name, seat in self._seats.items()
         }
 
-    async def bids(self, text: str, among: Iterable[str] | None = None) -> Bids:
-        """Ask for all bids at once. A skill with no way to bid has no entry, and has not failed."""
+    async def bids(self, text: str, among: Iterable[str] | None = None, source: str = "") -> Bids:
+        """Ask for all bids at once. A skill with no way to bid has no entry, and has not failed.
+
+        `source` is who sent the text. One source's failures never open a breaker.
+        """
         names = list(self._seats if among is None else filter(self._seats.__contains__, among))
         seats = [self._seats[name] for name in names]
-        result = Bids({}, {seat.name for seat in seats if seat.breaker.failure})
+        result = Bids({}, {seat.name: outage for seat in seats if (outage := seat.outage)})
 
         async def collect(seat: Seat) -> None:
             try:
-                if (bid := await seat.bid(text)) is not None:
+                if (bid := await seat.bid(text, source)) is not None:
                     result.bids[seat.name] = bid
-            except SkillFailed:
-                result.failed.add(seat.name)
+            except SkillFailed as failure:
+                result.failures[seat.name] = failure
 
         async with asyncio.TaskGroup() as group:
             for seat in seats:
-                if seat.name in result.failed:
+                if seat.name in result.failures:
                     continue
                 if seat.skill.bids_itself:
                     group.create_task(collect(seat))
                 else:
                     await collect(seat)
         # In the order asked, so that a decision does not depend on who was quickest.
-        return Bids({n: result.bids[n] for n in names if n in result.bids}, result.failed)
+        return Bids({n: result.bids[n] for n in names if n in result.bids}, result.failures)
 
-    async def answer(self, name: str, request: Request) -> Answer:
+    def bid_from_examples(self, name: str, text: str) -> Bid | None:
+        """How like a skill's examples the text is, with no call to it. None if it has none."""
+        return self._seats[name].skill.bid_from_examples(text) if name in self._seats else None
+
+    async def answer(self, name: str, request: Request, source: str = "") -> Answer:
         """Raises SkillFailed."""
         if name not in self._seats:
             raise SkillFailed("is no longer configured", may_have_acted=False)
-        return await self._seats[name].answer(request)
+        return await self._seats[name].answer(request, source)
 
     async def check(self) -> list[str]:
         """Reach every skill, with no side effect, and return each problem with its fix."""

@@ -2,6 +2,7 @@
 
 import re
 from abc import ABC, abstractmethod
+from contextvars import ContextVar
 from typing import TypeVar
 
 import msgspec
@@ -12,6 +13,8 @@ from askfew.skills.matcher import Matcher
 from askfew.skills.values import Answer, Examples, Request
 
 PROBE_TEXT = "hello"
+SOURCE: ContextVar[str | None] = ContextVar("source", default=None)
+"""Who sent the message that a skill is being called about. None in a probe."""
 
 _COURTESY = re.compile(
     r"\b(any|some)thing else\b|\b(other|more|further) questions\b|\bhelp( you)?\?", re.I
@@ -25,6 +28,8 @@ class Skill(ABC):
 
     bids_itself = False
     """If so, `bid` asks the bot. If not, the examples bid, which takes no waiting."""
+    acts = True
+    """Whether an answer can do more than talk, so that asking twice might do it twice."""
 
     def __init__(self, config: CommonConfig) -> None:
         self.title = config.title
@@ -58,6 +63,10 @@ class Skill(ABC):
     async def check(self) -> None:
         """As `probe`, but may also look for mistakes in the config."""
         await self.probe()
+
+    async def probe_answer(self) -> None:
+        """Raise SkillFailed unless the bot answers a text of ours, if it is harmless to ask."""
+        return
 
 
 def asks_back(text: str) -> bool:

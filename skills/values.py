@@ -39,21 +39,26 @@ class Answer:
     """Rasa's `attachment` and `custom`, as JSON values. With these, `text` may be empty."""
 
 
-@dataclass(frozen=True, slots=True)
-class Bids:
-    bids: dict[str, Bid]
-    failed: set[str]
-    """The skills that are down. They must not win, and nothing is to be learned about them."""
-
-
 class SkillFailed(Exception):
     """A skill gave no usable reply. The message holds no query, reply or secret."""
 
-    def __init__(self, reason: str, *, may_have_acted: bool = True, fix: str = "") -> None:
+    def __init__(
+        self,
+        reason: str,
+        *,
+        may_have_acted: bool = True,
+        fix: str = "",
+        rejected: bool = False,
+        retry_after: float | None = None,
+    ) -> None:
         super().__init__(reason)
         self.may_have_acted = may_have_acted
-        """If so, the query must not go to another skill, which might act on it a second time."""
+        """If so, the query must not be sent again, to any skill: it might be acted on twice."""
         self.fix = fix or "See the skill's own log."
+        self.rejected = rejected
+        """The skill is up, and will not take this message."""
+        self.retry_after = retry_after
+        """The seconds after which the same call may succeed. None if it would fail again."""
 
 
 class Unreachable(SkillFailed):
@@ -68,4 +73,15 @@ class Declined(SkillFailed):
     """The skill is well, and will not take this query."""
 
     def __init__(self, reason: str = "declined the query") -> None:
-        super().__init__(reason, may_have_acted=False)
+        super().__init__(reason, may_have_acted=False, rejected=True)
+
+
+@dataclass(frozen=True, slots=True)
+class Bids:
+    bids: dict[str, Bid]
+    failures: dict[str, SkillFailed]
+    """Why some could not bid. They must not answer, and nothing is to be learned about them."""
+
+    @property
+    def failed(self) -> set[str]:
+        return set(self.failures)

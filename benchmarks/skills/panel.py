@@ -58,9 +58,9 @@ async def time_failures() -> None:
         well = await _milliseconds(panel)
         hung.set()
         await servers["dead"].close()
-        first, *later = await _milliseconds(panel)
+        first, second, *later = await _milliseconds(panel)
     print(f"four http skills, all well: {median(well):.2f} ms a turn (wall, median)")
-    print(f"one hung and one dead: {first:.0f} ms, then {median(later):.2f} ms")
+    print(f"one hung and one dead: {first:.0f} and {second:.0f} ms, then {median(later):.2f} ms")
 
 
 async def _milliseconds(panel: Panel) -> list[float]:

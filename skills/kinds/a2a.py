@@ -2,11 +2,12 @@
 
 import asyncio
 import json
+from contextlib import suppress
 
 import aiohttp
 import msgspec
-from yarl import URL
 
+from askfew.skills.addresses import as_given, on_host
 from askfew.skills.config import GENERAL, A2aConfig
 from askfew.skills.endpoint import BadStatus, Endpoint
 from askfew.skills.kinds.a2a_wire import Card, Client, Outcome, Part, Refusal
@@ -17,12 +18,18 @@ from askfew.skills.values import Answer, Declined, Examples, Request, SkillFaile
 POLL_SECONDS = 0.25
 MAX_CARD_SKILLS = 50
 MAX_PER_SKILL = 20
+SIGN_IN = "Please sign in to this service, and then tell me to go on."
+"""For an agent that asks for authentication with no words of its own."""
+
+_RUNNING = ("submitted", "working")
+_WAITING = ("input-required", "auth-required")
 
 
 class _Place(msgspec.Struct, tag="a2a-1"):
     context_id: str | None = None
     task_id: str | None = None
-    """Only while the task waits for input: a finished one takes no more messages."""
+    """Only while the task waits: a finished one takes no more messages."""
+    signing_in: bool = False
 
 
 class A2aSkill(Skill):
@@ -37,8 +44,9 @@ class A2aSkill(Skill):
 
     async def answer(self, request: Request) -> Answer:
         client = self._client or await self._connect()
-        outcome = await _send(client, request.text, recall(request, _Place))
-        while outcome.state in ("submitted", "working"):
+        place = recall(request, _Place)
+        outcome = await _resumed(client, place) or await _send(client, request.text, place)
+        while outcome.state in _RUNNING:
             await asyncio.sleep(POLL_SECONDS)
             try:
                 outcome = await client.task(outcome.id)
@@ -47,7 +55,7 @@ class A2aSkill(Skill):
                 raise
         if outcome.state == "rejected":
             raise Declined
-        if outcome.state not in ("completed", "input-required", "auth-required"):
+        if outcome.state not in ("completed", *_WAITING):
             raise SkillFailed("did not complete its task")
         return _answer_of(outcome)
 
@@ -55,9 +63,12 @@ class A2aSkill(Skill):
         card = await self._card()
         interface = card.interface()
         # Cards often name the host as the agent sees it, and secrets go only where the config says.
-        named = URL(interface.url)
-        url = self._endpoint.url.with_path(named.path).with_query(named.query)
-        self._client = Client(self._endpoint, URL(self._config.endpoint or url), interface)
+        named, own = as_given(interface.url), self._endpoint.url
+        pairs = dict.fromkeys(f"{named.raw_query_string}&{own.raw_query_string}".split("&"))
+        url = on_host(own, named.raw_path, "&".join(filter(None, pairs)))
+        if self._config.endpoint:
+            url = as_given(self._config.endpoint)
+        self._client = Client(self._endpoint, url, interface)
         self.title = self._config.title or printable(card.name, MAX_TITLE)
         self.add_examples(_examples_of(card))
         return self._client
@@ -72,7 +83,18 @@ class A2aSkill(Skill):
         except BadStatus as error:
             if error.status not in (404, 405) or endpoint.url.path == "/":
                 raise
-        return await endpoint.call(endpoint.url.with_path(path), None, Card)
+        at_root = on_host(endpoint.url, path, endpoint.url.raw_query_string)
+        return await endpoint.call(at_root, None, Card)
+
+
+async def _resumed(client: Client, place: _Place) -> Outcome | None:
+    """The task, if it went on by itself once the person had signed in elsewhere."""
+    if place.signing_in and place.task_id:
+        with suppress(SkillFailed):
+            task = await client.task(place.task_id)
+            if task.state in (*_RUNNING, "input-required", "completed"):
+                return task
+    return None
 
 
 async def _send(client: Client, text: str, place: _Place) -> Outcome:
@@ -100,15 +122,18 @@ def _examples_of(card: Card) -> Examples:
 
 
 def _answer_of(outcome: Outcome) -> Answer:
-    parts, waits = _parts_of(outcome), outcome.state == "input-required"
+    parts, waits = _parts_of(outcome), outcome.state in _WAITING
+    signing_in = outcome.state == "auth-required"
     texts = [part.text for part in parts if part.text] or [
         json.dumps(part.data, ensure_ascii=False) for part in parts if part.data is not None
     ]
+    place = _Place(outcome.context_id, outcome.id if waits else None, signing_in)
     return Answer(
-        "\n\n".join(dict.fromkeys(texts)),
+        "\n\n".join(dict.fromkeys(texts)) or (SIGN_IN if signing_in else ""),
         next(filter(None, (part.link for part in parts)), None),
         keep=waits,
-        context=msgspec.json.encode(_Place(outcome.context_id, outcome.id if waits else None)),
+        context=msgspec.json.encode(place),
+        tentative=signing_in,
     )
 
 

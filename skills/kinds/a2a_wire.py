@@ -2,16 +2,20 @@
 
 from dataclasses import dataclass
 from typing import Any
+from urllib.parse import quote
 from uuid import uuid4
 
 import msgspec
 from yarl import URL
 
+from askfew.skills.addresses import under
 from askfew.skills.endpoint import Endpoint
 from askfew.skills.values import SkillFailed
 
 # A malformed request, an unknown or finished task, or something that the agent does not support.
 _REFUSALS = {-32700, -32600, -32601, -32602, -32001, -32004, -32005, -32008, -32009}
+_REJECTIONS = {-32602, -32005}
+"""Those that object to the message: its parameters, or its type of content."""
 
 
 class Refusal(SkillFailed):
@@ -151,7 +155,7 @@ class Client:
     async def task(self, task_id: str) -> Outcome:
         if self._is_rpc:
             return await self._rpc("tasks/get" if self._is_old else "GetTask", {"id": task_id})
-        return await self._rest(f"tasks/{task_id}", None)
+        return await self._rest(f"tasks/{quote(task_id, safe='')}", None)
 
     @property
     def _is_old(self) -> bool:
@@ -166,7 +170,8 @@ class Client:
         return {"A2A-Version": "0.3" if self._is_old else "1.0"}
 
     async def _rest(self, path: str, body: object) -> Outcome:
-        url = self.url.joinpath("v1" if self._is_old else self.interface.tenant, path)
+        prefix = "v1" if self._is_old else quote(self.interface.tenant)
+        url = under(self.url, f"/{prefix}/{path}" if prefix else f"/{path}")
         return await self.endpoint.call(url, body, Outcome, self._headers)
 
     async def _rpc(self, method: str, params: dict[str, Any]) -> Outcome:
@@ -176,6 +181,7 @@ class Client:
         if response.result is None:
             code = response.error.code if response.error else None
             if code in _REFUSALS:
-                raise Refusal(f"refused with JSON-RPC error {code}", may_have_acted=False)
+                reason = f"refused with JSON-RPC error {code}"
+                raise Refusal(reason, may_have_acted=False, rejected=code in _REJECTIONS)
             raise SkillFailed(f"sent JSON-RPC error {code}")
         return response.result

@@ -7,28 +7,33 @@ import msgspec
 
 from askfew.skills.config import OpenAiConfig
 from askfew.skills.endpoint import BadStatus, Endpoint
+from askfew.skills.kinds.reasoning import without_reasoning
 from askfew.skills.sanitising import MAX_CONTEXT, printable
 from askfew.skills.skill import Skill, asks_back, recall
-from askfew.skills.values import Answer, Request
+from askfew.skills.values import Answer, Request, SkillFailed
 
 MAX_REMEMBERED = 2_000
 """Characters of each message."""
 
 _ROUTE = "/chat/completions"
+_PROBE_TEXT = "Reply with one word: OK"
 
 
 class _Part(msgspec.Struct):
     type: str = "text"
-    text: str = ""
+    text: str | None = None
+    refusal: str | None = None
+    thought: bool | None = None
 
 
 class _Message(msgspec.Struct):
-    content: str | list[_Part] | None = None
+    content: str | list[_Part | str] | None = None
     refusal: str | None = None
 
 
 class _Choice(msgspec.Struct):
-    message: _Message
+    message: _Message = msgspec.field(default_factory=_Message)
+    finish_reason: str | None = None
 
 
 class _Completion(msgspec.Struct):
@@ -40,6 +45,8 @@ class _History(msgspec.Struct, tag="openai-1"):
 
 
 class OpenAiSkill(Skill):
+    acts = False
+
     def __init__(self, config: OpenAiConfig, session: aiohttp.ClientSession) -> None:
         super().__init__(config)
         self._config = config
@@ -47,14 +54,7 @@ class OpenAiSkill(Skill):
 
     async def answer(self, request: Request) -> Answer:
         config, exchanges = self._config, recall(request, _History).exchanges
-        messages = [{"role": "system", "content": config.system}] if config.system else []
-        for asked, answered in exchanges:
-            messages.append({"role": "user", "content": asked})
-            messages.append({"role": "assistant", "content": answered})
-        messages.append({"role": "user", "content": request.text})
-        body = config.options | {"model": config.model, "messages": messages, "stream": False}
-        url = self._endpoint.at(_ROUTE, instead_of=_ROUTE)
-        text = _text_of((await self._endpoint.call(url, body, _Completion)).choices[0].message)
+        text = await self._complete(exchanges, request.text)
         latest = printable(request.text, MAX_REMEMBERED), printable(text, MAX_REMEMBERED)
         return Answer(
             text,
@@ -70,6 +70,28 @@ class OpenAiSkill(Skill):
     async def check(self) -> None:
         await self._reach(unless=(401, 502, 503, 504))
 
+    async def probe_answer(self) -> None:
+        try:
+            await self._complete([], _PROBE_TEXT, quote_errors=True)
+        except BadStatus as error:
+            if error.rejected or error.status == 404:
+                # With so plain a text, the message is not what it objects to.
+                error.rejected, error.fix = False, "Check `url`, `model`, `system` and `options`."
+            raise
+
+    async def _complete(
+        self, exchanges: list[tuple[str, str]], text: str, *, quote_errors: bool = False
+    ) -> str:
+        config, url = self._config, self._endpoint.at(_ROUTE, instead_of=_ROUTE)
+        messages = [{"role": "system", "content": config.system}] if config.system else []
+        for asked, answered in exchanges:
+            messages.append({"role": "user", "content": asked})
+            messages.append({"role": "assistant", "content": answered})
+        messages.append({"role": "user", "content": text})
+        body = config.options | {"model": config.model, "messages": messages, "stream": False}
+        completion = await self._endpoint.call(url, body, _Completion, quote_errors=quote_errors)
+        return _answer_of(completion.choices[0])
+
     async def _reach(self, unless: tuple[int, ...]) -> None:
         try:
             await self._endpoint.reach(self._endpoint.at("/models", instead_of=_ROUTE))
@@ -78,10 +100,25 @@ class OpenAiSkill(Skill):
                 raise
 
 
-def _text_of(message: _Message) -> str:
-    if isinstance(message.content, list):
-        return "".join(part.text for part in message.content if part.type == "text")
-    return message.content or message.refusal or ""
+def _answer_of(choice: _Choice) -> str:
+    content = choice.message.content or ""
+    if isinstance(content, list):
+        content = "".join(_text_of(part) for part in content)
+    if text := without_reasoning(content) or choice.message.refusal:
+        return text
+    if choice.finish_reason == "content_filter":
+        raise SkillFailed("withheld an answer by its content filter", rejected=True)
+    if choice.finish_reason == "length":
+        fix = "Raise the limit on tokens in `options`: reasoning counts against it."
+        raise SkillFailed("ran out of tokens before its answer", fix=fix)
+    raise SkillFailed("sent an empty answer")
+
+
+def _text_of(part: _Part | str) -> str:
+    if isinstance(part, str):
+        return part
+    is_answer = part.type in ("text", "output_text", "refusal") and not part.thought
+    return (part.text or part.refusal or "") if is_answer else ""
 
 
 def _pack(exchanges: list[tuple[str, str]], most: int) -> bytes | None:

@@ -12,10 +12,12 @@ from typing import Any
 from askfew.inputs.errors import UserError
 from askfew.policies.routing.decision import Bid
 from askfew.skills.config import CommonConfig, PythonConfig
-from askfew.skills.skill import Skill
+from askfew.skills.skill import SOURCE, Skill
 from askfew.skills.values import Answer, Request, SkillFailed
 
-MAX_THREADS = 64
+MAX_THREADS = 256
+MAX_THREADS_OF_SOURCE = 64
+"""A thread cannot be stopped, so one person's stuck calls must leave room for the others'."""
 
 
 class PythonSkill(Skill):
@@ -32,7 +34,8 @@ class PythonSkill(Skill):
         if not callable(getattr(self._bot, "answer", None)):
             raise UserError(f"{config.class_name} needs a method `answer(self, request)`.")
         self.bids_itself = hasattr(self._bot, "bid")
-        self._threads = threading.Semaphore(MAX_THREADS)
+        self._running: list[str | None] = []
+        """The source of each call that has a thread."""
 
     async def bid(self, text: str) -> Bid | None:
         if not self.bids_itself:
@@ -51,8 +54,10 @@ class PythonSkill(Skill):
     async def _call(self, method: Callable[[Any], Any], argument: object) -> object:
         if inspect.iscoroutinefunction(method):
             return await method(argument)
-        if not self._threads.acquire(blocking=False):
-            raise SkillFailed(f"has {MAX_THREADS} calls running already", may_have_acted=False)
+        source, running = SOURCE.get(), self._running
+        if len(running) >= MAX_THREADS or running.count(source) >= MAX_THREADS_OF_SOURCE:
+            raise SkillFailed("has too many calls running already", may_have_acted=False)
+        running.append(source)
         future: Future[object] = Future()
         future.set_running_or_notify_cancel()
 
@@ -62,7 +67,7 @@ class PythonSkill(Skill):
             except Exception as error:
                 future.set_exception(error)
             finally:
-                self._threads.release()
+                running.remove(source)
 
         # Not the loop's pool: a call that hangs there would starve others, and block the exit.
         threading.Thread(target=run, daemon=True).start()

@@ -1,6 +1,8 @@
 import asyncio
 import gzip
 import math
+import time
+from email.utils import formatdate
 
 import pytest
 from aiohttp import web
@@ -9,6 +11,7 @@ from askfew.inputs.errors import UserError
 from askfew.skills import Answer, Bid, Request
 from askfew.skills.sanitising import MAX_NEW_INTENTS
 from askfew.skills.values import SkillFailed
+from tests.support.assistants import eventually
 from tests.support.rasa import free_port
 from tests.support.skills import hang, status
 
@@ -20,9 +23,9 @@ async def http(stage, routes=(), **options):
     return {"kind": "http", "url": await stage.serve(WELL | dict(routes)), **options}
 
 
-async def failure_of(panel, name="bot"):
+async def failure_of(panel, name="bot", source=""):
     with pytest.raises(SkillFailed) as raised:
-        await panel.answer(name, ASK)
+        await panel.answer(name, ASK, source)
     return raised.value
 
 
@@ -56,7 +59,7 @@ async def test_a_skill_without_the_bid_route_bids_from_its_examples(stage):
     assert near.confidence > 0.3 > far.confidence
 
 
-async def test_a_hung_and_a_dead_skill_cost_one_turn_only(stage):
+async def test_a_hung_and_a_dead_skill_soon_cost_no_time(stage):
     stuck = asyncio.Event()
 
     async def bid(request):
@@ -71,7 +74,7 @@ async def test_a_hung_and_a_dead_skill_cost_one_turn_only(stage):
     stuck.set()
     first = await panel.bids("fly")
     assert (list(first.bids), first.failed) == (["one", "two"], {"hung", "dead"})
-    assert panel.available() == ["one", "two"]
+    await eventually(lambda: panel.available() == ["one", "two"])
 
     # With only these two to ask, the call ends without ever yielding to the event loop.
     with pytest.raises(StopIteration) as finished:
@@ -94,7 +97,8 @@ async def test_a_skill_that_starts_late_is_found_with_no_turn_taken(stage):
 
 async def test_a_skill_that_bids_but_never_answers_is_rested(stage):
     panel = await stage.panel(bot=await http(stage, {"/answer": hang}, answer_timeout=0.05))
-    assert (await failure_of(panel)).may_have_acted
+    for source in "abc":
+        assert (await failure_of(panel, source=source)).may_have_acted
     await asyncio.sleep(0.1)
     assert panel.available() == []
 
@@ -160,3 +164,57 @@ async def test_secrets_come_from_the_environment_and_stay_out_of_messages(
     [problem] = await (await stage.panel(bot=config)).check()
     assert seen == [("Bearer s3cret", "k", {})] * 2
     assert "token_env" in problem and "s3cret" not in problem + caplog.text
+
+
+async def test_a_bid_that_hangs_on_one_text_leaves_the_skill_on(stage):
+    async def bid(request):
+        stuck = (await request.json())["text"] == "poison"
+        return await hang(request) if stuck else web.json_response({})
+
+    panel = await stage.panel(bot=await http(stage, {"/bid": bid}, bid_timeout=0.3))
+    for _ in range(4):
+        assert (await panel.bids("poison", source="ann")).failed == {"bot"}
+        assert not (await panel.bids("fly", source="bob")).failed
+
+
+@pytest.mark.parametrize(
+    ("code", "after", "calls", "pause"),
+    [
+        (429, "1", 2, 1),
+        (503, lambda: formatdate(time.time() + 2, usegmt=True), 2, 0.9),
+        (429, "soon", 2, 0.2),
+        (429, "nan", 2, 0.2),
+        (429, "3600", 1, 0),
+        (500, "1", 1, 0),
+        (400, "1", 1, 0),
+    ],
+)
+async def test_one_retry_where_it_is_safe_and_in_time(stage, code, after, calls, pause):
+    times = []
+
+    async def answer(request):
+        times.append(time.monotonic())
+        header = after() if callable(after) else after
+        return web.Response(status=code, headers={"Retry-After": header})
+
+    await failure_of(await stage.panel(bot=await http(stage, {"/answer": answer})))
+    assert len(times) == calls and times[-1] - times[0] >= pause
+
+
+@pytest.mark.parametrize(
+    ("path", "query", "sent"),
+    [
+        ("/a%2Fb/%7e%3A/", "?sig=x%2Fy%2B%3D&flag", "/a%2Fb/%7e%3A/bid?sig=x%2Fy%2B%3D&flag"),
+        ("/é 100%", "?q=a+b#top", "/%C3%A9%20100%25/bid?q=a+b"),
+    ],
+)
+async def test_an_address_is_sent_as_given(stage, path, query, sent):
+    seen = []
+
+    async def anything(request):
+        seen.append(request.raw_path)
+        return web.json_response({})
+
+    url = await stage.serve({"/{path:.*}": anything})
+    await stage.panel(bot={"kind": "http", "url": url + path + query})
+    assert seen == [sent]

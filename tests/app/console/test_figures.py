@@ -56,8 +56,8 @@ async def test_a_breaker_that_opens_on_another_replica_shows_until_it_closes(
     bot = Bot(("card", "bank"), [500])
     sections = {"skills": {"bank": await bot.start(stack)}}
     operator, there = await open_console(**sections), await open_assistant(**sections)
-    for _ in range(3):
-        await Person(there).say("bank card")
+    for name in "abc":
+        await Person(there, f"test:{name}").say("bank card")
 
     async def state(wanted):
         return (await operator.open()).row("Bank")[-1] == wanted

@@ -36,7 +36,7 @@ class TravelAgent(AgentExecutor):
             ticket = build.new_url_part("https://example.com/ticket")
             await task.add_artifact([build.new_text_part(f"Booked to {text}."), ticket])
             await task.complete()
-        elif text in ("reject", "failed"):
+        elif text in ("reject", "failed", "requires_auth"):
             await getattr(task, text)()
         else:
             await task.requires_input(task.new_agent_message([build.new_text_part("Where to?")]))
@@ -104,6 +104,9 @@ async def test_a_whole_conversation(stage, binding, version):
     assert len({context for _, context in agent.heard}) == 1
 
     assert (await say("a task that is over", asked)).text == "Where to?"
+    locked = await say("requires_auth")
+    assert locked.keep and "sign in" in locked.text
+    assert (await say("Rome", locked)).text == "Booked to Rome."
     with pytest.raises(Declined):
         await say("reject")
     with pytest.raises(SkillFailed) as failed:
@@ -127,3 +130,21 @@ async def test_an_old_agent_that_starts_late_names_another_host_and_works_slowly
     await asyncio.wait_for(panel.recovered.wait(), 20)
     assert panel.examples == {"old": {"general": ["Reports"]}}
     assert (await panel.answer("old", Request("report", "c"))).text == "Done."
+
+
+async def test_a_task_that_went_on_after_a_sign_in_is_fetched_from_the_address_as_given(stage):
+    calls = []
+
+    async def rpc(request):
+        calls.append((request.raw_path, method := (await request.json())["method"]))
+        state, text = ("completed", "Paid.") if method == "tasks/get" else ("auth-required", "Go.")
+        status = {"state": state, "message": {"parts": [{"text": text}]}}
+        return web.json_response({"result": {"id": "t", "status": status}})
+
+    card = {"name": "Pay", "url": "http://localhost/arn%3Aa%2Fb?v=1%2F2"}
+    url = await stage.serve({"/.well-known/agent-card.json": card, "/{path:arn.*}": rpc})
+    panel = await stage.panel(pay={"kind": "a2a", "url": f"{url}?key=k"})
+    locked = await panel.answer("pay", Request("pay", "c"))
+    assert (await panel.answer("pay", Request("done", "c", locked.context))).text == "Paid."
+    path = "/arn%3Aa%2Fb?v=1%2F2&key=k"
+    assert calls == [(path, "message/send"), (path, "tasks/get")]

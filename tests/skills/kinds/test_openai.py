@@ -1,9 +1,16 @@
+import asyncio
+
 import pytest
 from aiohttp import web
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from askfew.skills import Request
+from askfew.skills.kinds.reasoning import without_reasoning
 from askfew.skills.sanitising import MAX_CONTEXT
 from askfew.skills.skill import asks_back
+from askfew.skills.values import SkillFailed
+from tests.support.assistants import eventually
 from tests.support.skills import hang, status
 
 
@@ -21,10 +28,11 @@ async def open_model(stage, message=None, models=None, **options):
     return await stage.panel(chef=config | options), bodies
 
 
-async def test_bids_and_checks_cost_no_tokens(stage):
+async def test_bids_cost_no_tokens_and_a_check_one_short_answer(stage):
     panel, bodies = await open_model(stage)
     assert (await panel.bids("a recipe for soup")).bids["chef"].confidence > 0
-    assert (await panel.check(), bodies) == ([], [])
+    assert bodies == []
+    assert (await panel.check(), len(bodies)) == ([], 1)
 
 
 async def test_each_conversation_sends_only_its_own_latest_history(stage):
@@ -52,12 +60,74 @@ async def test_a_long_conversation_stays_within_the_size_of_a_context(stage):
     [
         {"content": None, "refusal": "Rice or pasta?"},
         {"content": [{"type": "thinking"}, {"type": "text", "text": "Rice or pasta?"}]},
+        {
+            "content": [
+                {"text": "Hm.", "thought": True},
+                {"text": "<think>Hm."},
+                "</think>Rice or pasta?",
+            ]
+        },
+        {"content": "Rice or pasta?", "reasoning_content": "Hm."},
+        {"content": "<think>\nHm. ```\n</think>\n\nRice or pasta?"},
+        {"content": "Hm, a `dish.\n</think>\nRice or pasta?"},
+        {"content": "<think>Hm, </think> ends it. Hm.</think>Rice or pasta?"},
+        {"content": "[THINK]Hm.[/THINK]Rice <Thinking>Hm.</Thinking>or pasta?<think>Hm"},
     ],
 )
 async def test_other_shapes_of_reply_are_read(stage, message):
     panel, _ = await open_model(stage, message)
     answer = await panel.answer("chef", Request("dinner", "c"))
     assert (answer.text, answer.keep, answer.tentative) == ("Rice or pasta?", True, True)
+    assert b"Hm" not in answer.context
+
+
+@pytest.mark.parametrize(
+    "text", ["Strip `<think>` and `</think>` tags.", "So:\n```xml\n<thinking>a</thinking>\n```"]
+)
+def test_tags_that_are_quoted_as_code_stay(text):
+    assert without_reasoning(f"<think>Hm.</think>{text}") == text
+
+
+@settings(derandomize=True, max_examples=100)
+@given(st.text("hm `\n<>/"), st.text("ok.\n "), st.sampled_from(["<think>", " <think>"]))
+def test_whatever_the_reasoning_holds_only_the_answer_is_left(reasoning, answer, opening):
+    assert without_reasoning(f"{opening}{reasoning}</think>{answer}") == answer.strip()
+    assert without_reasoning(f"{opening}{reasoning}") == ""
+
+
+async def test_reasoning_that_was_cut_off_is_no_answer(stage):
+    panel, _ = await open_model(stage, {"content": "<think>Hm, they want"})
+    with pytest.raises(SkillFailed, match="empty"):
+        await panel.answer("chef", Request("dinner", "c"))
+
+
+async def test_a_rejected_option_is_named_and_nobodys_text(stage, monkeypatch, caplog):
+    async def complete(request):
+        echo = f"{await request.text()} {request.headers['Authorization']}"
+        error = {"message": f"Unsupported parameter: 'top_k' in {echo}"}
+        return web.json_response({"error": error}, status=400)
+
+    monkeypatch.setenv("KEY", "s3cret")
+    config = {"url": await stage.serve({"/chat/completions": complete}), "token_env": "KEY"}
+    panel, _ = await open_model(stage, **config)
+    [problem] = await panel.check()
+    assert "Unsupported parameter: 'top_k'" in problem and "`options`" in problem
+    for _ in range(3):
+        with pytest.raises(SkillFailed):
+            await panel.answer("chef", Request("my diagnosis", "c"))
+    await eventually(lambda: not panel.available())
+    assert "top_k" in caplog.text
+    assert "diagnosis" not in caplog.text and "s3cret" not in problem + caplog.text
+
+
+async def test_a_hung_model_is_found_out_even_if_all_its_users_are_one_source(stage):
+    url = await stage.serve({"/chat/completions": hang})
+    panel, _ = await open_model(stage, url=url, answer_timeout=0.05)
+    for _ in range(3):
+        with pytest.raises(SkillFailed):
+            await panel.answer("chef", Request("dinner", "c"), "office")
+        await asyncio.sleep(0.05)
+    await eventually(lambda: not panel.available())
 
 
 @pytest.mark.parametrize(

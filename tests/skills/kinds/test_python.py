@@ -1,3 +1,4 @@
+import asyncio
 import sys
 
 import pytest
@@ -73,3 +74,10 @@ async def test_declining_is_no_failure_and_blocking_meets_the_deadline(load):
 async def test_a_class_that_cannot_serve_is_named(load, name):
     with pytest.raises(UserError, match=name):
         await load(name)
+
+
+async def test_one_persons_stuck_calls_leave_threads_for_others(load):
+    panel = await load("games:Dice", answer_timeout=0.5)
+    stuck = (panel.answer("bot", Request("hang", str(n)), "ann") for n in range(300))
+    await asyncio.gather(*stuck, return_exceptions=True)
+    assert await panel.answer("bot", Request("2", "c"), "bob") == Answer("3")
