@@ -10,6 +10,7 @@ from askfew.assistant.opening import open_learner, open_store, routes
 from askfew.channels.widget import routes as widget
 from askfew.inputs.errors import UserError
 from askfew.skills.panel import Panel
+from askfew.store.connection import past_maxmemory
 from askfew.store.conversations import Conflict
 from askfew.store.events import Forgotten
 from askfew.store.keys import Address, shard_of
@@ -60,14 +61,15 @@ async def roll_back_questionnaire(settings: Settings, name: str, to: str | None)
 
 async def forget(settings: Settings, sender: str) -> str:
     """Erase a person. A sender with no channel before it is erased on every channel."""
-    async with _alone(settings) as store:
-        # A visitor has no name, only the token that their browser keeps.
-        sender = store.signer.verify(widget.PURPOSE, sender) or sender
-        senders = {sender, *(f"{channel}:{sender}" for channel in CHANNELS)}
-        people = [store.signer.digest("person", each) for each in sorted(senders)]
-        erased = sum([await _erase_records(store, person) for person in people])
-        await _erase_from_router(settings, store, people)
-        rewritten = await store.database.rewrite_files()
+    with past_maxmemory():
+        async with _alone(settings) as store:
+            # A visitor has no name, only the token that their browser keeps.
+            sender = store.signer.verify(widget.PURPOSE, sender) or sender
+            senders = {sender, *(f"{channel}:{sender}" for channel in CHANNELS)}
+            people = [store.signer.digest("person", each) for each in sorted(senders)]
+            erased = sum([await _erase_records(store, person) for person in people])
+            await _erase_from_router(settings, store, people)
+            rewritten = await store.database.rewrite_files()
     lines = [f"Erased {erased} records of that sender, and whatever the router remembered of them."]
     if not erased:
         lines.append(

@@ -2,83 +2,88 @@
 
 import asyncio
 import hashlib
+import re
 import ssl
-from collections.abc import AsyncIterator, Sequence
-from contextlib import AsyncExitStack, asynccontextmanager
+from collections.abc import AsyncIterator, Iterator, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager, contextmanager, suppress
+from contextvars import ContextVar
 from importlib.resources import files
 from typing import Any
 
-from hiredis import pack_command
 from redis.asyncio import Redis, RedisCluster
 from redis.asyncio.retry import Retry
 from redis.backoff import NoBackoff
-from redis.exceptions import AuthenticationError, NoScriptError, RedisClusterException, RedisError
+from redis.exceptions import (
+    AuthenticationError,
+    NoPermissionError,
+    NoScriptError,
+    OutOfMemoryError,
+    ReadOnlyError,
+    RedisClusterException,
+    RedisError,
+    ResponseError,
+)
 
 from askfew.inputs.errors import UserError
+from askfew.store.primary import Argument as Argument
+from askfew.store.primary import Primary
 
 TIMEOUT_SECONDS = 3.0
 BULK_TIMEOUT_SECONDS = 60.0
 CONNECTIONS = 16
 FAILURES = (RedisError, RedisClusterException, OSError)
+RIGHTS = "+@all -@dangerous"
 
-Argument = bytes | str | int | float
 Client = Redis | RedisCluster
+_past_maxmemory = ContextVar("past_maxmemory", default=False)
 
 
 class StoreDown(Exception):
     """Redis did not answer or refused a command. A write may or may not have been applied."""
 
 
-class Script:
-    """A Lua script from this package's `lua` folder."""
+class CommandRefused(StoreDown):
+    """Redis answered with an error."""
 
-    def __init__(self, name: str) -> None:
-        self.source = files("askfew.store").joinpath("lua", f"{name}.lua").read_bytes()
-        self.digest = hashlib.sha1(self.source, usedforsecurity=False).hexdigest()
+
+class Script:
+    """A Lua script, joined from files in this package's `lua` folder."""
+
+    def __init__(self, *names: str) -> None:
+        folder = files("askfew.store") / "lua"
+        source = b"".join((folder / f"{name}.lua").read_bytes() for name in names)
+        self.usual, self.past_maxmemory = (
+            (text, hashlib.sha1(text, usedforsecurity=False).hexdigest())
+            for text in (source, b"#!lua flags=allow-oom\n" + source)
+        )
 
 
 COMPACT = Script("compact")
 
 
-class Bare:
-    """Sends commands whose replies need no parsing, for half the CPU of the client's own path."""
-
-    def __init__(self, client: Redis) -> None:
-        self._pool: Any = client.connection_pool
-        self._idle: list[Any] = []
-
-    async def execute_command(self, *command: Argument) -> Any:
-        packed = pack_command(command)  # type: ignore[arg-type]  # Its stub has a tuple of one.
-        connection = self._idle.pop() if self._idle else await self._pool.get_connection()
-
-        async def attempt() -> Any:
-            await self._pool.ensure_connection(connection)
-            await connection.send_packed_command(packed, check_health=False)
-            return await connection.read_response()
-
-        try:
-            return await connection.retry.call_with_retry(
-                attempt, lambda _: connection.disconnect()
-            )
-        finally:
-            self._idle.append(connection)  # One that failed or was cancelled has closed itself.
+@contextmanager
+def past_maxmemory() -> Iterator[None]:
+    """Let the scripts that run inside write to a full Redis, as erasing has to."""
+    token = _past_maxmemory.set(True)
+    try:
+        yield
+    finally:
+        _past_maxmemory.reset(token)
 
 
 class Database:
     """A command whose connection breaks is sent again, so every write must be safe to repeat."""
 
     def __init__(self, client: Client, bulk_client: Client) -> None:
-        self.clustered = isinstance(client, RedisCluster)
         self._client: Any = client
-        self._bulk_client: Any = bulk_client
-        self._script_client: Any = Bare(client) if isinstance(client, Redis) else client
+        self._quick: Any = Primary(client) if isinstance(client, Redis) else client
+        self._bulk: Any = self._quick if bulk_client is client else bulk_client
         # Both kinds of client fail rather than wait when their connections run out.
         self._free = asyncio.Semaphore(CONNECTIONS)
 
     async def call(self, *command: Argument, bulk: bool = False, **node: object) -> Any:
         """Run a command. `bulk` allows the time that a snapshot or a model takes to travel."""
-        quick_client = self._script_client if command[0] == "EVALSHA" else self._client
-        client = self._bulk_client if bulk else quick_client
+        client = self._bulk if bulk else self._quick
         seconds = BULK_TIMEOUT_SECONDS if bulk else TIMEOUT_SECONDS
         try:
             async with asyncio.timeout(seconds) as deadline, self._free:
@@ -89,17 +94,17 @@ class Database:
         except NoScriptError:
             raise
         except FAILURES as error:
-            # Only the kind: Redis's own messages can quote a command's arguments.
-            raise StoreDown(type(error).__name__) from None
+            raise _failure(error, command[0]) from None
 
     async def run(
         self, script: Script, keys: Sequence[str], *arguments: Argument, bulk: bool = False
     ) -> Any:
+        source, digest = script.past_maxmemory if _past_maxmemory.get() else script.usual
         rest = (len(keys), *keys, *arguments)
         try:
-            return await self.call("EVALSHA", script.digest, *rest, bulk=bulk)
+            return await self.call("EVALSHA", digest, *rest, bulk=bulk)
         except NoScriptError:
-            return await self.call("EVAL", script.source, *rest, bulk=bulk)
+            return await self.call("EVAL", source, *rest, bulk=bulk)
 
     async def keys(self, pattern: str) -> list[str]:
         """Every key that matches, on every node."""
@@ -107,16 +112,21 @@ class Database:
             async with asyncio.timeout(BULK_TIMEOUT_SECONDS):
                 found = {key.decode() async for key in self._client.scan_iter(pattern, count=5000)}
         except FAILURES as error:
-            raise StoreDown(type(error).__name__) from None
+            raise _failure(error, "SCAN") from None
         return sorted(found)
 
     async def compact(self, stream: str) -> None:
         await self.run(COMPACT, [stream], bulk=True)
 
     async def evicts(self) -> bool:
-        """Whether any node would make room by dropping keys."""
-        reports = [await self.call("INFO", "memory", **node) for node in self._nodes()]
-        return any(r.get("maxmemory") and r["maxmemory_policy"] != "noeviction" for r in reports)
+        """Whether any node would make room by dropping keys, as far as it tells us."""
+        try:
+            reports = [await self.call("INFO", "memory", **node) for node in self._nodes()]
+        except CommandRefused:
+            return False
+        return any(
+            r.get("maxmemory") and r.get("maxmemory_policy") != "noeviction" for r in reports
+        )
 
     async def rewrite_files(self) -> bool:
         """Have each node drop erased data from its append-only file. False if one does not."""
@@ -141,7 +151,7 @@ class Database:
 
     def _nodes(self) -> list[dict[str, Any]]:
         """For each node, the options that send a command to it."""
-        if self.clustered:
+        if isinstance(self._client, RedisCluster):
             return [{"target_nodes": node} for node in self._client.get_nodes()]
         return [{}]
 
@@ -154,7 +164,7 @@ async def connect(url: str) -> AsyncIterator[Database]:
             async with asyncio.timeout(3 * TIMEOUT_SECONDS):
                 client: Client = await stack.enter_async_context(_server(url))
                 bulk_client = client
-                if (await client.info("cluster")).get("cluster_enabled"):
+                if await _is_cluster(client):
                     client = await stack.enter_async_context(_cluster(url, TIMEOUT_SECONDS))
                     bulk_client = await stack.enter_async_context(
                         _cluster(url, BULK_TIMEOUT_SECONDS)
@@ -162,6 +172,14 @@ async def connect(url: str) -> AsyncIterator[Database]:
         except (*FAILURES, ValueError, TypeError) as error:
             raise UserError(f"Cannot use the Redis in ASKFEW_REDIS_URL: {_why(error)}") from None
         yield Database(client, bulk_client)
+
+
+async def _is_cluster(client: Any) -> bool:
+    with suppress(ResponseError):
+        return bool((await client.info("cluster")).get("cluster_enabled"))
+    with suppress(ResponseError):  # INFO counts as dangerous, and this does not.
+        return bool(await client.execute_command("CLUSTER", "SLOTS"))
+    return False
 
 
 def _server(url: str) -> Redis:
@@ -180,11 +198,34 @@ def _cluster(url: str, seconds: float) -> RedisCluster:
     )
 
 
+def _failure(error: BaseException, command: Argument) -> StoreDown:
+    """In our own words, since Redis's can quote a command's arguments."""
+    if _is_forbidden(error):
+        return CommandRefused(_lacks_permission(f"{command!s}, or for what that touches"))
+    if isinstance(error, OutOfMemoryError):
+        return CommandRefused("it is full. Raise its maxmemory")
+    if isinstance(error, ReadOnlyError):
+        return CommandRefused("it is read-only. Point ASKFEW_REDIS_URL at the primary")
+    return (CommandRefused if isinstance(error, ResponseError) else StoreDown)(type(error).__name__)
+
+
+def _is_forbidden(error: BaseException) -> bool:
+    """Inside a script, a refusal has no code of its own."""
+    in_script = re.match("The user executing the script|ACL failure in script", str(error))
+    return isinstance(error, NoPermissionError) or bool(in_script)
+
+
+def _lacks_permission(what: str) -> str:
+    return f"its user lacks permission for {what}. Grant `{RIGHTS}` on the keys `~NAMESPACE:*`"
+
+
 def _why(error: BaseException) -> str:
     """In our own words, since a library's can quote the password as a host or a port."""
     match error:
         case AuthenticationError():
             return "it refuses the password. Write the URL as redis://:PASSWORD@HOST:6379."
+        case NoPermissionError():
+            return _lacks_permission("a command that connecting needs") + "."
         case ssl.SSLCertVerificationError():
             return (
                 f"its certificate is not trusted ({error.verify_message}). Use the name that it "

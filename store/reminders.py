@@ -2,7 +2,6 @@
 
 from collections.abc import AsyncIterator
 from dataclasses import dataclass
-from itertools import compress
 
 from msgspec import msgpack
 
@@ -27,13 +26,12 @@ class Reminders:
 
     async def sweep(self, now: float) -> AsyncIterator[tuple[list[int], list[Reminder]]]:
         """The shards whose outbox has events, and the due reminders, claimed for a while."""
-        at_once = 1 if self._database.clustered else SHARDS  # A script must keep to one slot.
-        for first in range(0, SHARDS, at_once):
-            shards = range(first, first + at_once)
-            keys = [self._keys.shard(n, name) for n in shards for name in ("outbox", "reminders")]
-            counts, due = await self._database.run(SWEEP, keys, now, now + CLAIM_SECONDS, BATCH)
-            reminders = [Reminder(*self._keys.locate(key.decode())) for key in due]
-            yield list(compress(shards, counts)), reminders
+        for shard in range(SHARDS):  # One by one, since a script must keep to one slot.
+            keys = [self._keys.shard(shard, name) for name in ("outbox", "reminders")]
+            events, due = await self._database.run(SWEEP, keys, now, now + CLAIM_SECONDS, BATCH)
+            if events or due:
+                reminders = [Reminder(*self._keys.locate(key.decode())) for key in due]
+                yield [shard] if events else [], reminders
 
     async def delivery(self, reminder: Reminder) -> Delivery | None:
         stored = await self._database.call("GET", self._key(reminder))

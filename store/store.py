@@ -55,10 +55,7 @@ class Store:
             try:
                 await store._join()
             except StoreDown as error:
-                raise UserError(
-                    f"Redis refuses our commands ({error}). Point ASKFEW_REDIS_URL at a primary "
-                    "with free memory, as a user who may write and run scripts."
-                ) from None
+                raise UserError(f"Redis refuses our commands: {error}.") from None
             yield store
 
     async def check(self) -> None:

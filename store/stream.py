@@ -11,7 +11,7 @@ from askfew.store.keys import Keys
 from askfew.store.records import read
 
 APPEND, CLEAR, READ = Script("append"), Script("clear_outbox"), Script("read_stream")
-SAVE, REPLACE = Script("save_snapshot"), Script("replace_field")
+APPEND_ONE, SAVE, REPLACE = Script("append_one"), Script("save_snapshot"), Script("replace_field")
 BATCH = 200
 LATEST_KEPT, DAYS_KEPT = 3, 7
 
@@ -49,7 +49,7 @@ class Stream:
 
     async def append(self, event: Event) -> None:
         """Append an event that does no harm if it arrives twice. Feedback comes by `relay`."""
-        await self._database.call("XADD", self._stream, "*", "record", msgpack.encode(event))
+        await self._database.run(APPEND_ONE, [self._stream], msgpack.encode(event))
 
     async def relay(self, shard: int) -> None:
         """Move a shard's outbox to the stream. Each event arrives once, whoever else relays."""

@@ -101,6 +101,37 @@ class RedisServer:
             return await self.call("PING")
 
 
+class Forwarder:
+    """One address before a server. Connections that are open stay with the one that they reached.
+
+    `edit` may change each piece of the server's replies.
+    """
+
+    def __init__(self, server, edit=lambda reply: reply):
+        self.server, self._edit, self._writers = server, edit, []
+
+    async def __aenter__(self):
+        self._listener = await asyncio.start_server(self._forward, "127.0.0.1", 0)
+        port = self._listener.sockets[0].getsockname()[1]
+        self.url = f"redis://:{self.server.password}@127.0.0.1:{port}"
+        return self
+
+    async def __aexit__(self, *_):
+        for each in (self._listener, *self._writers):
+            each.close()
+
+    async def _forward(self, requests, client):
+        async def copy(reader, writer, edit):
+            with suppress(OSError):
+                while piece := await reader.read(65_536):
+                    writer.write(edit(piece))
+            writer.close()
+
+        replies, server = await asyncio.open_connection("127.0.0.1", self.server.port)
+        self._writers += (client, server)
+        await asyncio.gather(copy(requests, server, bytes), copy(replies, client, self._edit))
+
+
 @asynccontextmanager
 async def frozen(process):
     process.send_signal(signal.SIGSTOP)
