@@ -1,7 +1,7 @@
 """Reading what a caller sent, and who they are."""
 
 from functools import lru_cache
-from ipaddress import ip_address
+from ipaddress import IPv6Address, IPv6Network, ip_address
 from typing import TypeVar
 from urllib.parse import urlsplit
 
@@ -63,8 +63,21 @@ def address_of(request: web.Request) -> str:
     if proxies := request.app.get(PROXIES):
         hops = ",".join(request.headers.getall("X-Forwarded-For", ())).split(",")
         if address := hops[-proxies:][0].strip():
-            return address[:64]
-    return request.remote or ""
+            return _subscriber(address[:64])
+    return _subscriber(request.remote or "")
+
+
+@lru_cache(4096)
+def _subscriber(address: str) -> str:
+    """One name for all that a caller can vary freely: the port, and IPv6's last 64 bits."""
+    has_port = address.startswith("[") or address.count(":") == 1
+    try:
+        ip = ip_address(urlsplit(f"//{address}").hostname or "" if has_port else address)
+    except ValueError:
+        return address
+    if isinstance(ip, IPv6Address):
+        return str(ip.ipv4_mapped or IPv6Network((int(ip), 64), strict=False))
+    return str(ip)
 
 
 def origin_of(request: web.Request) -> str | None:
