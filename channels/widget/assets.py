@@ -3,6 +3,7 @@
 import hashlib
 import html
 import json
+import re
 from collections.abc import Mapping
 from importlib.resources import files
 from string import Template
@@ -12,7 +13,7 @@ from aiohttp.typedefs import Handler
 
 from askfew.assistant.config.widget import WidgetSettings
 
-SOURCES = ("markup.js", "servers.js", "conversation.js", "chat.js")
+SOURCES = ("markup.js", "servers.js", "conversation.js", "choices.js", "chat.js")
 
 
 def page(settings: WidgetSettings) -> Handler:
@@ -34,8 +35,8 @@ def script(settings: WidgetSettings) -> Handler:
     parts = [
         '"use strict";',
         f"const SETTINGS = {looks};",
-        f"const STYLES = {json.dumps(_read('chat.css'))};",
-        *map(_read, SOURCES),
+        f"const STYLES = {json.dumps(_compact('chat.css'))};",
+        *map(_compact, SOURCES),
     ]
     text = "(() => {\n" + "\n".join(parts) + "})();\n"
     return _serving(text, "text/javascript", {"Cross-Origin-Resource-Policy": "cross-origin"})
@@ -43,6 +44,11 @@ def script(settings: WidgetSettings) -> Handler:
 
 def _read(name: str) -> str:
     return files("askfew.channels.widget").joinpath("static", name).read_text(encoding="utf-8")
+
+
+def _compact(name: str) -> str:
+    """Without indentation, and without the lines that are only a comment."""
+    return re.sub(r"(?m)^ *(//.*\n|/\*.*\*/\n)?", "", _read(name))
 
 
 def _serving(text: str, content_type: str, headers: Mapping[str, str]) -> Handler:

@@ -9,10 +9,12 @@ from aiohttp.typedefs import Handler
 from yarl import URL
 
 from askfew.assistant.assistant import Assistant
-from askfew.assistant.messages import Message, Refused, Reply
+from askfew.assistant.messages import Message, Reply
+from askfew.channels.replies import exclusive_options, without_extras
 from askfew.channels.requests import address_of, origin_of, read_json
 from askfew.channels.widget import assets
 from askfew.channels.widget.origins import is_allowed
+from askfew.channels.widget.refusals import RefusalLog
 
 PURPOSE = "widget"
 PREFLIGHT = {
@@ -47,33 +49,44 @@ def mount(app: web.Application, assistant: Assistant) -> None:
     for name, handler in handlers.items():
         app.router.add_post(f"/widget/{name}", routes.guarded(handler))
         app.router.add_options(f"/widget/{name}", routes.guarded(_preflight))
+    app.on_response_prepare.append(routes.finish)
 
 
 class Routes:
     def __init__(self, assistant: Assistant) -> None:
         self._assistant = assistant
+        self._refusals = RefusalLog()
         self._origins = set(assistant.settings.channels.widget.origins)
         if public_url := assistant.settings.public_url:
             self._origins.add(str(URL(public_url).origin()))
 
     def guarded(self, handler: Handler) -> Handler:
-        """Admit the allowed sites alone, and let them read refusals as well as replies."""
+        """Admit the allowed sites alone."""
 
         async def guard(request: web.Request) -> web.StreamResponse:
             if not is_allowed(request, self._origins):
+                self._refusals.unlisted(request.headers["Origin"])
                 fix = "Set public_url to it, or list it under channels.widget.origins."
                 return _json({"error": f"The chat is not allowed at this address. {fix}"}, 403)
             try:
-                response = await handler(request)
-            except Refused as refusal:
-                response = _json({"error": str(refusal)}, refusal.status)
+                return await handler(request)
             except UnknownConversation:
-                response = _json({"error": "This server did not issue the conversation."}, 401)
-            if origin := request.headers.get("Origin"):
-                response.headers["Access-Control-Allow-Origin"] = origin
-            return response
+                return _json({"error": "This server did not issue the conversation."}, 401)
 
         return guard
+
+    async def finish(self, request: web.Request, response: web.StreamResponse) -> None:
+        """Let the page read the response, also one that the server gave before our routes ran."""
+        if not request.path.startswith("/widget/") or request.method not in ("POST", "OPTIONS"):
+            return
+        if response.status == 429:
+            self._refusals.too_fast()
+        response.headers.update({"Cache-Control": "no-store", "Vary": "Origin"})
+        if origin := request.headers.get("Origin"):
+            if is_allowed(request, self._origins):
+                response.headers["Access-Control-Allow-Origin"] = origin
+            elif request.method == "POST":  # All that such a site ever gets is its refusal.
+                response.headers["Access-Control-Allow-Origin"] = "*"
 
     async def start(self, _: web.Request) -> web.Response:
         """Nothing is stored, or counted against a limit, until the first message."""
@@ -93,14 +106,21 @@ class Routes:
         turn = await self._assistant.handle(message, address=address_of(request))
         if turn.failed:
             return _json({"error": " ".join(reply.text for reply in turn.replies)}, 503)
-        replies = [_shown(reply) for reply in turn.replies]
+        replies = [self._shown(reply) for reply in turn.replies]
         if turn.result and turn.result.outcome is not None:
             replies[0]["outcome"] = True
-        return _json({"replies": replies})
+        return _json({"replies": replies, "rated": turn.rated})
 
     async def come_back(self, request: web.Request) -> web.Response:
         await self._assistant.came_back(self._sender(await read_json(request, Visit)))
         return _json({})
+
+    def _shown(self, reply: Reply) -> dict[str, object]:
+        settings = self._assistant.settings
+        shown: dict[str, object] = msgspec.to_builtins(without_extras(reply, settings.phrases))
+        del shown["extras"]
+        exclusive = exclusive_options(reply, settings.words)
+        return shown | {"markdown": reply.skill is not None, "exclusive": exclusive}
 
     def _sender(self, visit: Visit) -> str:
         name = self._assistant.signer.verify(PURPOSE, visit.conversation)
@@ -113,14 +133,6 @@ async def _preflight(_: web.Request) -> web.Response:
     return web.Response(status=204, headers=PREFLIGHT)
 
 
-def _shown(reply: Reply) -> dict[str, object]:
-    return {**msgspec.to_builtins(reply), "markdown": reply.skill is not None}
-
-
 def _json(body: object, status: int = 200) -> web.Response:
-    return web.Response(
-        body=msgspec.json.encode(body),
-        status=status,
-        content_type="application/json",
-        headers={"Cache-Control": "no-store", "Vary": "Origin"},
-    )
+    encoded = msgspec.json.encode(body)
+    return web.Response(body=encoded, status=status, content_type="application/json")

@@ -43,3 +43,21 @@ async def accessibility_faults(page):
     await page.evaluate(AXE.read_text(encoding="utf-8"))
     found = (await page.evaluate("axe.run()"))["violations"]
     return [f"{fault['id']}: {node['html']}" for fault in found for node in fault["nodes"]]
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=True)
+
+
+async def press(page, *names):
+    for name in names:
+        await button(page, name).click()
+
+
+async def type_in(page, text):
+    await page.get_by_role("textbox").fill(text)
+    await page.keyboard.press("Enter")
+
+
+async def shows(page, text):
+    await expect(page.locator(".entry").last).to_contain_text(text)

@@ -1,15 +1,12 @@
 // The chat on the page: a launcher and its panel, or with data-page the whole window.
 
-const LONG_LIST = 12;
 const { dataset: options, src } = document.currentScript;
 const fullPage = "page" in options;
 const server = options.rasa ? rasaServer(options.rasa, options.greeting) : askfewServer(src);
 const talk = new Conversation(server);
 const drawn = new Map();
-let offer = {};
+let offer = null;
 
-const button = (attributes, ...children) =>
-  h("button", { type: "button", ...attributes }, ...children);
 const iconButton = (name, onclick) =>
   button({ class: `round ${name}`, "aria-label": say(name), title: say(name), onclick }, icon(name));
 
@@ -19,15 +16,20 @@ const scroller = h("div", { class: "scroller", tabindex: 0 }, log, status);
 const steps = h("div", { class: "steps" });
 const unit = h("span", { class: "unit", id: "unit" });
 const input = h("input", { autocomplete: "off", enterkeyhint: "send", dir: "auto",
-  "aria-describedby": "unit", oninput: narrow });
+  "aria-describedby": "unit", oninput: () => offer?.narrow(input.value) });
+const keep = button({ class: "chip", onclick: () => settleRestart(false) }, say("restart_no"));
+const restarting = h("div", { class: "restarting", role: "group", "aria-labelledby": "sure", hidden: "" },
+  h("p", { id: "sure" }, say("restart_question")),
+  button({ class: "chip solid", onclick: () => settleRestart(true) }, say("restart_yes")), keep);
 const launcher = iconButton("open", () => show(!talk.state.open));
 const panel = h(fullPage ? "main" : "section",
   { class: "panel", "aria-label": say("title"), ...(!fullPage && { role: "dialog" }) },
   h("header", {},
     h("span", { class: "mark" }, icon("open")),
     h("div", {}, h(fullPage ? "h1" : "h2", {}, say("title")), h("p", {}, say("subtitle"))),
-    iconButton("restart", () => talk.restart()),
+    iconButton("restart", askToRestart),
     !fullPage && iconButton("close", () => show(false))),
+  restarting,
   steps,
   scroller,
   h("form", { onsubmit: submit }, input, unit, iconButton("send", submit)));
@@ -35,15 +37,22 @@ const panel = h(fullPage ? "main" : "section",
 function submit(event) {
   event.preventDefault();
   const text = input.value.trim();
-  if (text && talk.send({ text }, text)) input.value = "";
+  if (offer?.ticked.length) {
+    input.value = offer.takeText(text);
+    scroller.scrollTop = scroller.scrollHeight;
+  } else if (text && talk.send({ text }, text)) input.value = "";
 }
 
-// Typing narrows a long list of options.
-function narrow() {
-  const wanted = input.value.trim().toLowerCase();
-  for (const chip of log.querySelectorAll(".long .chip")) {
-    chip.hidden = !chip.textContent.toLowerCase().includes(wanted);
-  }
+function askToRestart() {
+  if (!talk.state.entries.some(({ mine }) => mine)) return settleRestart(true);
+  restarting.hidden = false;
+  keep.focus();
+}
+
+function settleRestart(wanted) {
+  restarting.hidden = true;
+  if (wanted) talk.restart();
+  refocus();
 }
 
 // On a touch screen, focusing the input would cover the options with a keyboard.
@@ -51,33 +60,9 @@ const refocus = () =>
   (matchMedia("(pointer: coarse)").matches ? scroller : input).focus({ preventScroll: true });
 
 function choose(message, shown) {
-  if (shown && offer.long) input.value = "";
+  if (shown && offer?.long) input.value = "";
   talk.send(message, shown);
   refocus();
-}
-
-function choices({ text, buttons, prompt }) {
-  const listed = withRole(buttons, "option");
-  const controls = withRole(buttons, "control");
-  const many = prompt?.kind === "multi";
-  const ticked = new Set();
-  const plainButton = (kind) => ({ title, payload }) =>
-    button({ class: kind, onclick: () => choose({ text: payload }, title) }, title);
-  const tickBox = ({ title }, i) => {
-    const onchange = () => ticked.delete(i + 1) || ticked.add(i + 1);
-    return h("label", { class: "chip" }, h("input", { type: "checkbox", onchange }), title);
-  };
-  const finish = () => {
-    const titles = [...ticked].map((number) => listed[number - 1].title);
-    choose({ text: listed[0].payload, ticked: [...ticked] }, titles.join(", ") || say("none"));
-  };
-  // The first control of such a question is its Done.
-  const done = many && button({ class: "chip solid", onclick: finish }, controls.shift().title);
-  const long = listed.length > LONG_LIST;
-  const node = h("div", { class: "choices", role: "group", "aria-label": text },
-    h("div", { class: long ? "long" : "" }, listed.map(many ? tickBox : plainButton("chip"))),
-    h("div", {}, done, controls.map(plainButton("quiet"))));
-  return { node, long };
 }
 
 function stars({ text, buttons }) {
@@ -90,11 +75,11 @@ function stars({ text, buttons }) {
 
 function bubble(entry) {
   const { mine, text, link, skill } = entry;
-  const body = mine ? h("p", {}, text) : entry.markdown ? markdown(text) : plain(text);
+  const body = !text ? [] : mine ? h("p", {}, text) : entry.markdown ? markdown(text) : plain(text);
   return h("div", { class: `entry ${mine ? "mine" : entry.outcome ? "outcome" : ""}` },
     skill && h("span", { class: "skill" }, skill),
     mine && spoken(`${say("you")}: `),
-    h("div", { class: "bubble", dir: "auto" }, body,
+    (text || link) && h("div", { class: "bubble", dir: "auto" }, body,
       link && anchor(link, [say("link"), icon("away")], { class: "link" }), stars(entry)));
 }
 
@@ -118,15 +103,15 @@ function drawEntries() {
 }
 
 function drawQuestion(entry) {
-  if (entry !== offer.entry) {
-    offer.node?.remove();
-    offer = entry ? { entry, ...choices(entry) } : {};
+  if (entry !== offer?.entry) {
+    offer?.node.remove();
+    offer = entry && new Choices(entry, talk, choose);
     drawn.get(entry)?.append(offer.node);
   }
   if (talk.state.pending) return; // The progress and the keyboard hold still between questions.
   const prompt = entry?.prompt;
   const number = prompt?.kind === "number";
-  const hint = offer.long ? "filter" : number ? "number" : prompt ? "answer" : "message";
+  const hint = offer?.long ? "filter" : number ? "number" : prompt ? "answer" : "message";
   input.placeholder = input.ariaLabel = say(hint);
   // A phone's keypad has no minus sign.
   input.inputMode = number && (prompt.low ?? -1) >= 0 ? "decimal" : "text";
@@ -138,16 +123,16 @@ function drawQuestion(entry) {
 
 function drawStatus(refusal) {
   const notice = (...children) => h("p", { class: "notice" }, ...children);
-  const retry = () => {
-    talk.deliver();
+  const retry = button({ onclick: () => {
+    talk.state.pending ? talk.deliver() : talk.begin();
     refocus();
-  };
+  } }, say("retry"));
   if (refusal) {
     const { text } = talk.state.refused;
-    status.replaceChildren(notice(refusal));
+    status.replaceChildren(notice(refusal, !drawn.size && retry));
     if (!text.startsWith("/")) input.value ||= text;
   } else if (talk.status === "lost") {
-    status.replaceChildren(notice(say("offline"), button({ onclick: retry }, say("retry"))));
+    status.replaceChildren(notice(talk.reason, retry));
   } else if (talk.status === "waiting") {
     status.replaceChildren(h("p", { class: "typing" }, h("i"), h("i"), h("i"), spoken(say("typing"))));
   } else {
@@ -159,6 +144,7 @@ function draw(refusal) {
   const open = fullPage || Boolean(talk.state.open);
   const fresh = drawn.size > 0;
   panel.hidden = !open;
+  panel.ariaModal = coversThePage() || null;
   launcher.ariaExpanded = open;
   launcher.title = launcher.ariaLabel = say(open ? "close" : "open");
   const first = drawEntries();
@@ -169,10 +155,23 @@ function draw(refusal) {
 }
 
 function show(open) {
+  restarting.hidden = true;
   talk.update({ open });
   if (!open) return launcher.focus();
   talk.begin();
   refocus();
+}
+
+// On a small screen, the styles spread the open panel over the whole page.
+const coversThePage = () => !fullPage && !panel.hidden && getComputedStyle(panel).position === "fixed";
+
+function keepFocusInside(event) {
+  if (event.key !== "Tab" || !coversThePage()) return;
+  const stops = [...panel.querySelectorAll("a, :enabled, [tabindex]")].filter((node) => node.checkVisibility());
+  if (event.shiftKey) stops.reverse();
+  if (panel.matches(":focus-within") && !stops.at(-1).matches(":focus")) return;
+  event.preventDefault();
+  stops[0].focus();
 }
 
 function mount() {
@@ -185,8 +184,11 @@ function mount() {
   // The host page's keyboard shortcuts must not fire while someone types here.
   root.onkeyup = root.onkeypress = root.onkeydown = (event) => {
     event.stopPropagation();
-    if (event.type === "keydown" && event.key === "Escape" && !fullPage) show(false);
+    if (event.type !== "keydown" || event.key !== "Escape") return;
+    if (!restarting.hidden) settleRestart(false);
+    else if (!fullPage) show(false);
   };
+  addEventListener("keydown", keepFocusInside, true);
   // The second half of a double click would land on the next question's options.
   log.addEventListener("click", (event) => event.detail > 1 && event.stopPropagation(), true);
   sheet.replaceSync(STYLES);

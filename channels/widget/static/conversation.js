@@ -22,7 +22,12 @@ class Conversation {
     return entry?.mine ? undefined : entry;
   }
 
-  update(changes, refusal) {
+  // The boxes that are ticked at a question, which is named by its first option's payload.
+  ticks(question) {
+    return this.state.ticks?.question === question ? this.state.ticks.numbers : [];
+  }
+
+  save(changes) {
     Object.assign(this.state, changes);
     try {
       const recent = { ...this.state, entries: this.state.entries.slice(-200) };
@@ -30,6 +35,10 @@ class Conversation {
     } catch {
       // As above.
     }
+  }
+
+  update(changes, refusal) {
+    this.save(changes);
     this.onchange(refusal);
   }
 
@@ -55,14 +64,15 @@ class Conversation {
     if (shown) this.state.entries.push({ mine: true, text: shown });
     // What ended in an apology may yet have been kept, so the same words go under the same id.
     const { refused } = this.state;
-    const id = refused?.text === message.text ? refused.id : randomId();
+    const same = refused?.text === message.text && `${refused.ticked}` === `${message.ticked}`;
+    const id = same ? refused.id : randomId();
     Object.assign(this.state, { pending: { ...message, id }, refused: null });
     this.deliver();
     return true;
   }
 
-  lose() {
-    this.status = "lost";
+  lose(reason = say("offline")) {
+    Object.assign(this, { status: "lost", reason });
     this.update();
   }
 
@@ -77,13 +87,15 @@ class Conversation {
     if (outcome instanceof Refusal) {
       if (state.entries.at(-1)?.mine) state.entries.pop();
       this.update({ pending: null, refused: state.pending }, outcome.message);
+    } else if (outcome instanceof Outage) {
+      this.lose(outcome.message);
     } else if (outcome instanceof Error) {
-      console.warn(`askfew: ${this.server.address} is down, or does not allow ${origin}.`);
+      console.warn(`askfew: ${this.server.address} cannot be reached from ${origin}.`);
       this.lose();
     } else {
-      const rated = state.entries.find(({ buttons }) => starOf(buttons, state.pending.text));
-      if (rated) rated.stars = starOf(rated.buttons, state.pending.text);
-      this.update({ pending: null, entries: [...state.entries, ...outcome] });
+      const rated = state.entries.find(({ buttons }) => starOf(buttons, outcome.rated));
+      if (rated) rated.stars = starOf(rated.buttons, outcome.rated);
+      this.update({ pending: null, entries: [...state.entries, ...outcome.replies] });
     }
   }
 

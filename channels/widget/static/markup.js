@@ -28,6 +28,8 @@ function icon(name) {
   return svg;
 }
 
+const button = (attributes, ...children) =>
+  h("button", { type: "button", ...attributes }, ...children);
 const spoken = (text) => h("span", { class: "spoken" }, text);
 const say = (phrase, values = {}) =>
   SETTINGS.phrases[phrase].replace(/\{(\w+)\}/g, (whole, name) => values[name] ?? whole);

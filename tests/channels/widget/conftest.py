@@ -2,7 +2,7 @@ import pytest
 from aiohttp import web
 from aiohttp.test_utils import TestServer
 
-from tests.support.browser import browser, page  # noqa: F401
+from tests.support.browser import browser, page, shows  # noqa: F401
 
 HOSTILE_STYLES = "* { color: red !important; font-size: 40px !important } button { display: none }"
 
@@ -31,3 +31,27 @@ def open_site(stack):
         return site
 
     return open
+
+
+@pytest.fixture
+def visit(page, open_server):  # noqa: F811
+    async def visit(**sections):
+        server = await open_server(**sections)
+        await page.goto(server.public)
+        await shows(page, "Hello!")
+        return server
+
+    return visit
+
+
+@pytest.fixture
+def embed(page, open_server, open_site):  # noqa: F811
+    async def embed(attributes="", listed=True, **widget):
+        site = await open_site()
+        widget["origins"] = [site.origin] * listed
+        server = await open_server(channels={"widget": widget})
+        site.body = f'<script src="{server.public}/widget/widget.js" async {attributes}></script>'
+        await page.goto(site.origin)
+        return site, server
+
+    return embed

@@ -5,52 +5,11 @@ from playwright.async_api import expect
 
 from tests.support.assistants import eventually
 from tests.support.bots import Bot
-from tests.support.browser import accessibility_faults
+from tests.support.browser import accessibility_faults, button, press, shows, type_in
 from tests.support.forms import AWKWARD, numbered, one_question, watch_answers
 
 pytestmark = pytest.mark.browser
 MESSAGES = "**/widget/messages"
-
-
-@pytest.fixture
-def visit(page, open_server):
-    async def visit(**sections):
-        server = await open_server(**sections)
-        await page.goto(server.public)
-        await shows(page, "Hello!")
-        return server
-
-    return visit
-
-
-@pytest.fixture
-def embed(page, open_server, open_site):
-    async def embed(attributes="", listed=True):
-        site = await open_site()
-        server = await open_server(channels={"widget": {"origins": [site.origin] * listed}})
-        site.body = f'<script src="{server.public}/widget/widget.js" async {attributes}></script>'
-        await page.goto(site.origin)
-        return site, server
-
-    return embed
-
-
-def button(page, name):
-    return page.get_by_role("button", name=name, exact=True)
-
-
-async def press(page, *names):
-    for name in names:
-        await button(page, name).click()
-
-
-async def type_in(page, text):
-    await page.get_by_role("textbox").fill(text)
-    await page.keyboard.press("Enter")
-
-
-async def shows(page, text):
-    await expect(page.locator(".entry").last).to_contain_text(text)
 
 
 async def test_a_questionnaire_is_finished_with_back_skip_and_typing(page, visit):
@@ -97,7 +56,7 @@ async def test_a_reload_resumes_and_a_new_conversation_forgets(page, visit):
     await page.reload()
     await press(page, "none")
     await shows(page, "charger")
-    await press(page, "New conversation")
+    await press(page, "New conversation", "Start again")
     await shows(page, "Hello!")
     assert "charger" not in await page.evaluate("JSON.stringify(sessionStorage)")
 
@@ -243,10 +202,11 @@ async def test_on_a_phone_the_chat_fills_the_screen(page, embed):
     await expect(button(page, "Open the chat")).to_be_visible()
 
 
-async def test_a_site_that_is_not_listed_can_neither_chat_nor_frame_the_page(page, embed):
+async def test_a_site_that_is_not_listed_can_neither_chat_nor_frame_the_page(page, embed, caplog):
     site, server = await embed(listed=False)
     await press(page, "Open the chat")
-    await expect(button(page, "Try again")).to_be_visible()
+    await expect(page.get_by_role("status")).to_contain_text("not allowed at this address")
+    assert site.origin in caplog.text
     site.body = f'<iframe src="{server.public}"></iframe>'
     async with page.expect_console_message(lambda said: "frame-ancestors" in said.text):
         await page.reload()

@@ -3,6 +3,7 @@ from unittest.mock import Mock
 import pytest
 from aiohttp import ClientSession
 
+from askfew.channels.widget.refusals import RefusalLog
 from askfew.inputs.errors import UserError
 from tests.support.forms import START
 
@@ -64,7 +65,30 @@ async def test_only_listed_sites_are_let_in(visit, method):
     for origin in (SITE, f"{SITE}.example.net", "http://www.example.com", "null"):
         response = await http.request(method, "/widget/conversations", headers={"Origin": origin})
         allowed = response.headers.get("Access-Control-Allow-Origin")
-        assert (response.ok, allowed) == ((True, SITE) if origin == SITE else (False, None))
+        refused = (403, "*" if method == "POST" else None)
+        assert (
+            (response.ok and allowed == SITE)
+            if origin == SITE
+            else (response.status, allowed) == refused
+        )
+
+
+async def test_unlisted_sites_are_logged_within_bounds(visit, caplog):
+    http = await visit()
+    for number in [0, 0, *range(50)]:
+        origin = f"https://{number}.example\u202e%s{'x' * 500}"
+        await http.post("/widget/conversations", headers={"Origin": origin})
+    lines = [line for line in caplog.messages if "channels.widget.origins" in line]
+    assert len(set(lines)) == len(lines) == 20
+    assert all(line.isascii() and len(line) < 250 for line in lines)
+
+
+def test_the_log_of_refusals_starts_afresh_after_a_while(caplog):
+    clock = Mock(return_value=0)
+    refusals = RefusalLog(clock)
+    for clock.return_value in (0, 599, 600):
+        refusals.unlisted(SITE)
+    assert len(caplog.messages) == 2
 
 
 @pytest.mark.parametrize(
@@ -88,6 +112,8 @@ async def test_an_embedding_site_can_read_why_it_was_refused(visit):
     assert (await say(http, await start(http), "")).ok
     refused = await say(http, await start(http), "", headers={"Origin": SITE})
     assert (refused.status, refused.headers["Access-Control-Allow-Origin"]) == (429, SITE)
+    refused = await say(http, await start(http), "x" * 70_000, headers={"Origin": SITE})
+    assert (refused.status, refused.headers["Access-Control-Allow-Origin"]) == (413, SITE)
 
 
 async def test_an_apology_is_an_error_so_that_the_question_stays(server, monkeypatch):
