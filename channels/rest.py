@@ -32,16 +32,26 @@ def mount(app: web.Application, assistant: Assistant) -> None:
             origin=origin_of(request) if direct else None,
         )
         turn = await assistant.handle(message, address=address_of(request))
-        replies = [{"recipient_id": body.sender, **_outgoing(reply)} for reply in turn.replies]
+        parts = [part for reply in turn.replies for part in _outgoing(reply)]
         if turn.result:
-            replies[0]["custom"] = {"askfew_result": turn.result}
+            next(part for part in parts if "text" in part)["custom"] = {
+                "askfew_result": turn.result
+            }
+        replies = [{"recipient_id": body.sender, **part} for part in parts]
         return web.Response(body=msgspec.json.encode(replies), content_type="application/json")
 
     app.router.add_post(PATH, receive)
 
 
-def _outgoing(reply: Reply) -> dict[str, Any]:
-    outgoing: dict[str, Any] = {"text": "\n".join(filter(None, [reply.text, reply.link]))}
-    if reply.buttons:
-        outgoing["buttons"] = [{"title": b.title, "payload": b.payload} for b in reply.buttons]
-    return outgoing
+def _outgoing(reply: Reply) -> list[dict[str, object]]:
+    """As in Rasa, the words, `custom` and `attachment` are each a message, and none is empty."""
+    match custom := reply.extras.get("custom"):
+        case {"askfew_result": _, **others}:  # Callers act on a result, so no skill may send one.
+            custom = others
+    words = {
+        "text": "\n".join(filter(None, [reply.text, reply.link])),
+        "buttons": [{"title": b.title, "payload": b.payload} for b in reply.buttons],
+    }
+    parts = [words, {"custom": custom}, {"attachment": reply.extras.get("attachment")}]
+    filled = ({key: value for key, value in part.items() if value} for part in parts)
+    return [part for part in filled if part]

@@ -6,7 +6,9 @@ from xml.sax.saxutils import escape
 
 from askfew.assistant.config.workplace import WorkplacePhrases
 from askfew.assistant.messages import Button, Reply
-from askfew.channels.slack.clicks import Click, Json
+from askfew.assistant.typed.words import Words
+from askfew.channels.replies import exclusive_options
+from askfew.channels.slack.clicks import ONLY, Click, Json
 from askfew.channels.slack.mrkdwn import from_markdown
 from askfew.channels.workplace.portions import (
     batches,
@@ -24,13 +26,13 @@ BLOCK_ELEMENTS = 25
 MENU_OPTIONS = 100
 CHECKBOXES = 10
 BUTTONS_BEFORE_A_MENU = 8
-DONE = {"action_id": "done", "style": "primary"}
 
 
 @dataclass(frozen=True, slots=True)
 class Layout:
     phrases: WorkplacePhrases
     link_label: str
+    words: Words
 
     def messages(self, reply: Reply, owner: str) -> Iterator[Json]:
         """A block's id names its part of the message and the person whom the buttons are for."""
@@ -44,11 +46,11 @@ class Layout:
                 notification = _plain(portion.text.strip() or self.link_label, SECTION_LENGTH)
                 yield {"text": notification["text"], "blocks": blocks}
 
-    def answered(self, click: Click) -> Json:
+    def answered(self, click: Click, label: str | None) -> Json:
         """The clicked message, with the choice where its buttons were."""
         gone = f"{click.part}:"
         kept = [b for b in click.message["blocks"] if not b.get("block_id", "").startswith(gone)]
-        choice = _context(f"✓ {click.label or self.phrases.none}")
+        choice = _context(f"✓ {label or click.label or self.phrases.none}")
         return {"text": click.message["text"], "blocks": [*kept, choice]}
 
     def _content(self, reply: Reply) -> list[Json]:
@@ -66,8 +68,11 @@ class Layout:
         options = with_role(reply, "option")
         done, controls = done_and_controls(reply)
         if done:
-            yield "choice", _checkboxes(options)
-            yield "choice", [_buttons([done])[0] | DONE, *_buttons(controls)]
+            alone = exclusive_options(reply, self.words)
+            yield "choice", _checkboxes(options, alone)
+            only = [_button(options[n - 1].title, options[0].payload, f"{ONLY}{n}") for n in alone]
+            send = _button(done.title, done.payload, "done") | {"style": "primary"}
+            yield "choice", [send, *only, *_buttons(controls)]
         else:
             long = reply.prompt and len(options) > BUTTONS_BEFORE_A_MENU
             yield "choice", [_menu(options, self.phrases.choose)] if long else _buttons(options)
@@ -97,22 +102,24 @@ def _context(text: str) -> Json:
     return {"type": "context", "elements": [_plain(text, SECTION_LENGTH)]}
 
 
+def _button(title: str, payload: str, action_id: str) -> Json:
+    return {"type": "button", "action_id": action_id, "text": _plain(title), "value": payload}
+
+
 def _buttons(buttons: Sequence[Button]) -> list[Json]:
-    return [
-        {"type": "button", "action_id": f"b{i}", "text": _plain(each.title), "value": each.payload}
-        for i, each in enumerate(buttons)
-    ]
+    return [_button(each.title, each.payload, f"b{i}") for i, each in enumerate(buttons)]
 
 
 def _items(options: Sequence[Button]) -> list[Json]:
     return [{"text": _plain(each.title), "value": str(n)} for n, each in enumerate(options, 1)]
 
 
-def _checkboxes(options: Sequence[Button]) -> list[Json]:
+def _checkboxes(options: Sequence[Button], left_out: Sequence[int]) -> list[Json]:
     """An actions block cannot hold a multi-select menu, so a long list is more checkboxes."""
+    items = [item for item in _items(options) if int(item["value"]) not in left_out]
     return [
         {"type": "checkboxes", "action_id": f"ticks{index}", "options": group}
-        for index, group in enumerate(batches(_items(options), CHECKBOXES))
+        for index, group in enumerate(batches(items, CHECKBOXES))
     ]
 
 

@@ -5,6 +5,8 @@ from typing import Any
 from xml.sax.saxutils import unescape
 
 Json = dict[str, Any]
+ONLY = "only"
+"""With an option's number, the id of a button that sends that option and no other."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,6 +28,9 @@ def read_click(body: Json) -> Click | None:
         payload, picked = action["action_id"], [action["selected_option"]]
     elif action["action_id"] == "done":
         payload, picked = action["value"], _ticks(body)
+    elif action["action_id"].startswith(ONLY):
+        option = {"text": action["text"], "value": action["action_id"].removeprefix(ONLY)}
+        payload, picked = action["value"], [option]
     elif "value" in action:
         payload, picked = action["value"], None
     else:

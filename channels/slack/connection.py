@@ -50,22 +50,33 @@ def connect(app: web.Application, assistant: Assistant, settings: SlackSettings)
             AsyncConnectionErrorRetryHandler(),
         ],
     )
-    bolt = AsyncApp(
-        name="askfew",
-        client=client,
-        logger=sdk_log,
-        # The listeners only hand their work to the desk, so the acknowledgement need not poll.
-        process_before_response=True,
-        # `_receive` checks the signature first. Bolt would parse an unsigned body before it did.
-        request_verification_enabled=False,
-    )
+    bolt = _bolt_app(client)
     desk = Desk("Slack", assistant, settings.phrases)
-    listen(bolt, desk, Layout(settings.phrases, assistant.settings.phrases.link))
+    link_label, words = assistant.settings.phrases.link, assistant.settings.words
+    listen(bolt, desk, Layout(settings.phrases, link_label, words))
     app.cleanup_ctx.extend([partial(_session, client), desk.draining])
     if isinstance(entry, str):
         app.cleanup_ctx.append(partial(_socket, bolt, entry))
     else:
         app.router.add_post("/webhooks/slack/webhook", partial(_receive, bolt, entry))
+
+
+def _bolt_app(client: AsyncWebClient) -> AsyncApp:
+    # If Bolt finds these it turns to OAuth and drops the bot's token. No argument prevents that.
+    oauth = ("SLACK_CLIENT_ID", "SLACK_CLIENT_SECRET")
+    hidden = {name: os.environ.pop(name) for name in oauth if name in os.environ}
+    try:
+        return AsyncApp(
+            name="askfew",
+            client=client,
+            logger=sdk_log,
+            # The listeners only hand their work to the desk, so the acknowledgement need not poll.
+            process_before_response=True,
+            # `_receive` checks the signature first. Bolt would parse an unsigned body before that.
+            request_verification_enabled=False,
+        )
+    finally:
+        os.environ.update(hidden)
 
 
 async def _receive(

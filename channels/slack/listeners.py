@@ -9,6 +9,7 @@ from askfew.assistant.messages import Message
 from askfew.channels.slack import mrkdwn
 from askfew.channels.slack.blocks import Layout
 from askfew.channels.slack.clicks import read_click
+from askfew.channels.slack.emoji import with_emoji
 from askfew.channels.slack.place import SlackPlace
 from askfew.channels.workplace.desk import Desk
 
@@ -27,6 +28,7 @@ def listen(bolt: AsyncApp, desk: Desk, layout: Layout) -> None:
         thread_ts = event.get("thread_ts", None if direct else event["ts"])
         place = SlackPlace(bolt.client, layout, event["user"], event["channel"], thread_ts, direct)
         text = mrkdwn.typed(event.get("text", ""), context.bot_user_id)
+        text = with_emoji(text, event.get("blocks") or [])
         desk.accept(_message(context, place, text, event["ts"]), place)
 
     @bolt.action(re.compile(".*"))

@@ -22,11 +22,12 @@ def from_markdown(text: str) -> str:
     return _render(SyntaxTreeNode(_PARSER.parse(text)))
 
 
-def _render(node: SyntaxTreeNode) -> str:
+def _render(node: SyntaxTreeNode, open_marks: str = "") -> str:
     if node.type in ("link", "image"):
-        label = "".join(leaf.content for leaf in node.walk() if not leaf.children)
+        label = _words(node)
         return _link(str(node.attrs.get("href") or node.attrs.get("src") or ""), label)
-    parts = [_render(child) for child in node.children]
+    mark = _mark(node, open_marks)
+    parts = [_render(child, open_marks + mark) for child in node.children]
     match node.type:
         case "text":
             pieces = enumerate(_ADDRESS.split(node.content))
@@ -34,7 +35,7 @@ def _render(node: SyntaxTreeNode) -> str:
         case "softbreak" | "hardbreak":
             return "\n"
         case "code_inline":
-            return f"`{escape(node.content)}`"
+            return escape(node.content if "`" in node.content else f"`{node.content}`")
         case "fence" | "code_block":
             return f"```\n{escape(node.content)}```"
         case "bullet_list":
@@ -48,8 +49,23 @@ def _render(node: SyntaxTreeNode) -> str:
             return "> " + "\n".join(parts).replace("\n", "\n> ")
         case "root":
             return "\n\n".join(filter(None, parts))
+    # A mark holds for one line only, and must touch its words.
+    return re.sub(r"\S(.*\S)?", lambda words: f"{mark}{words[0]}{mark}", "".join(parts))
+
+
+def _mark(node: SyntaxTreeNode, open_marks: str) -> str:
+    """The node's mark, or none where Slack would show the mark itself: inside the same mark,
+    around text that holds it, or within a word."""
     mark = _MARKS.get(node.type, "")
-    return f"{mark}{''.join(parts)}{mark}"
+    if not mark or mark in open_marks or mark in _words(node):
+        return ""
+    before, after = _words(node.previous_sibling)[-1:], _words(node.next_sibling)[:1]
+    return "" if node.type != "heading" and (before.isalnum() or after.isalnum()) else mark
+
+
+def _words(node: SyntaxTreeNode | None) -> str:
+    leaves = (each for each in node.walk() if not each.children) if node else ()
+    return "".join(" " if leaf.type.endswith("break") else leaf.content for leaf in leaves)
 
 
 def _link(address: str, label: str) -> str:

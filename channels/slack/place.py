@@ -39,10 +39,10 @@ class SlackPlace:
         for message in self.layout.messages(replace(reply, buttons=()), self.user):
             await self._call("chat.postEphemeral", user=self.user, **message, **self._where())
 
-    async def show_choice(self) -> None:
+    async def show_choice(self, label: str | None) -> None:
         if self.click and self.click.owner == self.user:
             ts = self.click.message["ts"]
-            message = self.layout.answered(self.click)
+            message = self.layout.answered(self.click, label)
             await self._call("chat.update", channel=self.channel, ts=ts, parse="none", **message)
 
     async def private(self) -> "SlackPlace":

@@ -9,6 +9,9 @@ import msgspec
 
 from askfew.assistant.config.workplace import WorkplacePhrases
 from askfew.assistant.messages import Button, Reply
+from askfew.assistant.typed.words import Words
+from askfew.channels.replies import exclusive_options
+from askfew.channels.teams.text import with_bold_headings
 from askfew.channels.workplace.portions import (
     batches,
     done_and_controls,
@@ -53,6 +56,7 @@ class Click(msgspec.Struct, frozen=True):
 class Layout:
     phrases: WorkplacePhrases
     link_label: str
+    words: Words
     signer: Signer
 
     def cards(self, reply: Reply, owner: str) -> Iterator[Json]:
@@ -70,12 +74,12 @@ class Layout:
             if stars:
                 yield _card(content + _buttons(stars, self.signer.sign(f"card:{owner}", kept)))
 
-    def answered(self, click: Click, clicker: str) -> Json | None:
+    def answered(self, click: Click, clicker: str, label: str | None) -> Json | None:
         """The clicked card with the choice for its buttons, or None if it is someone else's."""
         text = self.signer.verify(f"card:{clicker}", click.card)
         if text is None:
             return None
-        label = click.title or ", ".join(click.choices.values()) or self.phrases.none
+        label = label or click.title or ", ".join(click.choices.values()) or self.phrases.none
         choice = _literal(f"✓ {shorten(label, TEXT_LENGTH)}", weight="Bolder", color="Accent")
         return _card([_literal(text), choice] if text else [choice])
 
@@ -83,9 +87,10 @@ class Layout:
         body = []
         if caption := reply.skill or progress(reply, self.phrases):
             body.append(_literal(caption, size="Small", isSubtle=True))
-        if reply.text.strip():
-            markdown = {"type": "TextBlock", "text": reply.text, "wrap": True}
-            body.append(markdown if reply.skill else _literal(reply.text))
+        if reply.skill and (markdown := with_bold_headings(reply.text)).strip():
+            body.append({"type": "TextBlock", "text": markdown, "wrap": True})
+        elif reply.text.strip():
+            body.append(_literal(reply.text))
         if reply.link:
             link = {"type": "Action.OpenUrl", "title": self.link_label, "url": reply.link}
             body.append({"type": "ActionSet", "actions": [link]})
@@ -97,17 +102,20 @@ class Layout:
         long = len(options) > PRIMARY_ACTIONS or any(len(o.title) > BUTTON_LENGTH for o in options)
         if not (done or (reply.prompt and long)):
             return _buttons(options, card) + _buttons(controls, card)
+        data = {"payload": options[0].payload, "card": card}
         send = {
             "type": "Action.Submit",
             "title": done.title if done else self.phrases.send,
             "style": "positive",
-            "data": {"payload": options[0].payload, "card": card},
+            "data": data,
         }
-        row = {"type": "ActionSet", "actions": [send]}
-        return [self._list(options, many=done is not None), row, *_buttons(controls, card)]
+        items, alone = _items(options), exclusive_options(reply, self.words)
+        listed = [item for number, item in items.items() if number not in alone]
+        only = [_action(items[n]["title"], data | {"picked": items[n]["value"]}) for n in alone]
+        rows = _rows([send, *only]) + _buttons(controls, card)
+        return [self._list(listed, many=done is not None), *rows]
 
-    def _list(self, options: Sequence[Button], many: bool) -> Json:
-        titles = [shorten(each.title, max(10, LIST_LENGTH // len(options))) for each in options]
+    def _list(self, items: list[Json], many: bool) -> Json:
         return {
             "type": "Input.ChoiceSet",
             "id": "picked",
@@ -115,12 +123,9 @@ class Layout:
             "isMultiSelect": many,
             "isRequired": not many,
             "errorMessage": self.phrases.choose,
-            "style": "expanded" if len(options) <= CHOICES_BEFORE_A_MENU else "filtered",
+            "style": "expanded" if len(items) <= CHOICES_BEFORE_A_MENU else "filtered",
             "wrap": True,
-            "choices": [
-                {"title": title, "value": f"{number}:{title.replace(',', ' ')}"}
-                for number, title in enumerate(titles, 1)
-            ],
+            "choices": items,
         }
 
 
@@ -141,14 +146,24 @@ def _literal(text: str, **style: object) -> Json:
     return {"type": "RichTextBlock", "inlines": [{"type": "TextRun", "text": text, **style}]}
 
 
+def _items(options: Sequence[Button]) -> dict[int, Json]:
+    titles = [shorten(each.title, max(10, LIST_LENGTH // len(options))) for each in options]
+    return {
+        number: {"title": title, "value": f"{number}:{title.replace(',', ' ')}"}
+        for number, title in enumerate(titles, 1)
+    }
+
+
 def _buttons(buttons: Sequence[Button], card: str) -> list[Json]:
-    actions = [
-        {
-            "type": "Action.Submit",
-            "title": each.title,
-            "associatedInputs": "none",  # Skip and back work while a required list is empty.
-            "data": {"payload": each.payload, "title": each.title, "card": card},
-        }
-        for each in buttons
-    ]
+    return _rows(
+        [_action(b.title, {"payload": b.payload, "title": b.title, "card": card}) for b in buttons]
+    )
+
+
+def _action(title: str, data: Json) -> Json:
+    """It sends none of the card's inputs, so it works while a required list is empty."""
+    return {"type": "Action.Submit", "title": title, "associatedInputs": "none", "data": data}
+
+
+def _rows(actions: list[Json]) -> list[Json]:
     return [{"type": "ActionSet", "actions": row} for row in batches(actions, PRIMARY_ACTIONS)]

@@ -1,8 +1,6 @@
 """The messaging endpoint: it checks that Teams sent an activity, and reads it as a message."""
 
-import html
 import logging
-import re
 from typing import Any
 from uuid import UUID
 
@@ -20,6 +18,7 @@ from askfew.channels.requests import read_json
 from askfew.channels.teams.cards import Click, Layout
 from askfew.channels.teams.connector import Connector
 from askfew.channels.teams.place import TeamsPlace
+from askfew.channels.teams.text import typed
 from askfew.channels.workplace.desk import Desk
 from askfew.inputs.environment import secret
 from askfew.inputs.errors import UserError
@@ -45,7 +44,8 @@ class Endpoint:
         self._tenant = str(registration.TENANT_ID)
         self._validator = JwtTokenValidator(registration)
         self._connector = Connector(registration)
-        self._layout = Layout(settings.phrases, assistant.settings.phrases.link, assistant.signer)
+        link_label, words = assistant.settings.phrases.link, assistant.settings.words
+        self._layout = Layout(settings.phrases, link_label, words, assistant.signer)
         self._desk = Desk("Teams", assistant, settings.phrases)
 
     def mount(self, app: web.Application) -> None:
@@ -94,7 +94,7 @@ class Endpoint:
             raise Refused("The activity's value comes from no card of ours.", 400) from None
         message = Message(
             sender=sender,
-            text=click.payload if click else _typed(activity),
+            text=click.payload if click else typed(activity),
             thread="" if conversation.conversation_type == "personal" else conversation.id,
             id=activity.id,
             ticked=click.ticked if click else None,
@@ -129,9 +129,3 @@ def _is_installation(activity: Activity) -> bool:
         and activity.action == "add"
         and activity.conversation.conversation_type == "personal"
     )
-
-
-def _typed(activity: Activity) -> str:
-    """The text without the mention that called us. Other people's names stay, as plain text."""
-    text = re.sub(r"</?at\b[^<>]*>", "", activity.remove_recipient_mention())
-    return html.unescape(text).replace("\xa0", " ").strip()

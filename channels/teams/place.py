@@ -30,8 +30,8 @@ class TeamsPlace:
     async def whisper(self, reply: Reply) -> None:
         await self.post(reply)
 
-    async def show_choice(self) -> None:
-        card = self.click and self.layout.answered(self.click, self.sender)
+    async def show_choice(self, label: str | None) -> None:
+        card = self.click and self.layout.answered(self.click, self.sender, label)
         if card and (clicked := self.cause.reply_to_id):
             activity = self._activity(card)
             activity.id = clicked

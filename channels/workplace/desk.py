@@ -11,7 +11,9 @@ from aiohttp import web
 
 from askfew.assistant.assistant import Assistant
 from askfew.assistant.config.workplace import WorkplacePhrases
-from askfew.assistant.messages import Message, Refused, Reply
+from askfew.assistant.messages import Message, Refused, Reply, Turn
+from askfew.assistant.payloads import read_click
+from askfew.channels.replies import without_extras
 
 DRAIN_SECONDS = 25
 
@@ -30,8 +32,9 @@ class Place(Protocol):
     async def whisper(self, reply: Reply) -> None:
         """Post for the eyes of the message's sender alone, as far as the service allows."""
 
-    async def show_choice(self) -> None:
-        """If the message is a click on its sender's own buttons, replace them by the choice."""
+    async def show_choice(self, label: str | None) -> None:
+        """If the message is a click on its sender's own buttons, replace them by `label`, or
+        else by what was clicked."""
 
     async def private(self) -> "Place":
         """The private chat with the same person."""
@@ -74,18 +77,23 @@ class Desk:
             return
         if turn.repeated:
             return
-        if turn.stale or turn.failed:
-            for reply in turn.replies:
-                await place.whisper(reply)
-            return
-        try:
-            await place.show_choice()
-        except Undelivered as error:
-            log.warning("Answered buttons stay in %s: %s", self._name, error)
+        taken = not (turn.stale or turn.failed)
+        if taken or turn.rated:
+            try:
+                await place.show_choice(self._stored_stars(turn))
+            except Undelivered as error:
+                log.warning("Answered buttons stay in %s: %s", self._name, error)
         if turn.private_start:
             await self._move(replace(message, text=turn.private_start), place)
+        send = place.post if taken else place.whisper
         for reply in turn.replies:
-            await place.post(reply)
+            await send(without_extras(reply, self._assistant.settings.phrases))
+
+    def _stored_stars(self, turn: Turn) -> str | None:
+        """After a second rating, these are not the stars that were clicked."""
+        click = read_click(turn.rated or "")
+        stars = click.entities.stars if click and click.entities else None
+        return self._assistant.settings.phrases.star * int(stars) if stars else None
 
     async def _move(self, start: Message, place: Place) -> None:
         try:

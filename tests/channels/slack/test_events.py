@@ -1,4 +1,5 @@
 import asyncio
+import os
 from importlib.resources import files
 
 import pytest
@@ -106,3 +107,18 @@ async def test_the_manifest_asks_for_what_is_used_and_no_more(slack):
     assert set(manifest["oauth_config"]["scopes"]["bot"]) == {
         needs[u] for u in used - {"auth.test"}
     }
+
+
+async def test_a_thumbs_up_is_a_yes(slack):
+    await slack.say("U1", START % "triage")
+    [following] = await slack.say("U1", ":+1::skin-tone-3:")
+    assert "How old" in following.text
+
+
+async def test_oauth_secrets_in_the_environment_change_nothing(service, open_server, monkeypatch):
+    monkeypatch.setenv("SLACK_CLIENT_ID", "1.2")
+    monkeypatch.setenv("SLACK_CLIENT_SECRET", "another-apps")
+    service.bot = (await open_server(channels=service.channels)).public
+    answer, _ = await service.say("U1", "when is payday")
+    assert "Payday" in answer.text
+    assert os.environ["SLACK_CLIENT_ID"] == "1.2"

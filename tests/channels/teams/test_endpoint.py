@@ -5,6 +5,7 @@ from importlib.resources import files
 import pytest
 
 from askfew.inputs.errors import UserError
+from tests.support.bots import Bot
 from tests.support.forms import START
 from tests.support.teams import teams_service
 
@@ -92,3 +93,31 @@ def test_the_manifests_icons_have_the_sizes_that_teams_wants():
     headers = {kind: package.joinpath(name).read_bytes()[16:24] for kind, name in icons.items()}
     sizes = {kind: struct.unpack(">II", header) for kind, header in headers.items()}
     assert sizes == {"color": (192, 192), "outline": (32, 32)}
+
+
+THUMB = '<span><img itemtype="http://schema.skype.com/Emoji" alt="👍" src="yes.png"></span>'
+
+
+def with_copy(activity, markup):
+    return activity | {"attachments": [{"contentType": "text/html", "content": markup}]}
+
+
+@pytest.mark.parametrize("markup", [THUMB, '<p><emoji id="yes" alt="👍"></emoji></p>'])
+async def test_a_thumbs_up_with_no_text_is_a_yes(teams, markup):
+    await teams.say("U1", START % "triage")
+    [following] = await teams.play(with_copy(teams.activity("U1", "a:U1"), markup))
+    assert "How old" in following.text
+
+
+async def test_emoji_reach_a_skill_and_its_headings_are_bold(service, open_server, stack):
+    bot = Bot(("card",), [{"text": "### **Step 1**: wash\nWell.\n```\n# code\n```"}])
+    server = await open_server(channels=service.channels, skills={"bank": await bot.start(stack)})
+    service.bot = server.public
+    markup = (
+        '<blockquote itemtype="http://schema.skype.com/Reply"><p>earlier</p></blockquote>'
+        '<p><span itemtype="http://schema.skype.com/Mention">askfew</span>&nbsp;'
+        f"card &amp; {THUMB} PIN</p>"
+    )
+    answer, _ = await service.play(with_copy(service.saying("U1", "card &  PIN", "17.1"), markup))
+    assert bot.asked == ["card & 👍 PIN"]
+    assert answer.text.endswith("\n**Step 1: wash**\n\nWell.\n```\n# code\n```")

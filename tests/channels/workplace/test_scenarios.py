@@ -121,12 +121,34 @@ async def test_several_options_are_sent_together(office, install, tmp_path, pick
     assert not answered.options and not answered.buttons
 
 
+async def test_none_is_a_button_and_no_box_to_tick(office, install, tmp_path):
+    form = one_question(tmp_path, kind="multi", options=["Cough", "None", "Fever"])
+    finished = await install(questionnaires=form)
+    [question] = await office.say("U1", START % "form")
+    assert list(question.options) == ["Cough", "Fever"]
+    await office.click("U1", question, "None")
+    assert office.messages[question.id].text.endswith("✓ None")
+    [question] = await office.say("U1", START % "form")
+    await office.pick("U1", question, "Fever")
+    assert finished == [{"q": ["None"]}, {"q": ["Fever"]}]
+
+
+async def test_a_second_rating_shows_the_one_that_is_stored(office, install):
+    await install()
+    _, stars = await office.say("U1", "when is payday")
+    await office.say("U1", "3")
+    [notice] = await office.click("U1", stars, "★★★★★")
+    assert "already" in notice.text
+    assert office.messages[stars.id].text.endswith("✓ ★★★")
+
+
 async def test_an_old_list_does_not_answer_a_newer_question(office, install, tmp_path):
     finished = await install(questionnaires=one_question(tmp_path, kind="multi", options=AWKWARD))
     [old] = await office.say("U1", START % "form")
     await office.say("U1", "skip")
     await office.say("U1", START % "form")
     await office.pick("U1", old, "3")
+    assert office.messages[old.id] == old
     assert finished == [{"q": None}]
 
 
