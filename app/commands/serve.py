@@ -36,7 +36,8 @@ def serve(
 
 def demo(
     paper: Annotated[
-        bool, typer.Option("--paper", help="Route with the paper's ILinUCB over GloVe.")
+        bool,
+        typer.Option("--paper", help="Route with the paper's ILinUCB. Downloads GloVe, 862 MB."),
     ] = False,
     simulate: Annotated[
         bool, typer.Option("--simulate", help="Send made-up people, and watch the console.")

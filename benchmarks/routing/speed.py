@@ -3,15 +3,16 @@
 import argparse
 import os
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from itertools import count, cycle, islice
 from pathlib import Path
 
 import numpy as np
-from huggingface_hub import hf_hub_download
 from threadpoolctl import threadpool_limits
 
 from askfew.policies.routing.decision import Bid
-from askfew.policies.routing.encoders import MINILM, SentenceEncoder, load_encoder
+from askfew.policies.routing.downloads import MINILM
+from askfew.policies.routing.encoders import SentenceEncoder, load_encoder
 from askfew.policies.routing.learner import vector_of
 from askfew.policies.routing.router import Router
 from askfew.policies.routing.simulation import Audience, LabelledQuery, Remembering, play
@@ -45,7 +46,7 @@ def deciding(router: Router, turns: Iterator[Turn], learn: bool = False) -> Call
 
 
 def against_semantic_router(world: World, fresh: Router, old: Router) -> list[Contender]:
-    files = (Path(hf_hub_download(MINILM, name)) for name in ("onnx/model.onnx", "tokenizer.json"))
+    files = replace(MINILM, files=("onnx/model.onnx", "tokenizer.json"), megabytes=91).fetch()
     float32 = peers.semantic_router(world.skills, SentenceEncoder(*files).encode)
     int8 = peers.semantic_router(world.skills, load_encoder("minilm").encode)
     texts = cycle(turn.text for turn in world.turns)

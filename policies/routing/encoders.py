@@ -14,11 +14,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from askfew.inputs.errors import UserError
+from askfew.policies.routing.downloads import GLOVE, MINILM
 
 Vector = NDArray[np.float32]
 
-MINILM = "Xenova/all-MiniLM-L6-v2"
-GLOVE = "stanfordnlp/glove"
 MAX_TOKENS = 128
 WORD = re.compile(r"\w+")
 
@@ -135,7 +134,7 @@ def load_encoder(source: str | Path) -> Encoder:
     if source == "minilm":
         return _minilm()
     if source == "glove":
-        return Glove(_unzip(_from_hub(GLOVE, "glove.6B.zip"), "glove.6B.50d.txt"))
+        return Glove(_unzip(GLOVE.fetch()[0], "glove.6B.50d.txt"))
     path = Path(source).absolute()
     try:
         return _from_folder(path) if path.is_dir() else Glove(path)
@@ -157,8 +156,7 @@ def unit(vector: Vector) -> Vector:
 
 @cache
 def _minilm() -> SentenceEncoder:
-    model = _from_hub(MINILM, "onnx/model_quantized.onnx")
-    return SentenceEncoder(model, _from_hub(MINILM, "tokenizer.json"))
+    return SentenceEncoder(*MINILM.fetch())
 
 
 def _from_folder(folder: Path) -> Encoder:
@@ -172,22 +170,6 @@ def _from_folder(folder: Path) -> Encoder:
         f"{folder} holds no encoder. Put tokenizer.json and model.onnx (or model_quantized.onnx) "
         "in it, or name a GloVe text file."
     )
-
-
-def _from_hub(repository: str, name: str) -> Path:
-    """Return a file of a hub repository. A cached file costs no request."""
-    from huggingface_hub import hf_hub_download, try_to_load_from_cache
-
-    if isinstance(cached := try_to_load_from_cache(repository, name), str):
-        return Path(cached)
-    try:
-        return Path(hf_hub_download(repository, name))
-    except Exception as error:  # The hub passes on the errors of whichever HTTP client it uses.
-        raise UserError(
-            f"Cannot download {name} from https://huggingface.co/{repository} "
-            f"({type(error).__name__}). Check the connection, or fetch the model elsewhere and "
-            "set `encoder` to its path."
-        ) from None
 
 
 def _unzip(archive: Path, member: str) -> Path:

@@ -6,13 +6,14 @@ import pytest
 
 from askfew.inputs.errors import UserError
 from askfew.policies import Bid, Router
-from askfew.policies.routing.encoders import MINILM, load_encoder
+from askfew.policies.routing.downloads import GLOVE, MINILM
+from askfew.policies.routing.encoders import load_encoder
 
 VECTORS = "the 1 0 0\ncat 0 2 0\ncafé 0 0 4\n"
 
 
 def hub_that(monkeypatch, download):
-    monkeypatch.setattr(huggingface_hub, "try_to_load_from_cache", lambda *_: None)
+    monkeypatch.setattr(huggingface_hub, "try_to_load_from_cache", lambda *_, **__: None)
     monkeypatch.setattr(huggingface_hub, "hf_hub_download", download)
 
 
@@ -32,16 +33,36 @@ def test_an_encoder_is_named_by_its_content(tmp_path):
     assert a == b != c
 
 
-def test_glove_comes_from_its_makers_archive(tmp_path, monkeypatch):
+def test_glove_comes_from_a_pinned_archive_after_an_announcement(tmp_path, monkeypatch, caplog):
     with zipfile.ZipFile(tmp_path / "glove.6B.zip", "w") as archive:
         archive.writestr("glove.6B.50d.txt", VECTORS)
-    files = {("stanfordnlp/glove", "glove.6B.zip"): tmp_path / "glove.6B.zip"}
-    hub_that(monkeypatch, lambda *wanted: files[wanted])
+
+    def download(repository, name, revision):
+        assert (repository, name, revision) == ("stanfordnlp/glove", "glove.6B.zip", GLOVE.commit)
+        assert "862 MB" in caplog.text
+        return tmp_path / name
+
+    hub_that(monkeypatch, download)
     assert load_encoder("glove").encode("cat").tolist() == [0, 2, 0]
 
 
+@pytest.mark.parametrize("commit", [GLOVE.commit, "a" * 40], ids=["pinned", "fetched as main"])
+def test_a_cached_model_needs_no_hub_and_no_announcement(tmp_path, monkeypatch, caplog, commit):
+    cached = tmp_path / "models--stanfordnlp--glove"
+    (cached / "snapshots" / commit).mkdir(parents=True)
+    with zipfile.ZipFile(cached / "snapshots" / commit / "glove.6B.zip", "w") as archive:
+        archive.writestr("glove.6B.50d.txt", VECTORS)
+    if commit != GLOVE.commit:
+        (cached / "refs").mkdir()
+        (cached / "refs" / "main").write_text(commit)
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path))
+    monkeypatch.setattr(huggingface_hub, "hf_hub_download", None)
+    assert load_encoder("glove").encode("cat").tolist() == [0, 2, 0]
+    assert not caplog.text
+
+
 def test_an_unreachable_hub_is_explained(monkeypatch):
-    def unreachable(*_):
+    def unreachable(*_, **__):
         raise ConnectionError
 
     hub_that(monkeypatch, unreachable)
@@ -76,7 +97,7 @@ def test_minilm_routes_paraphrases_and_abstains_on_the_rest():
 
 def test_a_folder_gives_the_same_encoder_as_the_hub():
     from_hub = load_encoder("minilm")
-    tokenizer = huggingface_hub.try_to_load_from_cache(MINILM, "tokenizer.json")
-    from_folder = load_encoder(tokenizer.removesuffix("tokenizer.json"))
+    _, tokenizer = MINILM.fetch()
+    from_folder = load_encoder(tokenizer.parent)
     assert from_folder.name == from_hub.name
     assert np.array_equal(from_folder.encode("word " * 900), from_hub.encode("word " * 900))
