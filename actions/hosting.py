@@ -1,7 +1,9 @@
 """The user's own actions, run by rasa_sdk's executor inside `askfew serve`."""
 
 import asyncio
+import site
 import sys
+import sysconfig
 import traceback
 from collections.abc import Sequence
 from pathlib import Path
@@ -67,11 +69,27 @@ class HostedActions:
 
 
 def _cannot_import(package: str, error: Exception) -> str:
-    cause = f"Cannot load the actions in {package!r}: {type(error).__name__}: {error}."
+    cause = f"Cannot load the actions in {package!r}: {type(error).__name__}: {error}"
+    place = _place(package, error)
+    cause += f", at {place}." if place else "."
     if not isinstance(error, ModuleNotFoundError):
-        frame = traceback.extract_tb(error.__traceback__)[-1]
-        place = "" if frame.filename.startswith("<") else f" in {frame.filename}:{frame.lineno}"
-        return f"{cause} Correct that{place}."
+        return f"{cause} Correct that."
     if f"{package}.".startswith(f"{error.name}."):
         return f"{cause} Start askfew in the folder that holds it, and give a name such as actions."
+    if str(error.name).partition(".")[0] in sys.modules:
+        return f"{cause} Correct that import."
     return f"{cause} Install it for askfew's Python: {sys.executable} -m pip install PACKAGE"
+
+
+def _place(package: str, error: Exception) -> str | None:
+    """The last line of the user's own code on the way to `error`, which a library may raise."""
+    libraries = (sysconfig.get_path("stdlib"), site.getusersitepackages(), *site.getsitepackages())
+    places = [
+        f"{frame.f_code.co_filename}:{line}"
+        for frame, line in traceback.walk_tb(error.__traceback__)
+        if str(frame.f_globals.get("__name__")).partition(".")[0] == package.partition(".")[0]
+        or not frame.f_code.co_filename.startswith(("<", __file__, *libraries))
+    ]
+    if isinstance(error, SyntaxError) and not str(error.filename).startswith(("<", *libraries)):
+        places.append(f"{error.filename}:{error.lineno}")
+    return places[-1] if places else None

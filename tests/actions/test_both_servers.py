@@ -96,7 +96,10 @@ async def test_an_action_that_blocks_does_not_stall_the_assistant(ours):
         (None, "in the folder that holds it"),
         ("import a_library_from_elsewhere", "a_library_from_elsewhere.*pip install"),
         ("\n1 / 0", r"ZeroDivisionError.*faulty\.py:2"),
-        ("def (", r"SyntaxError.*faulty\.py, line 1"),
+        ("def (", r"SyntaxError.*faulty\.py:1"),
+        ("import yaml\nyaml.safe_load('[')", r"(?s)ParserError.*faulty\.py:2"),
+        ("import json\n\njson.loads('')", r"JSONDecodeError.*faulty\.py:3"),
+        ("\nimport rasa_sdk.evnts", r"faulty\.py:2\. Correct that import"),
     ],
 )
 async def test_actions_that_cannot_be_loaded_get_advice(
