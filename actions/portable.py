@@ -11,25 +11,55 @@ from typing import Any
 
 from askfew.assistant.messages import MAX_BUTTONS, MAX_TITLE, Button, Reply, fit_everywhere
 
+CUSTOM_FIELDS = {
+    "slack": ("text", "blocks", "attachments"),
+    "botframework": ("text", "attachments", "attachmentLayout", "suggestedActions"),
+}
+"""What these connectors can show of a `custom` payload."""
+
 
 def to_responses(replies: Iterable[Reply], channel: str | None) -> list[dict[str, Any]]:
     """Rasa's responses for `replies`, on the input channel of that name."""
-    return [
-        {"text": _text(text, channel), "buttons": [_button(each, channel) for each in buttons]}
-        for reply in replies
-        for text, buttons in _messages(reply)
-    ]
+    return [response for reply in replies for response in _responses(reply, channel)]
 
 
-def _messages(reply: Reply) -> Iterator[tuple[str, Sequence[Button]]]:
+def _responses(reply: Reply, channel: str | None) -> list[dict[str, Any]]:
+    def message(text: str, buttons: Sequence[Button] = ()) -> dict[str, Any]:
+        return {"text": _text(text, channel), "buttons": [_button(b, channel) for b in buttons]}
+
     text, buttons = _fit(reply)
-    # Widgets remove buttons at the next message, so the message that has them comes last.
-    if reply.link and buttons:
-        yield reply.link, ()
-    if text or buttons:
-        yield text or reply.skill or "…", buttons  # Connectors fail on buttons without text.
-    if reply.link and not buttons:
-        yield reply.link, ()
+    rest = [*([message(reply.link)] if reply.link else []), *_extras(reply, channel)]
+    if buttons:
+        # Widgets remove buttons at the next message, and connectors fail on buttons without text.
+        return [*rest, message(text or reply.skill or "…", buttons)]
+    return (
+        [message(text or reply.skill or "…"), *rest]
+        if text or (reply.extras and not rest)
+        else rest
+    )
+
+
+def _extras(reply: Reply, channel: str | None) -> Iterator[dict[str, Any]]:
+    """A connector raises at a shape that it does not expect, which loses the rest of the turn."""
+    for kind, value in reply.extras.items():
+        if channel not in ("socketio", *CUSTOM_FIELDS):
+            yield {kind: value}
+            continue
+        for each in value if isinstance(value, list) else [value]:
+            if shaped := _custom(each, channel) if kind == "custom" else _attachment(each, channel):
+                yield {kind: shaped}
+
+
+def _attachment(value: object, channel: str) -> object:
+    return value if channel != "slack" or isinstance(value, dict) else None
+
+
+def _custom(value: object, channel: str) -> object:
+    """Connectors pass its keys on as arguments, some of which would choose another recipient."""
+    fields = value if isinstance(value, dict) else {}
+    if channel == "socketio":
+        return value if fields.keys() == {"data"} else {"data": value}
+    return {key: fields[key] for key in CUSTOM_FIELDS[channel] if key in fields}
 
 
 def _fit(reply: Reply) -> tuple[str, list[Button]]:

@@ -19,6 +19,7 @@ from askfew.policies.routing.decision import Bid
 from askfew.skills.config import RasaConfig, Texts
 from askfew.skills.endpoint import BadStatus, Endpoint
 from askfew.skills.kinds.http import Button
+from askfew.skills.sanitising import web_address
 from askfew.skills.skill import Skill, asks_back
 from askfew.skills.values import Answer, Examples, Request, SkillFailed
 
@@ -47,10 +48,25 @@ class _Message(msgspec.Struct):
     buttons: list[_Button] | None = None
     quick_replies: list[_Button] | None = None
     image: str | None = None
+    attachment: Any = None
+    custom: Any = None
+
+
+class _Frame(msgspec.Struct):
+    flow_id: str | None = None
 
 
 class _Tracker(msgspec.Struct):
     active_loop: dict[str, Any] | None = None
+    stack: list[_Frame] | None = None
+    """Rasa Pro's unfinished flows, among them its built-in patterns."""
+
+    @property
+    def in_task(self) -> bool:
+        """A pattern alone is no task: one asks "anything else?" after every flow."""
+        flows = (frame.flow_id for frame in self.stack or ())
+        in_flow = any(flow and not flow.startswith("pattern_") for flow in flows)
+        return in_flow or bool((self.active_loop or {}).get("name"))
 
 
 class RasaSkill(Skill):
@@ -80,6 +96,8 @@ class RasaSkill(Skill):
             return self.bid_from_examples(text)
         self._has_api = True
         intent = parsed.intent
+        if intent.name is None:  # A bot of flows has no classifier.
+            return self.bid_from_examples(text)
         # The fallback's confidence is only the threshold that nothing else reached.
         return Bid(intent.name, 0.0 if intent.name == "nlu_fallback" else intent.confidence)
 
@@ -87,16 +105,17 @@ class RasaSkill(Skill):
         sender = _sender(request.conversation)
         body = {"sender": sender, "message": request.text}
         messages = await self._endpoint.call(self._at(_WEBHOOK), body, list[_Message])
-        text = "\n\n".join(message.text for message in messages if message.text)
         buttons = [b for m in messages for b in m.buttons or m.quick_replies or ()]
-        links = [button.url for button in buttons] + [message.image for message in messages]
-        in_form = await self._in_form(sender)
+        link, *more_links = _links(buttons, messages) or [None]
+        text = "\n\n".join(message.text for message in messages if message.text)
+        in_task = await self._in_task(sender)
         return Answer(
-            text,
-            next(filter(None, links), None),
+            "\n\n".join(filter(None, [text, *more_links])),
+            link,
             tuple((b.title, b.payload or b.title) for b in buttons if b.payload or not b.url),
-            keep=in_form or (self._config.keep_after_question and asks_back(text)),
-            tentative=not in_form,
+            keep=in_task or (self._config.keep_after_question and asks_back(text)),
+            tentative=not in_task,
+            extras=_extras(messages),
         )
 
     async def check(self) -> None:
@@ -110,7 +129,7 @@ class RasaSkill(Skill):
             fix = "Run Rasa with --enable-api, or give `nlu` or `examples`."
             raise SkillFailed("has no way to bid", fix=fix)
 
-    async def _in_form(self, sender: str) -> bool:
+    async def _in_task(self, sender: str) -> bool:
         url = self._api(f"/conversations/{sender}/tracker")
         url = url.update_query(include_events="NONE")
         # The answer is in hand, and must not be lost for want of this.
@@ -118,7 +137,7 @@ class RasaSkill(Skill):
             if self._has_api:
                 async with asyncio.timeout(self._config.bid_timeout):
                     tracker = await self._endpoint.call(url, None, _Tracker)
-                return bool((tracker.active_loop or {}).get("name"))
+                return tracker.in_task
         return False
 
     def _at(self, path: str) -> URL:
@@ -126,6 +145,26 @@ class RasaSkill(Skill):
 
     def _api(self, path: str) -> URL:
         return self._at(path).update_query(self._token)
+
+
+def _links(buttons: list[_Button], messages: list[_Message]) -> list[str]:
+    values = [b.url for b in buttons] + [v for m in messages for v in (m.image, m.attachment)]
+    return list(dict.fromkeys(filter(None, map(_address, values))))
+
+
+def _address(value: object) -> str | None:
+    return web_address(value) if isinstance(value, str) else None
+
+
+def _extras(messages: list[_Message]) -> dict[str, object]:
+    """Several of one kind become a list."""
+    kinds = {
+        "attachment": [
+            m.attachment for m in messages if m.attachment and not _address(m.attachment)
+        ],
+        "custom": [m.custom for m in messages if m.custom],
+    }
+    return {kind: each if len(each) > 1 else each[0] for kind, each in kinds.items() if each}
 
 
 def _sender(conversation: str) -> str:

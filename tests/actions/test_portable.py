@@ -1,3 +1,4 @@
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -60,3 +61,28 @@ def test_a_teams_button_sends_its_payload_back():
 def test_lines_stay_lines_where_text_is_read_as_markdown():
     [response] = to_responses([Reply("One\nTwo\n\nThree")], "socketio")
     assert response["text"] == "One  \nTwo\n\nThree"
+
+
+CARD = {"blocks": [{"type": "divider"}], "channel": "C2", "room": "all"}
+
+
+@pytest.mark.parametrize(
+    ("channel", "extras", "sent"),
+    [
+        ("rest", {"custom": [1], "attachment": "a"}, [{"custom": [1]}, {"attachment": "a"}]),
+        ("socketio", {"custom": CARD}, [{"custom": {"data": CARD}}]),
+        ("socketio", {"custom": {"data": 1}}, [{"custom": {"data": 1}}]),
+        ("slack", {"custom": [CARD, CARD]}, [{"custom": {"blocks": CARD["blocks"]}}] * 2),
+        ("slack", {"attachment": ["a", {"text": "b"}]}, [{"attachment": {"text": "b"}}]),
+        ("botframework", {"custom": CARD}, []),
+    ],
+)
+def test_extras_take_the_connectors_form_and_come_before_buttons(channel, extras, sent):
+    *before, last = to_responses([Reply("Which?", options("A"), extras=extras)], channel)
+    assert (before, titles(last)) == (sent, ["A"])
+
+
+def test_extras_alone_need_no_text_unless_the_connector_cannot_show_them():
+    reply = Reply("", skill="Maps", extras={"custom": {"map": 1}})
+    assert to_responses([reply], "rest") == [{"custom": {"map": 1}}]
+    assert to_responses([reply], "slack") == [{"text": "Maps", "buttons": []}]

@@ -69,9 +69,8 @@ class Caller:
 
     @property
     def buttons(self):
-        return {
-            b["title"]: b["payload"] for each in self.body["responses"] for b in each["buttons"]
-        }
+        buttons = (b for each in self.body["responses"] for b in each.get("buttons", ()))
+        return {button["title"]: button["payload"] for button in buttons}
 
     def events(self, kind):
         return [event["name"] for event in self.body["events"] if event["event"] == kind]

@@ -60,7 +60,8 @@ slots:
       conditions: [{active_loop: transfer_form, requested_slot: payee}]
 responses:
   utter_sure: [{text: "Are you sure?", buttons: [{title: "Yes", payload: /confirm}]}]
-  utter_cancelled: [{text: Cancelled.}]
+  utter_cancelled:
+  - {text: Cancelled., attachment: "https://example.com/receipt", custom: {card: gone}}
   utter_ask_payee: [{text: Name the payee.}]
   utter_sent: [{text: "Sent to {payee}."}]
 """
@@ -99,6 +100,45 @@ async def test_a_bot_with_no_api_and_no_examples_has_no_bid_and_check_says_so(st
     assert "--enable-api" in (await panel.check())[0]
 
 
+async def answer_to(stage, messages, tracker=None):
+    parsed = {"intent": {"name": None, "confidence": 0.0}, "commands": []}
+    routes = {"/model/parse": parsed, "/conversations/{id}/tracker": tracker or {}}
+    url = await stage.serve(routes | {"/webhooks/rest/webhook": messages})
+    panel = await stage.panel(bank={"kind": "rasa", "url": url, "examples": ["send money"]})
+    assert (await panel.bids("send money")).bids["bank"].confidence > 0.5
+    return await panel.answer("bank", Request("send money", "c"))
+
+
+@pytest.mark.parametrize(
+    ("flows", "held"),
+    [
+        (["transfer", "pattern_collect_information"], True),
+        (["transfer", "pattern_continue_interrupted", "pattern_collect_information"], True),
+        (["pattern_completed", "pattern_collect_information"], False),
+        ([], False),
+    ],
+)
+async def test_a_bot_of_flows_bids_by_its_examples_and_is_kept_during_a_flow(stage, flows, held):
+    stack = [
+        {"frame_id": "A1", "flow_id": f, "step_id": "0", "type": f if "pattern" in f else "flow"}
+        for f in flows
+    ]
+    answer = await answer_to(stage, [{"text": "Name it."}], {"active_loop": {}, "stack": stack})
+    assert (answer.keep, answer.tentative) == (held, not held)
+
+
+async def test_every_attached_address_is_passed_on_as_a_link(stage):
+    first, second = "https://example.com/a.pdf", "https://example.com/b.png"
+    answer = await answer_to(stage, [{"attachment": first}, {"image": second}])
+    assert (answer.link, answer.text, answer.extras) == (first, second, {})
+
+
+async def test_other_attachments_and_custom_payloads_are_an_answer(stage):
+    messages = [{"custom": {"a": 1}}, {"attachment": {"type": "video"}}, {"custom": {"b": 2}}]
+    answer = await answer_to(stage, messages)
+    assert answer.extras == {"attachment": {"type": "video"}, "custom": [{"a": 1}, {"b": 2}]}
+
+
 @pytest.fixture(scope="module", params=[True, False], ids=["with its API", "without"])
 def bank(request, tmp_path_factory):
     folder = tmp_path_factory.mktemp("bank")
@@ -127,7 +167,9 @@ async def test_a_real_bot_as_a_skill(stage, bank):
         True,
         (("Yes", "/confirm"),),
     )
-    assert (await say("/confirm")).text == "Cancelled."
+    done = await say("/confirm")
+    assert (done.text, done.link) == ("Cancelled.", "https://example.com/receipt")
+    assert done.extras == {"custom": {"card": "gone"}}
 
     form = await say("/transfer")
     assert (form.text, form.keep) == ("Name the payee.", has_api)
