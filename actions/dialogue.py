@@ -8,14 +8,13 @@ rejects those that are the host's to answer.
 from collections.abc import Sequence
 from typing import Any, TypedDict
 
+from askfew.actions.flows import Event, for_flow
 from askfew.actions.names import ACTIONS, LISTEN, QUESTIONNAIRE, ROUTE
 from askfew.actions.portable import to_responses
-from askfew.actions.reading import UNCLAIMED_INTENTS, is_return, read_message
+from askfew.actions.reading import is_return, read_message
 from askfew.actions.tracker import Tracker
 from askfew.assistant.assistant import Assistant
 from askfew.assistant.messages import Refused, Reply, Result, Turn
-
-Event = dict[str, Any]
 
 
 class Performance(TypedDict):
@@ -31,6 +30,13 @@ class Rejected(Exception):
 
 async def perform(assistant: Assistant, action: str, tracker: Tracker) -> Performance:
     """Run one of ACTIONS. Raises only Rejected."""
+    performance = await _perform(assistant, action, tracker)
+    if tracker.flow:
+        performance["events"] = for_flow(performance["events"], tracker.loop.name)
+    return performance
+
+
+async def _perform(assistant: Assistant, action: str, tracker: Tracker) -> Performance:
     settings = assistant.settings
     out_of_scope = settings.rasa.out_of_scope
     # As the core fallback we also run after any action that no rule continues, such as one that
@@ -48,7 +54,7 @@ async def perform(assistant: Assistant, action: str, tracker: Tracker) -> Perfor
         responses = to_responses(replies, tracker.latest_input_channel)
         return Performance(events=_events(turn, tracker), responses=responses)
     in_our_loop = tracker.loop.name == ROUTE
-    claimed = in_our_loop and tracker.intent not in UNCLAIMED_INTENTS
+    claimed = in_our_loop and tracker.claimed
     if action == QUESTIONNAIRE or out_of_scope is None or claimed:
         raise Rejected("askfew leaves this message to the host bot.")
     utters = out_of_scope.startswith("utter_")

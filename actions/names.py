@@ -6,3 +6,6 @@ RATE = "action_askfew_rate"
 ACTIONS = (QUESTIONNAIRE, ROUTE, RATE)
 
 LISTEN = "action_listen"
+
+LISTENING_FLOW = "askfew_listen"
+WAITING_SLOT = "askfew_waiting"

@@ -11,8 +11,6 @@ from askfew.assistant.payloads import Intent, payload, read_click
 
 START: Intent = "start_questionnaire"
 TOKEN_INTENTS: tuple[Intent, ...] = ("answer", "rate", "choose_skill")
-UNCLAIMED_INTENTS = (None, "nlu_fallback", "ask_skill")
-"""The host bot has nothing of its own to say to these."""
 
 
 def is_return(tracker: Tracker) -> bool:
@@ -28,10 +26,10 @@ def read_message(action: str, tracker: Tracker, settings: Settings) -> Message:
     # /restart and a new session end our loop without telling us. A caller that keeps no
     # dialogue state names no latest action.
     waiting = loop.name in ACTIONS or tracker.latest_action_name is None
-    claimed = tracker.intent not in UNCLAIMED_INTENTS
+    claimed = tracker.claimed
     text = _click(tracker) or tracker.message.text or ""
-    if action == QUESTIONNAIRE:
-        sent_by_host = not waiting and (claimed or tracker.already_acted)
+    if action == QUESTIONNAIRE or (tracker.flow and tracker.intent == START):
+        sent_by_host = not waiting and (claimed or tracker.flow or tracker.already_acted)
         if not read_click(text) and (sent_by_host or tracker.intent == START):
             text = _start(tracker, settings.questionnaires)
         hand_back = claimed and loop.name == QUESTIONNAIRE and _may_interrupt(tracker, settings)
@@ -68,12 +66,13 @@ def _click(tracker: Tracker) -> str | None:
 
 
 def _start(tracker: Tracker, questionnaires: Collection[str]) -> str:
-    """The payload for the questionnaire that the entity `name` or the intent names, if any."""
+    """The payload for the questionnaire that the entity `name`, intent or flow names."""
     entity = tracker.entities.get("name")
     if isinstance(entity, str) and (entity in questionnaires or tracker.intent == START):
         return payload(START, name=entity)
-    if tracker.intent and tracker.intent in questionnaires:
-        return payload(START, name=tracker.intent)
+    for name in (tracker.flow, tracker.intent):
+        if name and name in questionnaires:
+            return payload(START, name=name)
     return payload(START)
 
 

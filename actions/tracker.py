@@ -4,7 +4,10 @@ from typing import Annotated, Any
 
 import msgspec
 
-from askfew.actions.names import LISTEN
+from askfew.actions.names import ACTIONS, LISTEN, LISTENING_FLOW, WAITING_SLOT
+
+UNCLAIMED_INTENTS = (None, "nlu_fallback", "ask_skill")
+"""The host bot has nothing of its own to say to these."""
 
 
 class Named(msgspec.Struct):
@@ -29,6 +32,10 @@ class Loop(msgspec.Struct):
     rejected: bool | None = False
 
 
+class Frame(msgspec.Struct):
+    flow_id: str | None = None
+
+
 class Tracker(msgspec.Struct):
     sender_id: Annotated[str, msgspec.Meta(min_length=1)] | int
     slots: dict[str, Any] | None = None
@@ -36,6 +43,12 @@ class Tracker(msgspec.Struct):
     active_loop: Loop | None = None
     latest_action_name: str | None = None
     latest_input_channel: str | None = None
+    stack: list[Frame] | None = None
+
+    @property
+    def flow(self) -> str | None:
+        """The flow of Rasa Pro that runs this action, if one does."""
+        return self.stack[-1].flow_id if self.stack else None
 
     @property
     def message(self) -> LatestMessage:
@@ -43,11 +56,19 @@ class Tracker(msgspec.Struct):
 
     @property
     def loop(self) -> Loop:
-        return self.active_loop or Loop()
+        if not self.flow:
+            return self.active_loop or Loop()
+        waiting = (self.slots or {}).get(WAITING_SLOT)
+        return Loop(waiting if self.flow == LISTENING_FLOW and waiting in ACTIONS else None)
 
     @property
     def intent(self) -> str | None:
         return self.message.intent.name if self.message.intent else None
+
+    @property
+    def claimed(self) -> bool:
+        """The host may have an answer of its own. A flow that calls us has none."""
+        return self.intent not in UNCLAIMED_INTENTS and not self.flow
 
     @property
     def entities(self) -> dict[str | None, Any]:

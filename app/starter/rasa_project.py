@@ -1,8 +1,7 @@
-"""What an existing Rasa project lacks before it can call our actions."""
+"""What an existing Rasa project holds, as Rasa would find it."""
 
-import io
+import os
 import re
-import textwrap
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, Self
@@ -12,152 +11,139 @@ from ruamel.yaml.error import YAMLError
 
 from askfew.inputs.errors import UserError
 
-RULES = Path("data/askfew.yml")
-WAITING_RULES = Path("askfew-rules.yml")
-"""Rasa cannot train on rules before its domain has their names, so they wait outside data/."""
-ENDPOINT = 'action_endpoint:\n  url: "http://127.0.0.1:5055/webhook"'
-INTERRUPTIONS = """
-rasa:
-  # The intents that may interrupt a questionnaire. These have rules, after which Rasa returns to
-  # the open question. After a story it would not.
-"""
-SENDERS = {
-    "name": "start_questionnaire",
-    "token": "[start_questionnaire, answer, rate, choose_skill]",
-    "stars": "rate",
-}
-"""The intents whose payloads carry each of our entities."""
+Document = dict[str, Any]
 
-_INTENT = re.compile(rb"^[ \t]*-[ \t]*intent:[ \t]*[\"']?(\w+)", re.MULTILINE)
-_DIALOGUE = re.compile(rb"^(rules|stories):", re.MULTILINE)
+_TRAINING_DATA = re.compile(rb"\b(nlu|rules|stories|flows)[\"']?\s*:")
 _ACTION_CLASS = re.compile(rb"^class \w+\([^)]*Action", re.MULTILINE)
+_IMPORTS_RASA = re.compile(rb"^[ \t]*(from|import) rasa\b", re.MULTILINE)
+_DOMAINS = ("domain.yml", "domain.yaml", "domain", "domains")
 
 
 class RasaProject:
     def __init__(self, folder: Path) -> None:
-        self._folder = folder
-        self._data = sorted(folder.glob("data/**/*.y*ml"))
-        single = list(folder.glob("domain.y*ml"))
-        self.has_domain_folder = not single and (folder / "domain").is_dir()
-        paths = folder.glob("domain/**/*.y*ml") if self.has_domain_folder else single
-        self._domains = [_read(path) for path in paths]
+        self.folder = folder
+        self.domain = Path(next(filter(self.has, _DOMAINS), _DOMAINS[0]))
+        """A file, or a folder of them."""
+        self.config = self._read_if_there("config.yml")
+        self.endpoint: Document = self._read_if_there("endpoints.yml").get("action_endpoint") or {}
+        imports = [folder / name for name in self.config.get("imports") or ()]
+        imported = [path for place in imports for path in _yaml_files(place)]
+        domains = [path for path in imported if path.stem == "domain"]
+        self.domains = [_read(path) for path in [*_yaml_files(folder / self.domain), *domains]]
+        data = [*_yaml_files(folder / "data"), *folder.glob("*.y*ml"), *imported]
+        self._data = {
+            path: _read(path)
+            for path in data
+            if not path.name.startswith("askfew") and _TRAINING_DATA.search(_bytes(path))
+        }
 
     @classmethod
     def find(cls, folder: Path) -> Self | None:
-        signs = ("config.yml", "domain.yml", "domain.yaml", "domain")
+        signs = ("config.yml", *_DOMAINS)
         return cls(folder) if any((folder / sign).exists() for sign in signs) else None
 
+    def has(self, name: str | Path) -> bool:
+        return (self.folder / name).exists()
+
     @property
-    def has_actions(self) -> bool:
-        files = [*self._folder.glob("actions.py"), *self._folder.glob("actions/**/*.py")]
-        return any(_ACTION_CLASS.search(file.read_bytes()) for file in files)
+    def has_domain_folder(self) -> bool:
+        return (self.folder / self.domain).is_dir()
 
-    def settings(self) -> str:
-        """Lines for askfew.yml. Rasa returns to a question after a rule, but not after a story."""
-        files = [_read(path) for path in self._data if _DIALOGUE.search(path.read_bytes())]
-        if not any(file.get("stories") for file in files):
-            return ""
-        rules = (rule for file in files for rule in file.get("rules") or ())
-        starts = (step for rule in rules for step in rule.get("steps", ())[:1])
-        intents = sorted({step["intent"] for step in starts if "intent" in step})
-        return f"{INTERRUPTIONS}  interruptions: [{', '.join(intents)}]\n"
+    def components(self, section: str) -> set[str]:
+        """The class names under `pipeline` or `policies`."""
+        return {str(each.get("name")).split(".")[-1] for each in _entries(self.config.get(section))}
 
-    def additions(self, our_domain: str, our_rules: str) -> tuple[dict[Path, str], list[str]]:
-        """The files to write and the steps left to the user, given the starter bot's files."""
-        files: dict[Path, str] = {}
-        steps = []
-        our_intents = _intents([our_rules.encode()]) - {"nlu_fallback"}
-        missing = self._missing(YAML().load(our_domain), our_intents)
-        if missing and self.has_domain_folder:
-            files[Path("domain/askfew.yml")] = _dump({"version": "3.1"} | missing)
-        elif missing:
-            steps.append(_step("In domain.yml, add these under the same keys:", _dump(missing)))
+    def declared(self, section: str) -> set[str]:
+        """An entry of a domain is a name, or a mapping from its name to its settings."""
+        entries = (entry for domain in self.domains for entry in domain.get(section) or ())
+        return {name for e in entries for name in (e if isinstance(e, dict) else [e])}
 
-        if not (self._folder / RULES).exists():
-            rules, clashes = self._without_clashes(our_rules)
-            files[WAITING_RULES if steps else RULES] = rules
-            if steps:
-                steps.append(_step("Put askfew's rules to use:", f"mv {WAITING_RULES} {RULES}"))
-            steps += clashes
-        return files, [*steps, *self._guards_for_slots(), *self._endpoint_steps()]
+    def data(self, key: str) -> list[Document]:
+        """Every entry of `nlu`, `rules` or `stories`, outside askfew's own files."""
+        return [entry for file in self._data.values() for entry in _entries(file.get(key))]
 
-    def _missing(self, ours: dict[str, Any], our_intents: set[str]) -> dict[str, Any]:
-        ours["intents"] = [name for name in ours["intents"] if name in our_intents]
-        missing: dict[str, Any] = {}
-        for section in ("intents", "entities", "slots", "actions"):
-            declared = {name for domain in self._domains for name in _names(domain.get(section))}
-            names = [name for name in ours[section] if name not in declared]
-            if names:
-                missing[section] = (
-                    {n: ours[section][n] for n in names} if section == "slots" else names
-                )
-        return missing
+    @property
+    def flows(self) -> dict[str, Document]:
+        sections = (file.get("flows") for file in self._data.values())
+        return {k: flow or {} for s in sections if isinstance(s, dict) for k, flow in s.items()}
 
-    def _without_clashes(self, our_rules: str) -> tuple[str, list[str]]:
-        """Rasa refuses two rules for one intent, so the project's own stays and ours goes."""
-        taken = _intents(path.read_bytes() for path in self._data)
-        kept, steps = [], []
-        for paragraph in our_rules.split("\n\n"):
-            clash = _intents([paragraph.encode()]) & taken
-            if not clash or "\nnlu:" in paragraph:
-                kept.append(paragraph)
-                continue
-            kept.append(paragraph.partition("  - rule:")[0].rstrip())
-            intent = clash.pop()
-            steps.append(
-                "You handle nlu_fallback already. To route those messages to askfew's skills, make"
-                "\n   action_askfew_route the last step of that rule."
-                if intent == "nlu_fallback"
-                else f"askfew sends the intent {intent}, which you use too. Rename yours, delete"
-                "\n   askfew's rules file and run this command again."
-            )
-        return "\n\n".join(filter(None, kept)), steps
+    @property
+    def intents(self) -> set[str]:
+        """Those that its training data uses."""
+        steps = [s for each in self.data("rules") + self.data("stories") for s in _steps(each)]
+        triggers = [t for flow in self.flows.values() for t in _entries(flow.get("nlu_trigger"))]
+        return intents_of([*self.data("nlu"), *steps, *triggers])
 
-    def _guards_for_slots(self) -> Iterator[str]:
-        """Our payloads would overwrite a slot that is filled from an entity of the same name."""
-        for domain in self._domains:
-            for name, slot in (domain.get("slots") or {}).items():
-                for mapping in (isinstance(slot, dict) and slot.get("mappings")) or ():
-                    entity = mapping.get("entity") if isinstance(mapping, dict) else None
-                    if entity in SENDERS and not {"intent", "not_intent"} & mapping.keys():
-                        text = f"Keep askfew's buttons out of the slot {name}. Add to its mapping:"
-                        yield _step(text, f"not_intent: {SENDERS[entity]}")
+    @property
+    def interrupting_intents(self) -> set[str]:
+        """Those that start a rule which also holds inside our loop."""
+        return intents_of(
+            step
+            for rule in self.data("rules")
+            if not rule.get("conversation_start")
+            and not any("active_loop" in each for each in _entries(rule.get("condition")))
+            for step in _steps(rule)[:1]
+        )
 
-    def _endpoint_steps(self) -> list[str]:
-        path = self._folder / "endpoints.yml"
-        endpoint = _read(path).get("action_endpoint") if path.exists() else None
-        if re.search(r"//(localhost|127\.0\.0\.1):5055/webhook", str(endpoint)):
-            return []
-        verb = "point action_endpoint at askfew" if endpoint else "add"
-        return [_step(f"In endpoints.yml, {verb}:", ENDPOINT)]
+    @property
+    def actions_package(self) -> str | None:
+        """The package of the bot's own actions, if it has any."""
+        if self.endpoint.get("actions_module") or self._actions_match(_ACTION_CLASS):
+            return self._package
+        return None
+
+    @property
+    def actions_import_rasa(self) -> bool:
+        return self._actions_match(_IMPORTS_RASA)
+
+    @property
+    def _package(self) -> str:
+        return str(self.endpoint.get("actions_module") or "actions")
+
+    def _actions_match(self, pattern: re.Pattern[bytes]) -> bool:
+        place = self.folder / self._package.replace(".", "/")
+        files = [place.with_suffix(".py"), *place.rglob("*.py")]
+        return any(file.is_file() and pattern.search(_bytes(file)) for file in files)
+
+    def _read_if_there(self, name: str) -> Document:
+        return _read(self.folder / name) if self.has(name) else {}
 
 
-def _read(path: Path) -> dict[str, Any]:
+def intents_of(steps: Iterable[Document]) -> set[str]:
+    """The intents that these steps or triggers wait for. That of `faq/hours` is `faq`."""
+    choices = (choice for step in steps for choice in _entries(step.get("or")) or [step])
+    intents = (choice["intent"] for choice in choices if choice.get("intent"))
+    return {str(i.get("name") if isinstance(i, dict) else i).partition("/")[0] for i in intents}
+
+
+def _steps(rule: Document) -> list[Document]:
+    return _entries(rule.get("steps"))
+
+
+def _entries(section: object) -> list[Document]:
+    return [e for e in section if isinstance(e, dict)] if isinstance(section, list) else []
+
+
+def _yaml_files(place: Path) -> Iterator[Path]:
+    if place.is_file():
+        yield place
+    for folder, _, names in os.walk(place, followlinks=True):
+        yield from (Path(folder, name) for name in names if name.endswith((".yml", ".yaml")))
+
+
+def _bytes(path: Path) -> bytes:
+    try:
+        return path.read_bytes()
+    except OSError as error:
+        raise UserError(f"Cannot read {path}: {error.strerror}.") from None
+
+
+def _read(path: Path) -> Document:
     """A file of the project, read with Rasa's own parser so that whatever trains is accepted."""
     try:
-        data = YAML(typ="safe").load(path)
-    except (YAMLError, OSError) as error:
+        data = YAML(typ="safe").load(_bytes(path))
+    except YAMLError as error:
         mark = getattr(error, "problem_mark", None)
         place = f"{path}, line {mark.line + 1}" if mark else path
         raise UserError(f"Cannot read {place}. Mend it so that `rasa train` works.") from None
     return data if isinstance(data, dict) else {}
-
-
-def _names(section: Iterable[Any] | None) -> set[str]:
-    """An entry of a domain is a name, or a mapping from its name to its settings."""
-    return {name for e in section or () for name in (e if isinstance(e, dict) else [e])}
-
-
-def _intents(files: Iterable[bytes]) -> set[str]:
-    return {name.decode() for content in files for name in _INTENT.findall(content)}
-
-
-def _step(sentence: str, lines: str) -> str:
-    return f"{sentence}\n\n{textwrap.indent(lines.rstrip(), '    ')}"
-
-
-def _dump(data: dict[str, Any]) -> str:
-    yaml, text = YAML(), io.StringIO()
-    yaml.indent(sequence=4, offset=2)
-    yaml.dump(data, text)
-    return text.getvalue()

@@ -3,10 +3,10 @@
 import shlex
 from pathlib import Path
 
+from askfew.app.starter.additions import TEMPLATES, additions_to
 from askfew.app.starter.rasa_project import RasaProject
 from askfew.inputs.errors import UserError
 
-TEMPLATES = Path(__file__).parent
 CONFIG = Path("askfew.yml")
 
 
@@ -17,11 +17,12 @@ def scaffold(folder: Path) -> str:
     steps: list[str] = []
     serve, train = "askfew serve", "rasa train"
     if project := RasaProject.find(folder):
-        bot, steps = project.additions(bot[Path("domain.yml")], bot[Path("data/askfew.yml")])
+        added = additions_to(project)
+        bot, steps = added.files, added.steps
         if files:
-            files[CONFIG] += project.settings()
-        serve += " --actions actions" if project.has_actions else ""
-        train += " --domain domain" if project.has_domain_folder else ""
+            files[CONFIG] += added.settings
+        serve += f" --actions {package}" if (package := project.actions_package) else ""
+        train += f" --domain {project.domain}" if project.domain != Path("domain.yml") else ""
 
     lines = [_write(folder, name, text) for name, text in (files | bot).items()]
     paragraphs = ["\n".join(lines) or "All of askfew's files are there already."]

@@ -1,9 +1,14 @@
 """The guide, followed in the bot that `rasa init` makes, on real Rasa and the stock server."""
 
+import json
 import shutil
+from contextlib import ExitStack
 
 import pytest
+from ruamel.yaml import YAML
 
+from askfew.app.starter.additions import additions_to
+from askfew.app.starter.rasa_project import RasaProject
 from askfew.app.starter.scaffold import scaffold
 from tests.support.action_servers import stock_server
 from tests.support.guide import follow_steps
@@ -16,7 +21,7 @@ POLICIES = "policies: [{name: MemoizationPolicy}, {name: RulePolicy}]\n"
 OWN_DOMAIN = """
 1. In domain.yml, add:
 
-    intents: [order]
+    intents: [order, hours, holidays, show_map]
     actions: [action_ticket, validate_order_form]
     forms: {order_form: {required_slots: [size]}}
     slots:
@@ -24,18 +29,42 @@ OWN_DOMAIN = """
         type: any
         mappings: [{type: from_intent, intent: affirm, value: m}]
       age: {type: any, initial_value: 8, mappings: [{type: custom}]}
-    responses: {utter_ask_size: [{text: "Medium?"}]}
+    responses:
+      utter_ask_size: [{text: "Medium?"}]
+      utter_open: [{text: Always open.}]
+      utter_map: [{custom: {map: here}, attachment: {type: video}}]
 """
 OWN_RULES = """
 version: "3.1"
 rules:
   - rule: wait after opening a ticket
     steps: [{action: action_ticket}]
+  - rule: tell the hours
+    steps: [{or: [{intent: hours}, {intent: holidays}]}, {action: utter_open}]
+  - rule: show the map
+    steps: [{intent: show_map}, {action: utter_map}]
   - rule: take an order
     steps: [{intent: order}, {action: order_form}, {active_loop: order_form}]
   - rule: finish the order
     condition: [{active_loop: order_form}]
     steps: [{action: order_form}, {active_loop: null}, {action: utter_happy}]
+nlu:
+  - intent: holidays
+    examples: |
+      - open during holidays
+      - open during christmas holidays
+      - open during easter holidays
+      - shop open during holidays
+      - christmas holidays open
+      - easter holidays open
+  - intent: show_map
+    examples: |
+      - rain forecast
+      - weather rain forecast
+      - sunny forecast
+      - rain forecast umbrella
+      - weather forecast
+      - rain or sunny forecast
 """
 
 
@@ -51,10 +80,19 @@ def bot(project):
 
     follow_steps(scaffold(project), project)
     (project / "actions" / "adaptive.py").write_text("import askfew.actions\n")
-    with (
-        stock_server(project, "actions") as actions,
-        run(train(project), project, actions_url=f"{actions.url}/webhook") as bot,
-    ):
+    with ExitStack() as stack:
+        actions = stack.enter_context(stock_server(project, "actions"))
+        bot = stack.enter_context(
+            run(train(project), project, actions_url=f"{actions.url}/webhook")
+        )
+        maps = stack.enter_context(run(train(project), project))
+        # A second copy of the bot is a skill. askfew reads this at its first call.
+        config = json.loads((project / "askfew.yml").read_text())
+        config["skills"]["maps"] = {"kind": "rasa", "url": maps.url, "bid_timeout": 30}
+        config["skills"]["maps"]["examples"] = ["rain forecast"]
+        config |= YAML().load(additions_to(RasaProject(project)).settings)
+        config["rasa"]["interruptions"].remove("show_map")  # So that the skill gets it.
+        (project / "askfew.yml").write_text(json.dumps(config))
         yield bot
 
 
@@ -74,6 +112,18 @@ def test_a_rule_interrupts_and_an_answer_beats_the_bots_own_intent(chat):
     chat.start()
     assert chat.say("/bot_challenge") == "I am a bot, powered by Rasa.\nDoes it turn on?"
     assert "Which light" in chat.say("no")
+
+
+def test_a_typed_intent_of_an_or_rule_interrupts(chat):
+    chat.start()
+    assert chat.say("open during holidays") == "Always open.\nDoes it turn on?"
+
+
+def test_a_rasa_skills_custom_payload_and_attachment_come_through(chat):
+    chat.start()
+    chat.say("rain forecast", skill="maps")
+    sent = {key: value for message in chat.messages for key, value in message.items()}
+    assert (sent["custom"], sent["attachment"]) == ({"map": "here"}, {"type": "video"})
 
 
 def test_a_slot_prefills_and_the_end_runs_the_bots_own_action(chat):

@@ -4,7 +4,9 @@ import pytest
 from ruamel.yaml import YAML
 
 from askfew.actions.names import ACTIONS
-from askfew.app.starter.scaffold import TEMPLATES, scaffold
+from askfew.app.starter.additions import TEMPLATES
+from askfew.app.starter.rasa_project import RasaProject
+from askfew.app.starter.scaffold import scaffold
 from askfew.assistant.assistant import Assistant
 from askfew.assistant.config.settings import load_settings
 from askfew.inputs.errors import UserError
@@ -24,8 +26,8 @@ PROJECT = {
 def make_project(folder, changes=()):
     for name, text in (PROJECT | dict(changes)).items():
         if text is not None:
-            (folder / name).parent.mkdir(exist_ok=True)
-            (folder / name).write_text(text)
+            (folder / name).parent.mkdir(exist_ok=True, parents=True)
+            (folder / name).write_text(text, "utf-8")
 
 
 def contents(folder):
@@ -127,3 +129,105 @@ def test_a_file_in_place_of_the_folder_is_an_error(tmp_path):
     (tmp_path / "bot").touch()
     with pytest.raises(UserError, match="Cannot write"):
         scaffold(tmp_path / "bot")
+
+
+RULES = """\
+\ufeffrules:
+- steps:
+  - or: [{intent: greet}, {intent: "yes"}]
+- steps: [{intent: faq/hours}]
+- conversation_start: true
+  steps: [{intent: first}]
+- condition: [{active_loop: order_form}]
+  steps: [{intent: in_form}]
+- steps:
+"""
+STORIES = "stories: [{steps: [{intent: bye}]}]"
+
+
+@pytest.mark.parametrize(
+    "layout",
+    [
+        {"data/rules.yml": RULES, "data/stories.yml": STORIES},
+        {"data/rules.yml": None, "data/core/all.yaml": RULES + STORIES},
+        {"data/rules.yml": None, "rules.yml": RULES, "stories.yml": STORIES},
+        {"data/rules.yml": None, "config.yml": "imports: [faq]", "faq/all.yml": RULES + STORIES},
+    ],
+)
+def test_each_intent_whose_rule_holds_in_our_loop_may_interrupt(tmp_path, layout):
+    make_project(tmp_path, layout)
+    scaffold(tmp_path)
+    assert load_settings(tmp_path).rasa.interruptions == ("faq", "greet", "yes")
+
+
+def test_a_clash_is_found_among_alternatives_and_not_in_a_longer_name(tmp_path):
+    rules = "rules:\n- steps:\n  - or: [{intent: nlu_fallback}]\n  - intent: rate-us\n"
+    make_project(tmp_path, {"data/rules.yml": rules})
+    scaffold(tmp_path)
+    ours = rule_intents(tmp_path / "askfew-rules.yml")
+    assert "rate" in ours and "nlu_fallback" not in ours
+
+
+@pytest.mark.parametrize(
+    "layout",
+    [
+        {"domain.yml": None, "domain.yaml": "intents: [greet]"},
+        {"domain.yml": None, "domains/a/b.yml": "intents: [greet]"},
+        {"domain.yml": None, "domain/askfew.yml": "entities: [token]"},
+        {"config.yml": "policies: [{name: TEDPolicy}]"},
+    ],
+)
+def test_other_projects_are_complete_after_the_printed_steps(tmp_path, layout):
+    make_project(tmp_path, layout)
+    follow_steps(scaffold(tmp_path), tmp_path)
+    project = RasaProject(tmp_path)
+    assert project.declared("actions") == set(ACTIONS)
+    assert project.components("policies") in (set(), {"TEDPolicy", "RulePolicy"})
+    assert (tmp_path / "data" / "askfew.yml").exists()
+    assert "Left for you" not in scaffold(tmp_path)
+
+
+CALM = {
+    "config.yml": "pipeline: [{name: CompactLLMCommandGenerator}]\npolicies: [{name: FlowPolicy}]",
+    "domain.yml": None,
+    "domain/plants.yml": "actions: [water]",
+    "endpoints.yml": "action_endpoint: {actions_module: garden}",
+    "data/rules.yml": None,
+    "data/flows/plants.yml": "flows: {water: {description: Water, steps: [{action: water}]}}",
+    "garden/water.py": "class Water(Action): ...",
+}
+
+
+def test_a_project_of_flows_gets_flows_and_an_endpoint_that_nothing_overrides(tmp_path):
+    make_project(tmp_path, CALM)
+    report = scaffold(tmp_path)
+    assert "askfew serve --actions garden" in report
+    assert "import rasa" not in report
+    assert [path.name for path in (tmp_path / "data").iterdir()] == ["flows"]
+
+    follow_steps(report, tmp_path)
+    project = RasaProject(tmp_path)
+    assert project.endpoint == {"url": "http://127.0.0.1:5055/webhook"}
+    assert "NLUCommandAdapter" in project.components("pipeline")
+    assert not (tmp_path / "data" / "askfew.yml").exists()
+    flows = YAML().load(tmp_path / "data" / "askfew-flows.yml")["flows"]
+    assert {each["intent"] for each in flows["askfew"]["nlu_trigger"]} == project.declared(
+        "intents"
+    )
+    for step in (step for flow in flows.values() for step in flow["steps"]):
+        assert step.get("action", "water") in project.declared("actions")
+        if slot := step.get("collect"):
+            assert slot in project.declared("slots")
+            assert f"utter_ask_{slot}" in project.declared("responses")
+    assert "Left for you" not in scaffold(tmp_path)
+
+
+def test_a_projects_own_patterns_and_triggers_stay(tmp_path):
+    own = "flows: {pattern_search: {}, review: {nlu_trigger: [{intent: {name: rate}}]}}"
+    make_project(tmp_path, CALM | {"data/own.yml": own, "garden/db.py": "from rasa.x import y"})
+    report = scaffold(tmp_path)
+    flows = YAML().load(tmp_path / "askfew-flows.yml")["flows"]
+    assert list(flows) == ["askfew", "askfew_listen", "pattern_chitchat", "pattern_cannot_handle"]
+    assert {"intent": "rate"} not in flows["askfew"]["nlu_trigger"]
+    for advice in ("You have a pattern_search", "the intent rate", "they import rasa"):
+        assert advice in report

@@ -19,7 +19,7 @@ def follow_steps(report, project):
         path = project / re.match(r"In (\S+),", sentence)[1]
         data = yaml.load(path) or {}
         for key, lines in yaml.load(textwrap.dedent(block)).items():
-            present = data.get(key) or ()
+            present = () if ", replace " in sentence else data.get(key) or ()
             data[key] = (
                 [*present, *lines] if isinstance(lines, list) else {**dict(present), **lines}
             )
