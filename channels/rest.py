@@ -52,6 +52,7 @@ def _outgoing(reply: Reply) -> list[dict[str, object]]:
         "text": "\n".join(filter(None, [reply.text, reply.link])),
         "buttons": [{"title": b.title, "payload": b.payload} for b in reply.buttons],
     }
-    parts = [words, {"custom": custom}, {"attachment": reply.extras.get("attachment")}]
+    attachment = reply.extras.get("attachment")
+    parts: list[dict[str, Any]] = [words, {"custom": custom}, {"attachment": attachment}]
     filled = ({key: value for key, value in part.items() if value} for part in parts)
     return [part for part in filled if part]
