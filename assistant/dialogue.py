@@ -3,14 +3,16 @@
 from dataclasses import dataclass
 
 from askfew.assistant.config.settings import Settings
-from askfew.assistant.interviewer import Interview, Interviewer
-from askfew.assistant.messages import fit_everywhere
+from askfew.assistant.interviewer import Interviewer
+from askfew.assistant.messages import Button, fit_everywhere
 from askfew.assistant.orchestrator import Orchestrator, excluded_skills, forced_skill
 from askfew.assistant.payloads import Click, read_click
 from askfew.assistant.reactions import Reactions
 from askfew.assistant.talk import Talk
+from askfew.assistant.typed.intents import DROPPING, is_bare_verdict, read_pick
+from askfew.assistant.typed.readings import Accepted, Proposed, Reading, Unclear
 from askfew.assistant.typed.replies import read_command, read_courtesy, read_yes_no
-from askfew.store.records import Hold
+from askfew.store.records import Hold, Run
 
 
 @dataclass(frozen=True)
@@ -24,11 +26,14 @@ class Dialogue:
         lapsed = talk.state.hold is not None and not _stands(talk.state.hold, talk)
         if lapsed:
             talk.state.hold = None
-        if click := read_click(text) or read_click(self._picked(talk, text)):
+        picked = Accepted(text) if read_click(text) else self._picked(talk, text)
+        if isinstance(picked, Accepted) and (click := read_click(str(picked.value))):
             await self._click(talk, click)
+        elif isinstance(picked, Proposed):
+            talk.say(self.settings.phrases.hint_menu, *(Button(*b) for b in talk.state.options))
         elif text:
             await self._hear(talk, text, lapsed)
-        elif not talk.state.active or not talk.message.answering:
+        elif not talk.open_run or not talk.message.answering:
             talk.say(self.settings.phrases.greeting, *self.interviewer.start_buttons())
         await self._return_to_question(talk)
         if talk.handled and not talk.replies:
@@ -57,9 +62,8 @@ class Dialogue:
         state, orchestrator, hold = talk.state, self.orchestrator, talk.state.hold
         if hold and orchestrator and await self._follow_up(talk, text, hold, orchestrator):
             return
-        if talk.message.answering and (interview := await self.interviewer.open_interview(talk)):
-            if lapsed or hold or not interview.hear(text):
-                await self._hear_aside(talk, text, interview)
+        if talk.message.answering and (run := talk.open_run):
+            await self._hear_in_run(talk, text, run, expected=not (lapsed or hold))
         elif state.runs and read_command(text, self.settings.words) == "resume":
             await self.interviewer.start(talk, None)
         elif not (orchestrator and await orchestrator.route(talk, text)):
@@ -73,13 +77,23 @@ class Dialogue:
             return True
         return await orchestrator.exchange.carry_on(talk, hold.skill, text, hold.decision)
 
-    async def _hear_aside(self, talk: Talk, text: str, interview: Interview) -> None:
-        """Text that does not answer the open question."""
-        skills, orchestrator = self.settings.skills, self.orchestrator
+    async def _hear_in_run(self, talk: Talk, text: str, run: Run, *, expected: bool) -> None:
+        interviewer, orchestrator = self.interviewer, self.orchestrator
+        interview = await interviewer.open_interview(talk)
+        if expected and (
+            interview.hear(text) if interview else interviewer.hear_way_out(talk, run, text)
+        ):
+            return
+        # Beside a run that cannot go on, other questionnaires may be offered too.
+        by = self.settings.skills if interview or not orchestrator else orchestrator.titles()
         if talk.message.hand_back:
             talk.handled = False
-        elif not (skills and orchestrator and await orchestrator.interrupt(talk, text, skills)):
+        elif by and orchestrator and await orchestrator.interrupt(talk, text, by):
+            return
+        elif interview:
             interview.ask_with_hint()
+        else:
+            interviewer.apologise(talk, run)
 
     def _fall_back(self, talk: Talk, text: str) -> None:
         phrases, courtesy = self.settings.phrases, read_courtesy(text, self.settings.words)
@@ -96,24 +110,36 @@ class Dialogue:
         """After anything that came between, the open question is put again."""
         busy = talk.state.hold or not talk.handled or not talk.message.answering
         asked = talk.replies and talk.replies[-1].prompt
-        if not busy and not asked and (interview := await self.interviewer.open_interview(talk)):
+        if busy or asked or not (run := talk.open_run):
+            return
+        if interview := await self.interviewer.open_interview(talk):
             interview.ask_again()
+        elif not talk.replies:
+            self.interviewer.apologise(talk, run)
 
-    def _picked(self, talk: Talk, text: str) -> str:
+    def _picked(self, talk: Talk, text: str) -> Reading:
         """The payload of the latest button that this text names, if it names one."""
-        state, typed = talk.state, text.casefold().rstrip(".!")
+        state, words, typed = talk.state, self.settings.words, text.casefold().rstrip(".!")
         if not (state.options or state.stars):
-            return ""
-        if state.confirming and (yes := read_yes_no(text, self.settings.words)) is not None:
-            return state.options[0 if yes else 1][1]
-        payloads = [payload for _, payload in state.options] or state.stars
-        if state.hold and fit_everywhere([title for title, _ in state.options]):
-            payloads = []  # They were not shown numbered, so a digit is the skill's to read.
-        stars = enumerate(state.stars, 1)
+            return Unclear()
+        if state.confirming and (yes := read_yes_no(text, words)) is not None:
+            # Within a run a command is in question, and "yes, I restarted it" is no consent.
+            consent = yes and (not talk.open_run or is_bare_verdict(text, words, *DROPPING))
+            return Accepted(state.options[0 if consent else 1][1])
+        stars, digits_rate = list(enumerate(state.stars, 1)), not (state.options or state.hold)
         names = {self.settings.phrases.star * number: payload for number, payload in stars}
-        names |= {str(number): payload for number, payload in enumerate(payloads, 1)}
+        names |= {str(number): payload for number, payload in stars if digits_rate}
         names |= {title.casefold().rstrip(".!"): payload for title, payload in state.options}
-        return names.get(typed, "")
+        titles = tuple(title for title, _ in state.options)
+        if typed in names:
+            return Accepted(names[typed])
+        if state.hold and fit_everywhere(titles):
+            return Unclear()  # They were not shown numbered, so a digit is the skill's to read.
+        match reading := read_pick(text, titles, words):
+            case Accepted(str(index)):
+                return Accepted(state.options[int(index)][1])
+            case _:
+                return reading
 
 
 def _stands(hold: Hold, talk: Talk) -> bool:

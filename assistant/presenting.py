@@ -5,10 +5,13 @@ import zlib
 from askfew.assistant.config.phrases import Phrases
 from askfew.assistant.messages import Button, Prompt, Reply
 from askfew.assistant.payloads import payload
+from askfew.assistant.typed.numbers import in_range
+from askfew.assistant.typed.readings import Command
+from askfew.assistant.typed.units import singular
 from askfew.policies.questionnaire.design import Answers, Value
 from askfew.policies.questionnaire.policy import Outcome
 from askfew.store.records import Run
-from askfew.surveys.questionnaire import Question, Questionnaire
+from askfew.surveys.questionnaire import Option, Question, Questionnaire
 
 SKIP, BACK, DONE, REJECT = "skip", "back", "done", "no"
 
@@ -31,9 +34,8 @@ def question_reply(run: Run, form: Questionnaire, phrases: Phrases, lead: str | 
     question = form.questions[run.asking]
     unit = f" ({question.unit})" if question.unit and question.unit not in question.text else ""
     lines = [question.text + unit, question.hint]
-    labels = {"yes": phrases.yes, "no": phrases.no} if question.kind == "yesno" else {}
     buttons = [
-        Button(labels.get(option.label.lower(), option.label), _answer(run, tag(option.value)))
+        Button(_label(option, question, phrases), _answer(run, tag(option.value)))
         for option in question.options
     ]
     if question.kind == "multi":
@@ -49,11 +51,33 @@ def question_reply(run: Run, form: Questionnaire, phrases: Phrases, lead: str | 
     return Reply(text, tuple(buttons), prompt=prompt)
 
 
-def proposal_reply(run: Run, form: Questionnaire, phrases: Phrases, phrase: str) -> Reply:
-    text = phrase.format(answer=spoken(run.proposal, form.questions[run.asking], phrases))
-    yes = Button(phrases.yes, _answer(run, confirm_choice(run)))
-    no = Button(phrases.no, _answer(run, REJECT))
-    return Reply(text, (yes, no), prompt=Prompt("yesno", *_progress(run, form)))
+def proposal_reply(
+    run: Run, form: Questionnaire, phrases: Phrases, lead: str | None, left_out: Value
+) -> Reply:
+    """Asks about the proposal, which may lack options that do not go with the others."""
+    question, value = form.questions[run.asking], run.proposal
+    unusual = isinstance(value, float | int) and not in_range(value, question)
+    phrase = phrases.confirm_range if unusual else phrases.confirm_guess
+    text = (phrases.confirm_alone if left_out else phrase).format(
+        answer=spoken(value, question, phrases), option=spoken(left_out, question, phrases)
+    )
+    text = "\n\n".join(filter(None, [lead, text]))
+    return _confirmation(text, confirm_choice(run), run, form, phrases)
+
+
+def command_reply(command: Command, run: Run, form: Questionnaire, phrases: Phrases) -> Reply:
+    """Asks whether a command was meant. Its Yes is the button of that command."""
+    return _confirmation(getattr(phrases, f"confirm_{command}"), command, run, form, phrases)
+
+
+def unavailable_reply(run: Run, phrases: Phrases, way_out: Command) -> Reply:
+    """The buttons are controls, so that a retyped answer such as 2 picks neither."""
+    resume = payload("start_questionnaire", name=run.questionnaire)
+    buttons = (
+        Button(phrases.resume, resume, "control"),
+        Button(getattr(phrases, way_out), _answer(run, way_out), "control"),
+    )
+    return Reply(phrases.unavailable, buttons)
 
 
 def closing_text(outcome: Outcome, answers: Answers, form: Questionnaire, phrases: Phrases) -> str:
@@ -78,10 +102,34 @@ def closing_text(outcome: Outcome, answers: Answers, form: Questionnaire, phrase
 
 def spoken(value: Value, question: Question, phrases: Phrases) -> str:
     if isinstance(value, float | int):
-        return f"{value:.10g} {question.unit or ''}".strip()
+        return _amount(value, question.unit or "")
     chosen = value if isinstance(value, tuple) else (value,)
-    labels = [option.label for option in question.options if option.value in chosen]
+    labels = [
+        _label(option, question, phrases) for option in question.options if option.value in chosen
+    ]
     return ", ".join(labels) or phrases.nothing_picked
+
+
+def _label(option: Option, question: Question, phrases: Phrases) -> str:
+    labels = {"yes": phrases.yes, "no": phrases.no} if question.kind == "yesno" else {}
+    return labels.get(option.label.lower(), option.label)
+
+
+def _amount(number: float, unit: str) -> str:
+    """After the number one, a word whose singular we do not know is left out."""
+    if unit in ("$", "£", "€", "¥") and number >= 0:
+        return f"{unit}{number:.10g}"
+    first, space, rest = unit.partition(" ")
+    if abs(number) == 1 and (one := singular(first)):
+        unit = one + space + rest
+    elif abs(number) == 1 and first.isalpha() and len(first) > 3:
+        unit = ""
+    return f"{number:.10g} {unit}".strip().replace(" %", "%")
+
+
+def _confirmation(text: str, choice: str, run: Run, form: Questionnaire, phrases: Phrases) -> Reply:
+    buttons = Button(phrases.yes, _answer(run, choice)), Button(phrases.no, _answer(run, REJECT))
+    return Reply(text, buttons, prompt=Prompt("yesno", *_progress(run, form)))
 
 
 def _headline(outcome: Outcome, value: float | str, form: Questionnaire, phrases: Phrases) -> str:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from askfew.assistant.messages import Button, Message, Reply, Result, Turn
 from askfew.store.conversations import Held
-from askfew.store.records import Conversation
+from askfew.store.records import Conversation, Run
 
 SIMULATED = "simulated"
 """The channel of made-up traffic."""
@@ -30,6 +30,10 @@ class Talk:
         return self.held.state
 
     @property
+    def open_run(self) -> Run | None:
+        return self.state.runs.get(self.state.active or "")
+
+    @property
     def person(self) -> str:
         return self.held.address.person
 
@@ -44,15 +48,16 @@ class Talk:
         """Note which buttons the next typed message may pick, and sum the turn up."""
         state = self.state
         asked = bool(self.replies and self.replies[-1].prompt)
-        if not self.stale:
-            buttons = [] if asked else [b for reply in self.replies for b in reply.buttons]
+        if asked or not self.stale:
+            shown = [button for reply in self.replies for button in reply.buttons]
+            buttons = [] if asked and not self.confirming else shown
             state.options = [(b.title, b.payload) for b in buttons if b.role == "option"]
             state.stars = [b.payload for b in buttons if b.role == "star"]
             state.confirming = self.confirming
         return Turn(
             tuple(self.replies),
             asking=state.active is not None and (asked or self.message.answering),
-            holding=state.hold is not None or state.confirming,
+            holding=state.hold is not None or (state.confirming and not asked),
             result=self.result,
             handled=self.handled,
             stale=self.stale,

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from askfew.assistant.typed.choices import meaning, read_choice, read_choices
+from askfew.assistant.typed.choices import meaning, read_choice, read_choices, stands_alone
 from askfew.assistant.typed.numbers import LARGEST, in_range, read_number
 from askfew.assistant.typed.numerals import values_of
 from askfew.assistant.typed.options import Menu, menu_of
@@ -22,7 +22,7 @@ def read_answer(text: str, question: Question, words: Words = ENGLISH) -> Readin
         return Accepted((value,) if question.kind == "multi" else value)
     if len(text) > MAX_LENGTH:
         return Unclear()
-    reader = _reader(question, words)
+    reader = reader_of(question, words)
     tokens = reader.tokenise(text)
     if unpaused(tokens) not in menu.names and (skipped := _read_skip(tokens, menu, reader)):
         if isinstance(skipped, Accepted) and question.kind == "multi":
@@ -49,7 +49,8 @@ def read_prefilled(value: object, question: Question, words: Words = ENGLISH) ->
         items = str(value).split(";") if whole else value
         listed = items if isinstance(items, list | tuple) else [items]
         ticked = {_prefilled_option(item, question, menu) for item in listed}
-        return None if None in ticked else tuple(v for v in menu.values if v in ticked)
+        alone = len(ticked) > 1 and ticked & {*stands_alone(menu, reader_of(question, words))}
+        return None if None in ticked or alone else tuple(v for v in menu.values if v in ticked)
     if question.kind != "number":
         return _prefilled_option(value, question, menu)
     if isinstance(value, str):
@@ -65,18 +66,26 @@ def _prefilled_option(value: object, question: Question, menu: Menu) -> str | No
     if not isinstance(value, str | int | float):
         return None
     text = str(int(value) if isinstance(value, float) and value.is_integer() else value)
-    found = text if text in menu.values else menu.named(text)
+    found = menu.named(text)
+    if text in menu.values:
+        # Where the codes 1 to 5 are labelled 0 to 4, a 2 may be either.
+        return text if found in (None, text) else None
     if found is None and (question.kind == "yesno" or isinstance(value, bool)):
         return menu.named(yes_or_no(text) or "")
     return found
 
 
 @lru_cache(maxsize=1024)
-def _reader(question: Question, words: Words) -> Reader:
+def reader_of(question: Question, words: Words) -> Reader:
     asked = f"{question.text} ; {as_words(question.name)} {question.unit or ''}"
     tokens = tokenise(asked, words.language)
     implied = ("age", "in", "years") if {"age", "old"}.intersection(tokens) else ()
     return Reader(words, tokens + implied)
+
+
+def with_options(reader: Reader, menu: Menu) -> Reader:
+    """A reader for which the options' words are the question's own too."""
+    return Reader(reader.words, sum(menu.labels.values(), reader.asked))
 
 
 def _read(text: str, tokens: Tokens, question: Question, menu: Menu, reader: Reader) -> Reading:
@@ -106,11 +115,14 @@ def _count_through(match: re.Match[str]) -> str:
 
 def _read_skip(tokens: Tokens, menu: Menu, reader: Reader) -> Reading | None:
     """ "No idea" picks an option such as "Don't know", and skips where there is none."""
-    around = ("politeness", "filler")
+    around = ("politeness", "pronouns", "filler")
     if reader.only(tokens, ("unknown",), around):
         offered = meaning(menu, reader, "unknown")
         return Accepted(offered[0]) if len(offered) == 1 else Skipped()
-    return Skipped() if reader.only(tokens, ("skip",), ("unknown", *around)) else None
+    # "I did pass" answers "Did you pass?", and "next" may be the option "Next week".
+    if reader.only(tokens, ("skip",), ("unknown", *around)):
+        return None if with_options(reader, menu).repeats(tokens, "skip") else Skipped()
+    return None
 
 
 def _corrects(tokens: Tokens, reader: Reader) -> bool:

@@ -35,10 +35,10 @@ def read_choices(tokens: Tokens, menu: Menu, reader: Reader) -> Reading:
     if (value := menu.names.get(unpaused(tokens))) is not None:
         return Accepted((value,))
     if reader.only(tokens, ("none",)):
-        return Accepted(tuple(nothing[:1]))
+        implied = nothing or stands_alone(menu, reader, perhaps=True)
+        return reading_of(tuple(implied[:1]), sure=implied == nothing)
     if reader.only(tokens, ("all",)):
-        unticked = nothing + meaning(menu, reader, "unknown") + meaning(menu, reader, "skip")
-        every = [value for value in menu.values if value not in unticked]
+        every = [value for value in menu.values if value not in stands_alone(menu, reader)]
         return Accepted(tuple(meaning(menu, reader, "all")[:1] or every))
     readings = [read_choice(part, menu, reader) for part in _parts(tokens, menu, reader)]
     ticked = {reading.value for reading in readings if isinstance(reading, Accepted | Proposed)}
@@ -51,6 +51,32 @@ def read_choices(tokens: Tokens, menu: Menu, reader: Reader) -> Reading:
 def meaning(menu: Menu, reader: Reader, name: str) -> list[str]:
     """The options whose labels are phrases of one list of words, such as "Don't know"."""
     return [value for value, label in menu.labels.items() if reader.only(label, (name,))]
+
+
+def stands_alone(menu: Menu, reader: Reader, *, perhaps: bool = False) -> list[str]:
+    """The options that rule out all others, such as "None of these" and "Don't know".
+
+    With `perhaps`, the one option that may: "No pets" does, but "No sound" does not.
+    """
+    if perhaps:
+        denials = [value for value, label in menu.labels.items() if _denies(label, reader)]
+        return denials if len(denials) == 1 else []
+    none = reader.tokenise("".join(reader.words.none[:1]))
+    return [
+        value
+        for value, label in menu.labels.items()
+        if label[:1] == none
+        or reader.only(label, ("none", "unknown"))
+        or (reader.only(label, ("skip",)) and len(label) > 1)  # "Pass" may be a mark.
+    ]
+
+
+def _denies(label: Tokens, reader: Reader) -> bool:
+    segments = reader.segment(label, "negations")
+    rest = tuple(token for name, span in segments if not name for token in span)
+    negated = rest != label
+    general = reader.has(label, "no") or "any" in label or not reader.foreign(rest)
+    return reader.has(label, "none") or (negated and general)
 
 
 def _parts(tokens: Tokens, menu: Menu, reader: Reader) -> list[Tokens]:

@@ -3,49 +3,53 @@
 import math
 import re
 
-from askfew.assistant.typed.numerals import NUMBER, numbers_in
+from askfew.assistant.typed.numerals import NUMBER, TIMES, has_ordinal, numbers_in
 from askfew.assistant.typed.options import Menu, Span
 from askfew.assistant.typed.readings import Accepted, Proposed, Reading, Unclear, reading_of
 from askfew.assistant.typed.sentence import Reader, Tokens
 from askfew.assistant.typed.units import unit_named
 
 _POSITION = re.compile(
-    r"(?:(?:option|number|choice|nr|#) (\d{1,4})|(\d{1,4})(?:st|nd|rd|th)|last)"
-    r"(?: 1| option| choice)?"
+    r"(?:(?:option|choice) (\d{1,4})|(\d{1,4})(?:st|nd|rd|th)(?= )|last)(?: 1| option| choice)?"
 )
-# Filler that makes a number an amount and not a place, as in "3 times" and "I have 2".
+_NUMBER_SIGNS = ("number", "nr", "#")
+# Words that make a number an amount and not a place, as in "3 times" and "I have 2".
 _OF_AMOUNTS = {"times", "have", "has", "had", "got", "about", "around", "roughly", "ish", "total"}
+_OF_AMOUNTS |= TIMES.keys()
 
 
 def by_number(tokens: Tokens, menu: Menu, reader: Reader) -> Reading | None:
     """An option's own number wins over a place."""
     numbers, shape = numbers_in(reader.content(tokens), reader.words.language)
-    units = [token for token in shape if token != NUMBER]
+    units = [token for token in shape if token not in (NUMBER, *_NUMBER_SIGNS)]
     if len(numbers) != 1 or len(units) > 1 or reader.negates(tokens):
         return None
-    number = numbers[0][0]
-    holders = {
-        value: span
-        for value, span in menu.spans.items()
-        if span.low <= number <= span.high and all(_measures(u, span, reader) for u in units)
-    }
+    number, ordinal = numbers[0][0], has_ordinal(tokens)
     # The "one" of "that one" is no place.
     pronoun = tokens[-2:] in (("that", "1"), ("this", "1"), ("the", "1"))
     placed = None if units or pronoun or _OF_AMOUNTS.intersection(tokens) else menu.at(number)
+    holders = {
+        value: span
+        for value, span in menu.spans.items()
+        if span.low <= number <= span.high
+        and all(_measures(unit, span, reader) for unit in units)
+        and (not ordinal or span.ranked or span.low == span.high)
+        and (not span.ranked or TIMES.keys().isdisjoint(tokens))
+    }
     exact = [value for value, span in holders.items() if span.low == span.high]
-    if len(exact) == 1 and (len(menu.spans) > 1 or placed in (None, exact[0])):
-        return Accepted(exact[0])
+    if len(exact) == 1:
+        return reading_of(exact[0], sure=_outweighs(exact[0], placed, ordinal, menu))
+    if placed is not None and ordinal and not holders:
+        return _pointed_at(placed, number, menu, plainly=tokens == ("the", "1st"))
     if placed is not None:
         return _place_or_range(placed, number, holders, menu)
     if not holders:
         return None
-    # A bare 9 among days and weeks may be either.
-    mixed = len({unit_named(t) for span in menu.spans.values() for t in span.rest} - {None}) > 1
     value, span = next(iter(holders.items()))
     # Under 25,000, both 30 and 30.000 may mean thirty thousand.
     thousands = 0 < 100 * number < span.high < math.inf
     thousands |= not all(span.low <= other <= span.high for other in numbers[0] if other > number)
-    sure = len(holders) == 1 and (bool(units) or not mixed) and not thousands
+    sure = len(holders) == 1 and (bool(units) or not _mixes_units(menu)) and not thousands
     return reading_of(value, sure=sure)
 
 
@@ -53,10 +57,42 @@ def by_position(tokens: Tokens, menu: Menu, reader: Reader) -> Reading | None:
     """Read "option 2", "the second one" and "the last"."""
     content = reader.content(tokens)
     match = _POSITION.fullmatch(" ".join(content))
-    if not match or any(content[0] in label for label in menu.labels.values()):
+    if not match or any(content[0] in label for label in menu.labels.values() if not match[2]):
         return None
-    value = menu.at(float(match[1] or match[2] or len(menu.values)))
-    return Unclear() if value is None else Accepted(value)
+    place = float(match[1] or match[2] or len(menu.values))
+    if (value := menu.at(place)) is None:
+        return Unclear()
+    return _pointed_at(value, place, menu, plainly=True) if any(match.groups()) else Accepted(value)
+
+
+def is_place(tokens: Tokens, reader: Reader) -> bool:
+    """Whether the text has the form of a place in a list: "2", "second", "option 2"."""
+    content = reader.content(tokens)
+    shape = [t for t in numbers_in(content, reader.words.language)[1] if t not in _NUMBER_SIGNS]
+    return shape == [NUMBER] or bool(_POSITION.fullmatch(" ".join(content)))
+
+
+def _outweighs(own: str, placed: str | None, ordinal: bool, menu: Menu) -> bool:
+    """Whether an option's own number is surely meant, and not the option in that place."""
+    span = menu.spans[own]
+    if placed in (None, own):
+        return True
+    if ordinal:
+        return span.ranked and placed in menu.spans
+    # The options must form one scale, which "None, 1 car, 2 cars" and "Once, Twice" do not.
+    scale = {menu.values[0], placed} <= menu.spans.keys() and not _mixes_units(menu)
+    return scale and f"{span.low:g}" in menu.labels[own]
+
+
+def _pointed_at(placed: str, place: float, menu: Menu, *, plainly: bool) -> Reading:
+    """Settle "second" or "option 2", where no option need have that number."""
+    span = menu.spans.get(placed)
+    if span and span.low <= place <= span.high:
+        return Accepted(placed)
+    ranks = [other for other in menu.spans.values() if other.ranked]
+    owned = any(other.low == other.high == place for other in menu.spans.values())
+    doubt = _invites_numbers(placed, menu) and (bool(ranks) or owned or not plainly)
+    return reading_of(placed, sure=not doubt)
 
 
 def _place_or_range(placed: str, number: float, holders: dict[str, Span], menu: Menu) -> Reading:
@@ -65,13 +101,23 @@ def _place_or_range(placed: str, number: float, holders: dict[str, Span], menu: 
         return Accepted(placed)
     bare = sum(not span.rest for span in menu.spans.values()) > 1
     if not holders:
-        # Among 2, 4 and 8, a 3 is as likely to be a number that is not offered.
-        return reading_of(placed, sure=not bare)
+        return reading_of(placed, sure=not bare and not _invites_numbers(placed, menu))
     value, span = next(iter(holders.items()))
     if span.high == math.inf:
         return reading_of(value, sure=bare and number == span.low)  # 0, 1, 2, "3 or more"
     # The wider the range, the less likely that so small an amount is meant.
     return reading_of(placed, sure=span.high >= 100) if span.high > 12 else Proposed(value)
+
+
+def _invites_numbers(placed: str, menu: Menu) -> bool:
+    """Among Grade 5 to Grade 9, a 4 is as likely to be a grade that is not offered."""
+    small = [value for value, span in menu.spans.items() if span.is_small]
+    return placed in small or len(small) > 1
+
+
+def _mixes_units(menu: Menu) -> bool:
+    """A bare 9 among days and weeks may be either."""
+    return len({unit_named(t) for span in menu.spans.values() for t in span.rest} - {None}) > 1
 
 
 def _measures(name: str, span: Span, reader: Reader) -> bool:

@@ -74,7 +74,8 @@ def _denies(tokens: Tokens, reader: Reader) -> bool:
     """Whether the text is like "never", "no children" or "I don't have any"."""
     segments = reader.segment(tokens, "no", "negations")
     rest = tuple(token for name, span in segments if not name for token in span)
-    return len(rest) < len(tokens) and not reader.foreign(rest) and not reader.requests(tokens)
+    in_words = any(name and span[0].isalpha() for name, span in segments)  # 👎 is no number.
+    return in_words and not reader.foreign(rest) and not reader.requests(tokens)
 
 
 def _judge(values: list[float], question: Question, *, sure: bool) -> Reading:

@@ -10,6 +10,8 @@ NUMBER = "<n>"
 _NUMBER = r"\d+(?:[.,]\d+)*"
 _SCALES = {"100": 100, "1000": 1000, "k": 1000, "grand": 1000, "dozen": 12}
 _SCALES |= {"1000000": 10**6, "mn": 10**6, "1000000000": 10**9, "bn": 10**9}
+TIMES = {"once": "1", "twice": "2", "thrice": "3"}
+_ORDINAL = re.compile(r"(\d+)(?:st|nd|rd|th)")
 _FRACTIONS = {"1/2": ".5", "1/4": ".25", "3/4": ".75"}
 
 # In order. Each takes an idiom to plain digits, or takes away digits that are none.
@@ -65,14 +67,23 @@ def scale_of(token: str) -> int | None:
     return _SCALES.get(token)
 
 
+def has_ordinal(tokens: Tokens) -> bool:
+    return any(map(_ORDINAL.fullmatch, tokens))
+
+
 def numbers_in(tokens: Tokens, language: str) -> tuple[list[list[float]], Tokens]:
-    """The meanings of each number, with any factor applied, and the tokens with NUMBER for each."""
+    """The meanings of each number, with any factor applied, and the tokens with NUMBER for each.
+
+    "5th" and "twice" are numbers too, but not the "second" of "1 second" or "per second".
+    """
     numbers: list[list[float]] = []
     shape: Tokens = ()
     for token in tokens:
+        is_unit = token == "2nd" and shape[-1:] in ((NUMBER,), ("a",), ("per",))
+        digits = token if is_unit else _ORDINAL.sub(r"\1", TIMES.get(token, token))
         if shape[-1:] == (NUMBER,) and token in ("k", "grand", "mn", "1000000"):
             numbers[-1] = [value * _SCALES[token] for value in numbers[-1]]
-        elif values := values_of(token, language):
+        elif values := values_of(digits, language):
             numbers.append(values)
             shape += (NUMBER,)
         else:

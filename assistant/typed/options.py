@@ -2,12 +2,13 @@
 
 import math
 import re
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import TypeVar
 
-from askfew.assistant.typed.numerals import NUMBER, numbers_in, values_of
+from askfew.assistant.typed.numerals import NUMBER, has_ordinal, numbers_in, values_of
 from askfew.assistant.typed.sentence import Phrasebook, Tokens, tokenise, unpaused
 from askfew.surveys.question import Option
 from askfew.surveys.spelling import fold
@@ -18,7 +19,8 @@ _BELOW = re.compile(r"(under|below|less than|fewer than|younger than|<) \W*#")
 _UP_TO = re.compile(r"(up to|at most|≤|< =) \W*#|#.* (or|and) (less|fewer|under|below|younger)")
 _ABOVE = re.compile(r"(over|above|more than|greater than|older than|>) \W*#")
 _FROM = re.compile(r"(at least|≥|> =) \W*#|# \+|#.* (or|and) (more|over|above|older|up)")
-_BETWEEN = re.compile(r"# (-|to|and)? ?\W*#")
+_BETWEEN = re.compile(r"# (-|to|and|or)? ?\W*#")
+_ROMAN = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x", "xi", "xii")
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +31,14 @@ class Span:
     high: float
     rest: Tokens
     """The label's other words."""
+    ranked: bool = False
+    """The number is a rank, as in "Grade 5" and "1st floor", and no amount."""
+
+    @property
+    def is_small(self) -> bool:
+        """Whether a place in a list may be taken for a number of this kind."""
+        top = self.low if self.high == math.inf else self.high
+        return top < 100 and (self.low <= 12 or self.low == self.high)
 
 
 class Menu:
@@ -42,7 +52,11 @@ class Menu:
         self._texts |= _unique((fold(text), value) for text, value in shown) | _unique(shown)
         self.names = _names(hidden, language) | _names(shown, language)
         self.phrasebook = Phrasebook(self.names)
-        spans = ((value, _span(label, language)) for value, label in self.labels.items())
+        stems = Counter(_stem(label) for label in self.labels.values())
+        spans = (
+            (value, _span(label, language, in_series=stems[_stem(label)] > 1))
+            for value, label in self.labels.items()
+        )
         self.spans = {value: span for value, span in spans if span}
 
     def named(self, text: str) -> str | None:
@@ -72,15 +86,23 @@ def _names(pairs: list[tuple[str, str]], language: str) -> dict[Tokens, str]:
     return _unique((unpaused(name), value) for name, value in tokenised) | _unique(tokenised)
 
 
-def _span(label: Tokens, language: str) -> Span | None:
+def _stem(label: Tokens) -> Tokens:
+    """What the labels of a series share, such as the "Stage" of "Stage II"."""
+    return tuple(token for token in label if token.isalpha() and token not in _ROMAN)
+
+
+def _span(label: Tokens, language: str, *, in_series: bool) -> Span | None:
+    if in_series and label and label[-1] in _ROMAN:
+        label = (*label[:-1], str(_ROMAN.index(label[-1]) + 1))
     meanings, tokens = numbers_in(label, language)
     numbers = [values[0] for values in meanings]
     rest = tuple(token for token in tokens if token != NUMBER)
     shape = " ".join(tokens).replace(NUMBER, "#")
+    ranked = has_ordinal(label) or (in_series and shape[-1:] == "#" and shape[0].isalpha())
     if len(numbers) == 2 and _BETWEEN.search(shape):
         low, high = numbers
         shares_factor = label.count("k") == 1 and low * 1000 < high  # 30-50k
-        return Span(low * 1000 if shares_factor else low, high, rest)
+        return Span(low * 1000 if shares_factor else low, high, rest, ranked)
     if len(numbers) != 1:
         return None
     [number] = numbers
@@ -91,5 +113,5 @@ def _span(label: Tokens, language: str) -> Span | None:
         (_ABOVE, math.nextafter(number, math.inf), math.inf),
     ):
         if pattern.search(shape):
-            return Span(low, high, rest)
-    return Span(number, number, rest)
+            return Span(low, high, rest, has_ordinal(label))
+    return Span(number, number, rest, ranked)

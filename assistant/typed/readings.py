@@ -5,6 +5,8 @@ from typing import Literal
 
 from askfew.policies.questionnaire.design import Value
 
+Command = Literal["skip", "back", "restart", "cancel", "resume"]
+
 
 @dataclass(frozen=True, slots=True)
 class Accepted:
@@ -27,6 +29,18 @@ class Skipped:
 @dataclass(frozen=True, slots=True)
 class Unclear:
     """No answer to this question. It may be meant for a skill."""
+
+
+@dataclass(frozen=True, slots=True)
+class Commanded:
+    command: Command
+    sure: bool = True
+    """False if the person must confirm it first."""
+
+
+@dataclass(frozen=True, slots=True)
+class Denied:
+    """A no to a proposed value."""
 
 
 Reading = Accepted | Proposed | Skipped | Unclear

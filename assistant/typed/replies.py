@@ -5,6 +5,7 @@ from typing import Literal, cast, get_args
 
 from askfew.assistant.typed.readings import (
     Accepted,
+    Command,
     Proposed,
     Reading,
     Unclear,
@@ -15,7 +16,6 @@ from askfew.assistant.typed.sentence import PAUSE, Reader, Tokens, unpaused
 from askfew.assistant.typed.words import ENGLISH, Words
 from askfew.surveys.question import Question
 
-Command = Literal["back", "restart", "cancel", "resume"]
 Courtesy = Literal["hello", "thanks"]
 
 MAX_LENGTH = 500
@@ -36,7 +36,7 @@ def read_command(
         return None
     reader = Reader(words)
     tokens = reader.tokenise(text)
-    command = reader.only(tokens, get_args(Command), ("politeness",))
+    command = reader.only(tokens, get_args(Command), ("politeness", "pronouns"))
     if command and question:
         said = {unpaused(tokens)} | {span for _, span in reader.segment(tokens, command)}
         if any(unpaused(reader.tokenise(option.label)) in said for option in question.options):

@@ -20,10 +20,13 @@ PAUSE = ","
 
 _FRACTION = re.compile("[¼-¾⅐-⅞]")
 # Accents, emoji modifiers, and marks of writing direction or of joining.
-_DECORATION = re.compile("[\u0300-\u036f\ufe0f\u200c-\u200f\U0001f3fb-\U0001f3ff]")
+_DECORATION = re.compile(
+    "\u200d[♀♂]|[\u0300-\u036f\ufe0e\ufe0f\u200c-\u200f\U0001f3fb-\U0001f3ff]|:skin-tone-\\d:"
+)
 _TOKEN = re.compile(
     r"""(?P<word>
-        \d+(?:st|nd|rd|th)\b
+        (?<!\d):[\w+-]+:(?!\d)  # An emoji's shortcode is one word, even if it is :100:.
+      | \d+(?:st|nd|rd|th)\b
       | (?:(?<![\w.,%])-)? (?:(?<![\w.,])\.)? \d+(?:[.,]\d+)*
       | [^\W\d_]+(?:'[^\W\d_]+)*
     )
@@ -128,7 +131,8 @@ class Reader:
     def requests(self, tokens: Tokens) -> bool:
         """Whether some clause begins as a question or a request does."""
         begins = True
-        for name, span in self.segment(tokens, "requests", "politeness", "yes", "no", "joiners"):
+        leads = ("politeness", "pronouns", "yes", "no", "joiners")
+        for name, span in self.segment(tokens, "requests", *leads):
             if name == "requests" and begins:
                 return True
             begins = span in ((PAUSE,), ("but",), ("so",)) or (begins and name is not None)
@@ -137,16 +141,26 @@ class Reader:
     def content(self, tokens: Tokens) -> Tokens:
         """The tokens without filler, pauses and emoji."""
         rest = (span[0] for name, span in self.segment(tokens, "filler") if name is None)
-        return unpaused(token for token in rest if unicodedata.category(token[0]) != "So")
+        return unpaused(token for token in rest if not _is_emoji(token))
 
     def foreign(self, tokens: Tokens) -> Tokens:
         """The content that does not come from the question."""
         return tuple(token for token in self.content(tokens) if not self._was_asked(token))
 
+    def repeats(self, tokens: Tokens, name: str) -> bool:
+        """Whether the tokens hold a phrase of that list which the question uses too."""
+        phrases = (span for found, span in self.segment(tokens, name) if found)
+        return any(not self.foreign(span) for span in phrases if self.content(span))
+
     def _was_asked(self, token: str) -> bool:
         return token.isalpha() and stem(token) in map(stem, self.asked)
 
 
+def _is_emoji(token: str) -> bool:
+    return token[0] == ":" or unicodedata.category(token[0]) == "So"
+
+
 @lru_cache(maxsize=4096)
 def stem(word: str) -> str:
-    return re.sub(r"(?<=\w{3})(ing|ed|es|e|s)$", "", word)
+    bare = re.sub(r"(?<=\w{3})(ing|ed|es|e|s)$", "", word)
+    return re.sub(r"(?<=\w\w)([lpt])\1$", r"\1", bare)  # "stopped", "cancelled"

@@ -59,6 +59,14 @@ for _unit, _names in _NAMES.items():
         _UNITS.setdefault(_name, []).append(_unit)
 
 
+def singular(name: str) -> str | None:
+    """A known unit's name as it stands after the number one."""
+    if not unit_named(name.lower()):
+        return None
+    irregular = {"feet": "foot", "inches": "inch"}.get(name.lower())
+    return irregular or (name if name.lower() in _UNITS else name[:-1])
+
+
 def unit_named(name: str, like: Unit | None = None) -> Unit | None:
     """The unit of this name. Where a name has two meanings, the one that converts to `like`."""
     units = _UNITS.get(name) or _UNITS.get(name.removesuffix("s") if len(name) > 2 else "", [])

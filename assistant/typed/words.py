@@ -25,16 +25,18 @@ class Words(Section):
     yes: Phrases = _split(
         """yes, y, yeah, yea, yeh, yep, yup, ya, yah, aye, ok, okay, sure, true, correct, right,
         affirmative, absolutely, definitely, certainly, indeed, exactly, of course, for sure,
-        always, go ahead, go on, let's go, sounds good, all right, alright, uh huh, please do,
+        go ahead, go on, let's go, sounds good, all right, alright, uh huh, please do,
         agreed, i agree, you are right, you're right, you are correct, let's do it,
-        confirm, sure thing, yes sir, hell yes, hell yeah, 👍, ✅, ✔"""
+        that's what i meant, confirm, sure thing, yes sir, hell yes, hell yeah,
+        👍, 👌, 🆗, ✅, ✔, ✓, ☑, :+1:, :thumbsup:, :white_check_mark:, :heavy_check_mark:"""
     )
     no: Phrases = _split(
         """no, n, nope, nah, naw, nay, false, negative, wrong, incorrect, never, none, no way,
         not at all, not really, not yet, not now, not anymore, not any more, no longer,
         absolutely not, definitely not, certainly not, of course not, afraid not, not true,
         not right, not correct, not quite, not exactly, not always, uh uh, no sir,
-        hell no, isn't right, isn't correct, isn't true, not the case, i disagree, 👎, ❌"""
+        hell no, isn't right, isn't correct, isn't true, not the case, i disagree, 👎, ❌, ❎, ✖, ✗,
+        ✘, 🚫, ⛔, 🙅, :-1:, :thumbsdown:, :x:"""
     )
     openers: Phrases = _split(
         "ok, okay, right, all right, alright, sure, confirm, let's go, please do"
@@ -52,7 +54,7 @@ class Words(Section):
     )
     echoes: Phrases = _split(
         """i do, i did, i am, i was, i have, i can, i will, it is, it does, it did, it was, it has,
-        it can, it will, they are, they do, there is, there are, we do, we are, we have"""
+        it can, it will, they are, they do, there is, there are, we do, we are, we have, always"""
     )
     """Short answers that mean yes, or no when negated."""
 
@@ -73,13 +75,23 @@ class Words(Section):
         none of the above, none at all"""
     )
     all: Phrases = _split("all, everything, all of them, all of these, all of the above")
+    done: Phrases = _split(
+        """done, all done, finished, that's all, that is all, that's it, that is it,
+        that's everything, that is everything, nothing else, nothing more, no more, no others"""
+    )
+    """What ends a list of options."""
 
     back: Phrases = _split(
         """back, go back, undo, previous, previous question, go back one, go back a question,
         change my answer, change my last answer"""
     )
-    restart: Phrases = _split("restart, start over, start again, begin again, from the start")
-    cancel: Phrases = _split("cancel, stop, quit, exit, abort, never mind, nevermind, forget it")
+    restart: Phrases = _split(
+        "start over, restart, reset, start again, begin again, from the start"
+    )
+    cancel: Phrases = _split(
+        "cancel, stop, quit, i quit, exit, abort, never mind, nevermind, forget it"
+    )
+    """These two drop answers, so only the first phrase of each is obeyed without asking."""
     resume: Phrases = _split("resume, continue, carry on, keep going, where were we")
     hello: Phrases = _split(
         """hello, hi, hey, hello there, hi there, hey there, good morning, good afternoon,
@@ -92,10 +104,12 @@ class Words(Section):
     politeness: Phrases = _split(
         """please, pls, thanks, thank you, sorry, oops, oh, wait, actually, ok, okay, just, now,
         let's, let me, can i, can we, could i, could we, can you, i want to, i'd like to,
-        i would like to, this, that, it, this one, that one, this question, the questionnaire,
-        this questionnaire, the survey, this survey, the questions"""
+        i would like to, the questionnaire, this questionnaire, the survey, this survey,
+        the questions"""
     )
     """What may stand around a command."""
+    pronouns: Phrases = _split("it, this, that, this one, that one, this question")
+    """What a command may point at, as in "skip it"."""
 
     negations: Phrases = _split(
         """not, no, never, none, neither, nor, cannot, can't, don't, doesn't, didn't, isn't, aren't,
@@ -104,7 +118,7 @@ class Words(Section):
     exclusions: Phrases = _split(
         """but, except, without, hardly, barely, scarcely, far from, other than, rather than,
         instead of, apart from, less than, opposite, used to, formerly, former, ex, non, un, dis,
-        👎, ❌"""
+        👎, ❌, ❎, ✖, ✗, ✘, 🚫, ⛔, 🙅, :-1:, :thumbsdown:, :x:"""
     )
     """What turns an answer round without being a plain negation."""
     requests: Phrases = _split(

@@ -169,7 +169,7 @@ def test_yes_and_no(question, text, reading):
     (CORES, "3", Proposed("8")),
     (choice("3", "2", "1"), "1", Accepted("1")),
     (choice("5 - Great", "3 - Fair", "1 - Poor"), "1", Accepted("1 - Poor")),
-    (choice("Windows 10", "Windows 11", "Mac"), "2|11", Accepted("Windows 11")),
+    (choice("Windows 10", "Windows 11", "Mac"), "11|windows 11", Accepted("Windows 11")),
     (choice("0", "1", "2", "3 or more"), "7|3", Accepted("3 or more")),
     (BANDS, "25|I'm 25|25 years|18 - 29|option 2", Accepted("18-29")),
     (BANDS, "60|45", Accepted("45+")),
