@@ -106,12 +106,12 @@ class RasaSkill(Skill):
         body = {"sender": sender, "message": request.text}
         messages = await self._endpoint.call(self._at(_WEBHOOK), body, list[_Message])
         buttons = [b for m in messages for b in m.buttons or m.quick_replies or ()]
-        link, *more_links = _links(buttons, messages) or [None]
+        links = _links(buttons, messages)
         text = "\n\n".join(message.text for message in messages if message.text)
         in_task = await self._in_task(sender)
         return Answer(
-            "\n\n".join(filter(None, [text, *more_links])),
-            link,
+            "\n\n".join(filter(None, [text, *links[1:]])),
+            links[0] if links else None,
             tuple((b.title, b.payload or b.title) for b in buttons if b.payload or not b.url),
             keep=in_task or (self._config.keep_after_question and asks_back(text)),
             tentative=not in_task,
