@@ -9,7 +9,7 @@ from typing import Generic, TypeVar
 
 from text_to_num import alpha2digit
 
-from askfew.assistant.typed.words import Words
+from askfew.assistant.typed.words import EMOJI, Words
 from askfew.surveys.spelling import fold
 
 Tokens = tuple[str, ...]
@@ -97,7 +97,7 @@ def phrasebook(words: Words, *lists: str) -> Phrasebook[str]:
         {
             tokenise(phrase, words.language): name
             for name in reversed(lists)
-            for phrase in getattr(words, name)
+            for phrase in (*getattr(words, name), *EMOJI.get(name, ()))
         }
     )
 

@@ -13,6 +13,11 @@ def _split(phrases: str) -> tuple[str, ...]:
     return tuple(phrase.strip() for phrase in phrases.split(","))
 
 
+_YES = _split("👍, 👌, 🆗, ✅, ✔, ✓, ☑, :+1:, :thumbsup:, :white_check_mark:, :heavy_check_mark:")
+_NO = _split("👎, ❌, ❎, ✖, ✗, ✘, 🚫, ⛔, 🙅, :-1:, :thumbsdown:, :x:")
+EMOJI = {"yes": _YES, "no": _NO, "exclusions": _NO}
+"""These belong to their lists in every language."""
+
 Phrases = Annotated[
     tuple[str, ...], BeforeValidator(lambda value: _split(value) if type(value) is str else value)
 ]
@@ -27,16 +32,14 @@ class Words(Section):
         affirmative, absolutely, definitely, certainly, indeed, exactly, of course, for sure,
         go ahead, go on, let's go, sounds good, all right, alright, uh huh, please do,
         agreed, i agree, you are right, you're right, you are correct, let's do it,
-        that's what i meant, confirm, sure thing, yes sir, hell yes, hell yeah,
-        👍, 👌, 🆗, ✅, ✔, ✓, ☑, :+1:, :thumbsup:, :white_check_mark:, :heavy_check_mark:"""
+        that's what i meant, confirm, sure thing, yes sir, hell yes, hell yeah"""
     )
     no: Phrases = _split(
         """no, n, nope, nah, naw, nay, false, negative, wrong, incorrect, never, none, no way,
         not at all, not really, not yet, not now, not anymore, not any more, no longer,
         absolutely not, definitely not, certainly not, of course not, afraid not, not true,
         not right, not correct, not quite, not exactly, not always, uh uh, no sir,
-        hell no, isn't right, isn't correct, isn't true, not the case, i disagree, 👎, ❌, ❎, ✖, ✗,
-        ✘, 🚫, ⛔, 🙅, :-1:, :thumbsdown:, :x:"""
+        hell no, isn't right, isn't correct, isn't true, not the case, i disagree"""
     )
     openers: Phrases = _split(
         "ok, okay, right, all right, alright, sure, confirm, let's go, please do"
@@ -117,8 +120,7 @@ class Words(Section):
     )
     exclusions: Phrases = _split(
         """but, except, without, hardly, barely, scarcely, far from, other than, rather than,
-        instead of, apart from, less than, opposite, used to, formerly, former, ex, non, un, dis,
-        👎, ❌, ❎, ✖, ✗, ✘, 🚫, ⛔, 🙅, :-1:, :thumbsdown:, :x:"""
+        instead of, apart from, less than, opposite, used to, formerly, former, ex, non, un, dis"""
     )
     """What turns an answer round without being a plain negation."""
     requests: Phrases = _split(

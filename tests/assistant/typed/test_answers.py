@@ -275,6 +275,7 @@ def test_the_words_can_be_translated():
     assert read_answer("nicht satisfied", MOOD, german) != Accepted("Satisfied")
     assert read_command("Zurück", german) == "back"
     assert read_yes_no("nein", german) is False
+    assert read_yes_no("👍🏽", german) is True
 
 
 @pytest.mark.parametrize(
