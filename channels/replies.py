@@ -4,9 +4,12 @@ from dataclasses import replace
 
 from askfew.assistant.config.phrases import Phrases
 from askfew.assistant.messages import Reply
+from askfew.assistant.typed.choices import stands_alone
+from askfew.assistant.typed.options import menu_of
 from askfew.assistant.typed.sentence import Reader
 from askfew.assistant.typed.words import Words
 from askfew.skills.sanitising import web_address
+from askfew.surveys.question import Option
 
 
 def without_extras(reply: Reply, phrases: Phrases) -> Reply:
@@ -29,12 +32,9 @@ def exclusive_options(reply: Reply, words: Words) -> list[int]:
     """The numbers, from 1, of the options such as "None" that cannot be ticked with others."""
     if not reply.prompt or reply.prompt.kind != "multi":
         return []
-    reader = Reader(words)
-    return [
-        number
-        for number, button in enumerate(reply.buttons, 1)
-        if button.role == "option" and reader.only(reader.tokenise(button.title), ("none",))
-    ]
+    titles = [button.title for button in reply.buttons if button.role == "option"]
+    options = tuple(Option(str(number), title) for number, title in enumerate(titles, 1))
+    return [int(number) for number in stands_alone(menu_of(options, words.language), Reader(words))]
 
 
 def _address_in(attachment: object) -> str | None:

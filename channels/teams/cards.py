@@ -113,7 +113,7 @@ class Layout:
         listed = [item for number, item in items.items() if number not in alone]
         only = [_action(items[n]["title"], data | {"picked": items[n]["value"]}) for n in alone]
         rows = _rows([send, *only]) + _buttons(controls, card)
-        return [self._list(listed, many=done is not None), *rows]
+        return [self._list(listed, many=done is not None), *rows] if listed else rows
 
     def _list(self, items: list[Json], many: bool) -> Json:
         return {

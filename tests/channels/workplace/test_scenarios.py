@@ -122,7 +122,7 @@ async def test_several_options_are_sent_together(office, install, tmp_path, pick
 
 
 async def test_none_is_a_button_and_no_box_to_tick(office, install, tmp_path):
-    form = one_question(tmp_path, kind="multi", options=["Cough", "None", "Fever"])
+    form = one_question(tmp_path, kind="multi", options=["Cough", "None", "Fever", "Don't know"])
     finished = await install(questionnaires=form)
     [question] = await office.say("U1", START % "form")
     assert list(question.options) == ["Cough", "Fever"]
@@ -131,6 +131,14 @@ async def test_none_is_a_button_and_no_box_to_tick(office, install, tmp_path):
     [question] = await office.say("U1", START % "form")
     await office.pick("U1", question, "Fever")
     assert finished == [{"q": ["None"]}, {"q": ["Fever"]}]
+
+
+async def test_a_typed_done_does_not_store_that_nothing_is_ticked(office, install, tmp_path):
+    finished = await install(questionnaires=one_question(tmp_path, kind="multi", options=AWKWARD))
+    [question] = await office.say("U1", START % "form")
+    await office.say("U1", "done")
+    await office.pick("U1", question, "3")
+    assert finished == [{"q": ["3"]}]
 
 
 async def test_a_second_rating_shows_the_one_that_is_stored(office, install):
