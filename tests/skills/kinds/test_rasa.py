@@ -61,7 +61,7 @@ slots:
 responses:
   utter_sure: [{text: "Are you sure?", buttons: [{title: "Yes", payload: /confirm}]}]
   utter_cancelled:
-  - {text: Cancelled., attachment: "https://example.com/receipt", custom: {card: gone}}
+  - {text: Cancelled., image: "https://example.com/receipt", custom: {card: gone}}
   utter_ask_payee: [{text: Name the payee.}]
   utter_sent: [{text: "Sent to {payee}."}]
 """
