@@ -16,6 +16,7 @@ from prometheus_client.utils import floatToGoString
 from askfew.assistant.assistant import Assistant
 from askfew.assistant.feedback import STARS
 from askfew.policies.routing.learner import SkillHealth
+from askfew.store.store import Backlog
 from askfew.store.tallies import SECONDS, Tally
 
 COUNTERS = {
@@ -26,6 +27,7 @@ COUNTERS = {
     "links": ("links", "Tracked links that were followed or left unclicked.", "skill", "result"),
     "skill_failures": ("skill_failures", "Answers that a skill failed to give.", "skill"),
     "apologies": ("failed_turns", "Turns that failed and ended in an apology."),
+    "no_room": ("refused_for_room", "Turns refused since questionnaires had no room."),
     "started": ("runs_started", "Runs of a questionnaire that started.", "questionnaire"),
     "finished": ("runs_finished", "Runs that finished.", "questionnaire"),
     "cancelled": ("runs_cancelled", "Runs that were cancelled.", "questionnaire"),
@@ -42,10 +44,10 @@ HISTOGRAMS = {
 
 @dataclass(frozen=True)
 class Scrape:
-    """Needs no Redis, so it also works during an outage."""
-
     assistant: Assistant
     health: Mapping[str, SkillHealth]
+    backlog: Backlog | None
+    """None while Redis is down. The rest needs no Redis."""
 
     def response(self) -> web.Response:
         return web.Response(
@@ -63,7 +65,7 @@ class Scrape:
 
     def _zeros(self) -> dict[Tally, float]:
         """Prometheus sees no increase in a series that first appears at 1."""
-        expected: list[Tally] = [("abstained",), ("close_calls",), ("apologies",)]
+        expected: list[Tally] = [("abstained",), ("close_calls",), ("apologies",), ("no_room",)]
         for skill in self.assistant.panel.titles:
             expected += [("routed", skill), ("skill_failures", skill)]
             expected += [("ratings", skill, str(stars)) for stars in STARS]
@@ -83,6 +85,11 @@ class Scrape:
         yield _gauge("dwell_trust", "How far dwell time can be trusted, 0 to 1.", "skill", trust)
         failing = dict.fromkeys(self.assistant.chores.failing, 1)
         yield _gauge("chore_failing", "1 while some background work fails.", "chore", failing)
+        if backlog := self.backlog:
+            owed = "Webhooks that wait to be delivered, by any replica."
+            yield GaugeMetricFamily("askfew_webhooks_owed", owed, backlog.webhooks)
+            fill = "The share of their room in Redis that questionnaires take."
+            yield GaugeMetricFamily("askfew_questionnaire_room_used", fill, backlog.fill)
 
 
 def _counter(tally: str, totals: Mapping[Tally, float]) -> Metric:

@@ -94,7 +94,7 @@ async def _erase_records(store: Store, person: str) -> int:
     erased = await store.conversations.erase(person) + await store.archive.erase(person)
     await store.reminders.erase(person)
     await store.archive.compact(shard_of(person))
-    await store.stream.relay(shard_of(person))
+    await store.stream.relay(shard_of(person), urgent=True)
     return erased
 
 

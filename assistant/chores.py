@@ -49,7 +49,8 @@ class Chores:
             *more,
         )
         loops = [asyncio.create_task(self._repeat(chore, 1)) for chore in each_second]
-        loops.append(asyncio.create_task(self._repeat(self.expire, 60)))
+        each_minute = (self._webhooks.remember_receivers, self.expire)
+        loops += [asyncio.create_task(self._repeat(chore, 60)) for chore in each_minute]
         loops.append(asyncio.create_task(self._repeat(self.learn, 0.25, self._news)))
         try:
             yield

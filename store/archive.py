@@ -10,6 +10,7 @@ from msgspec import msgpack, structs
 from askfew.store.connection import Database, Script
 from askfew.store.events import Labelled
 from askfew.store.keys import SHARDS, Keys, shard_of
+from askfew.store.ledger import FIELD_BYTES, Ledger, footprint
 from askfew.store.records import Doubt, FinishedRun, LoggedDecision, LoggedSignal, read
 from askfew.store.retention import DAY, Retention
 
@@ -36,8 +37,11 @@ class FiledDoubt:
 
 
 class Archive:
-    def __init__(self, database: Database, keys: Keys, retention: Retention) -> None:
+    def __init__(
+        self, database: Database, keys: Keys, retention: Retention, ledger: Ledger
+    ) -> None:
         self._database, self._keys, self._retention = database, keys, retention
+        self._ledger = ledger
 
     async def entries(self, log: Log) -> AsyncIterator[Entry]:
         """Shard by shard, each in order of time. A signal follows its decision in one shard."""
@@ -139,7 +143,13 @@ class Archive:
         return len(found)
 
     async def _delete_runs(self, shard: int, doomed: Callable[[FinishedRun], bool]) -> int:
-        found = [run.id async for run in self._runs(shard) if doomed(run)]
+        found, size = [], 0
+        async for run in self._runs(shard):
+            if doomed(run):
+                found.append(run.id)
+            else:
+                size += footprint(msgpack.encode(run), FIELD_BYTES)
         if found:
             await self._database.call("HDEL", self._keys.shard(shard, "runs"), *found)
+        await self._ledger.recount_runs(shard, size)
         return len(found)

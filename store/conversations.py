@@ -7,15 +7,27 @@ courtesy: what keeps a conversation from forking is that a commit names the stat
 import asyncio
 import os
 import time
+import zlib
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from typing import TypeVar
 
 from msgspec import msgpack
 
+from askfew.inputs.errors import UserError
 from askfew.store.connection import Argument, Database, Script, StoreDown
 from askfew.store.events import Event
 from askfew.store.keys import SHARDS, Address, Keys
+from askfew.store.ledger import (
+    FIELD_BYTES,
+    KEY_BYTES,
+    POOLS,
+    REMINDER_BYTES,
+    SOURCES,
+    Ledger,
+    Pool,
+    footprint,
+)
 from askfew.store.records import (
     Conversation,
     Delivery,
@@ -28,13 +40,18 @@ from askfew.store.records import (
     read,
 )
 from askfew.store.retention import Retention, milliseconds
+from askfew.store.tallies import Tallies
 
-HOLD, LEASE, COMMIT = Script("hold"), Script("lease"), Script("commit")
+HOLD, LEASE, COMMIT = Script("hold"), Script("lease"), Script("ledger", "commit")
 LEASE_SECONDS = 3
 PATIENCE_SECONDS = 60
 REPEAT_MILLISECONDS = 3_600_000
 TOKEN_BYTES = 12
 DOUBTS_PER_SHARD = 100
+RUN_BYTES = 3000
+"""Set aside when a run starts, so that its answers and its result seldom need more."""
+ROOM_FOR_NEW_RUNS = 0.8
+"""The rest of the questionnaires' room is for runs that are under way."""
 
 Kept = TypeVar("Kept", PendingDecision, Menu)
 _conversation = msgpack.Decoder(Conversation)
@@ -44,16 +61,25 @@ class Conflict(Exception):
     """Another turn of the same conversation took too long, or overtook this one."""
 
 
+class NoRoom(UserError):
+    """Questionnaires have used up their room, or this source its part. Nothing was written."""
+
+
 class Held:
     """A conversation for the length of one turn. Nothing is written until `commit`."""
 
-    def __init__(self, database: Database, keys: Keys, retention: Retention, at: Address) -> None:
+    def __init__(
+        self, database: Database, keys: Keys, retention: Retention, ledger: Ledger, at: Address
+    ) -> None:
         self.address = at
+        self.source = at.person
+        """Whose part of the room this turn uses: the person's, unless their network is known."""
         self.state = Conversation()
         self.is_new = True
         self.has_events = False
         self.earlier_reply: bytes | None = None
         self._database, self._keys, self._retention = database, keys, retention
+        self._ledger, self._had_runs, self._lasting_bytes = ledger, False, 0
         self._token, self._read_token = os.urandom(TOKEN_BYTES), b""
         self._lease, self._state = self._key("lease"), self._key("state")
         self._leased = False
@@ -77,49 +103,78 @@ class Held:
 
     def keep_reply(self, delivery: str, reply: bytes) -> None:
         keep_for = min(REPEAT_MILLISECONDS, milliseconds(self._retention.conversation_days))
-        self._write("SET", self._key(f"reply:{delivery}"), reply, "PX", keep_for)
+        self._keep("replies", self._key(f"reply:{delivery}"), reply, keep_for)
 
     def emit(self, event: Event) -> None:
-        """Put an event in the shard's outbox, from where it is relayed to the router's stream."""
-        outbox = self._shard("outbox")
-        self._write("XADD", outbox, "*", "record", msgpack.encode(event))
+        """Put an event in the shard's outbox, from where it is relayed to the router's stream.
+
+        It is left out if feedback comes faster than the routers learn, and the outbox is full.
+        """
+        outbox, record = self._shard("outbox"), msgpack.encode(event)
+        size = footprint(record, FIELD_BYTES)
+        self._write("enqueue", outbox, record, size, self._ledger.room["outbox"])
         self._write("PERSIST", outbox)
         self.has_events = True
 
     def log(self, entry: LoggedDecision | LoggedSignal | Doubt) -> None:
         if isinstance(entry, Doubt):
-            key, most = self._shard("doubts"), DOUBTS_PER_SHARD
+            log, most = "doubts", DOUBTS_PER_SHARD
         else:
-            key, most = self._shard("decisions"), self._retention.decisions // SHARDS
-        self._write("XADD", key, "MAXLEN", "~", most, "*", "record", msgpack.encode(entry))
+            log, most = "decisions", self._retention.decisions // SHARDS
+        key, record, room = self._shard(log), msgpack.encode(entry), self._ledger.room[log]
+        self._write("log", key, record, footprint(record, FIELD_BYTES), room, most)
         self._write("PEXPIRE", key, milliseconds(self._retention.decision_days))
 
     def archive(self, run: FinishedRun) -> None:
-        self._write("HSET", self._shard("runs"), run.id, msgpack.encode(run))
+        stored = msgpack.encode(run)
+        self._lasting_bytes += (size := footprint(stored, FIELD_BYTES))
+        self._write("archive", self._shard("runs"), run.id, stored, size)
         self._write("PEXPIRE", self._shard("runs"), milliseconds(self._retention.run_days))
 
     def owe(self, delivery: Delivery) -> None:
-        name, keep_for = f"delivery:{delivery.run}", milliseconds(self._retention.run_days)
-        self._write("SET", self._key(name), msgpack.encode(delivery), "PX", keep_for)
-        self.remind(name, delivery.at)
+        key, keep_for = (
+            self._key(f"delivery:{delivery.run}"),
+            milliseconds(self._retention.run_days),
+        )
+        stored = msgpack.encode(delivery)
+        size = footprint(stored, KEY_BYTES + REMINDER_BYTES)
+        self._keep("questionnaires", key, stored, keep_for, size)
+        self._write("ZADD", self._shard("reminders"), delivery.at, key)
 
     def remind(self, name: str, at: float) -> None:
-        self._write("ZADD", self._shard("reminders"), at, self._key(name))
+        """Unless too many reminders wait already."""
+        most = self._ledger.room["reminders"] // REMINDER_BYTES
+        self._write("remind", self._shard("reminders"), at, self._key(name), most)
 
     def dismiss(self, name: str) -> None:
         self._write("ZREM", self._shard("reminders"), self._key(name))
 
     async def commit(self) -> None:
+        """Raises Conflict or NoRoom, and has then written nothing."""
         for key, record in self._records.items():
             keep_for = milliseconds(self._retention.rating_days)
-            self._write("SET", key, msgpack.encode(record), "PX", keep_for)
+            self._keep("pending", key, msgpack.encode(record), keep_for)
         state = self._token + msgpack.encode(self.state)
         keep_for = milliseconds(self._retention.conversation_days)
-        self._write("SET", self._state, state, "PX", keep_for)
-        keys = (self._lease, self._state, *self._written)
-        arguments = (self._token, self._read_token, *self._commands)
-        if not await self._database.run(COMMIT, keys, *arguments):
+        if self.state.runs:
+            size = max(footprint(state), RUN_BYTES)
+            self._keep("questionnaires", self._state, state, keep_for, size)
+        else:
+            self._keep("conversations", self._state, state, keep_for)
+        ledger, shard = self._ledger, self.address.shard
+        surplus = ledger.surplus.pop(shard, [])
+        outcome = await self._database.run(
+            COMMIT, (*ledger.keys[shard], self._lease, self._state, *self._written, *surplus),
+            self._token, self._read_token, round(time.time() * 1000),
+            zlib.crc32(self.source.encode()) % SOURCES,
+            self._lasting_bytes, 1 if self._had_runs else ROOM_FOR_NEW_RUNS,
+            len(self._written), *ledger.limits, *self._commands,
+        )  # fmt: skip
+        if outcome == b"conflict":
             raise Conflict
+        if outcome == b"full":
+            raise NoRoom("There is no room for more questionnaires. Raise `retention.megabytes`.")
+        ledger.surplus[shard] = [key.decode() for key in outcome]
         self._leased = False
 
     async def _acquire(self, delivery: str | None) -> None:
@@ -134,6 +189,7 @@ class Held:
         if got[0]:
             self._read_token, self.is_new = got[0][:TOKEN_BYTES], False
             self.state = read(got[0][TOKEN_BYTES:], _conversation)
+            self._had_runs = bool(self.state.runs)
 
     def _keep_lease(self) -> None:
         async def renew() -> None:
@@ -147,7 +203,14 @@ class Held:
         with suppress(StoreDown):  # The lease then runs out by itself.
             await self._database.run(LEASE, [self._lease], self._token, seconds * 1000)
 
+    def _keep(self, pool: Pool, key: str, value: bytes, keep_for: int, size: int = 0) -> None:
+        size = size or footprint(value)
+        if pool == "questionnaires":
+            self._lasting_bytes += size
+        self._write("keep", key, value, keep_for, POOLS.index(pool) + 1, size)
+
     def _write(self, command: str, key: str, *arguments: Argument) -> None:
+        """A command of Redis or, in small letters, of `commit.lua`."""
         self._written.append(key)
         self._commands += (command, len(arguments), *arguments)
 
@@ -159,16 +222,22 @@ class Held:
 
 
 class Conversations:
-    def __init__(self, database: Database, keys: Keys, retention: Retention) -> None:
+    def __init__(
+        self, database: Database, keys: Keys, retention: Retention, ledger: Ledger, tallies: Tallies
+    ) -> None:
         self._database, self._keys, self._retention = database, keys, retention
+        self._ledger, self._tallies = ledger, tallies
 
     @asynccontextmanager
     async def hold(self, address: Address, delivery: str | None = None) -> AsyncIterator[Held]:
         """Wait for the conversation's turn. Leaving without a commit changes nothing."""
-        held = Held(self._database, self._keys, self._retention, address)
+        held = Held(self._database, self._keys, self._retention, self._ledger, address)
         try:
             await held._acquire(delivery)
             yield held
+        except NoRoom:
+            self._tallies.add("no_room")
+            raise
         except StoreDown:
             held._leased = False  # Waiting on Redis again would only delay the apology.
             raise
@@ -183,4 +252,5 @@ class Conversations:
         found = await self._database.keys(self._keys.conversation(everywhere, "*"))
         if found:  # All at once, or a turn in between could write back what it had read.
             await self._database.call("DEL", *found)
+        await self._ledger.erase(person)
         return len(found)

@@ -7,9 +7,11 @@ from msgspec import msgpack
 
 from askfew.store.connection import Database, Script
 from askfew.store.keys import SHARDS, Address, Keys, shard_of
+from askfew.store.ledger import Ledger
+from askfew.store.receivers import Receivers
 from askfew.store.records import Delivery, read
 
-SWEEP = Script("sweep")
+SWEEP, COUNT_OWED = Script("sweep"), Script("count_owed")
 CLAIM_SECONDS = 20
 BATCH = 25
 
@@ -21,8 +23,11 @@ class Reminder:
 
 
 class Reminders:
-    def __init__(self, database: Database, keys: Keys) -> None:
-        self._database, self._keys = database, keys
+    def __init__(
+        self, database: Database, keys: Keys, ledger: Ledger, receivers: Receivers
+    ) -> None:
+        self._database, self._keys, self._ledger = database, keys, ledger
+        self.receivers = receivers
 
     async def sweep(self, now: float) -> AsyncIterator[tuple[list[int], list[Reminder]]]:
         """The shards whose outbox has events, and the due reminders, claimed for a while."""
@@ -32,6 +37,11 @@ class Reminders:
             if events or due:
                 reminders = [Reminder(*self._keys.locate(key.decode())) for key in due]
                 yield [shard] if events else [], reminders
+
+    async def owed(self) -> int:
+        """How many webhooks wait to be delivered."""
+        keys = [self._keys.shard(shard, "reminders") for shard in range(SHARDS)]
+        return sum([await self._database.run(COUNT_OWED, [key]) for key in keys])
 
     async def delivery(self, reminder: Reminder) -> Delivery | None:
         stored = await self._database.call("GET", self._key(reminder))
@@ -43,6 +53,7 @@ class Reminders:
     async def finish(self, reminder: Reminder) -> None:
         await self._database.call("DEL", self._key(reminder))
         await self._database.call("ZREM", self._due(reminder), self._key(reminder))
+        await self._ledger.release(reminder.address.shard, [self._key(reminder)])
 
     async def erase(self, person: str) -> None:
         key = self._keys.shard(shard_of(person), "reminders")

@@ -21,6 +21,8 @@ class Retention(Section):
     run_days: Days = 365
     query_days: Days | None = None
     """The router's memory of queries. By default they stay until newer ones push them out."""
+    megabytes: int = Field(1000, ge=10)
+    """The most memory that all of this takes in Redis, however many people write."""
 
 
 def milliseconds(days: float) -> int:

@@ -5,6 +5,7 @@ import os
 import secrets
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
@@ -14,7 +15,9 @@ from askfew.store.connection import Database, Script, StoreDown, connect
 from askfew.store.conversations import Conversations
 from askfew.store.embedded import EmbeddedRedis
 from askfew.store.keys import Keys
+from askfew.store.ledger import Ledger
 from askfew.store.models import Models
+from askfew.store.receivers import Receivers
 from askfew.store.reminders import Reminders
 from askfew.store.retention import DAY, Retention
 from askfew.store.signing import Signer
@@ -25,19 +28,29 @@ FORMAT = 1
 JOIN = Script("join")
 
 
+@dataclass(frozen=True, slots=True)
+class Backlog:
+    webhooks: int
+    """How many are owed."""
+    fill: float
+    """The share of their room that questionnaires take, in the fullest shard."""
+
+
 class Store:
     def __init__(
         self, database: Database, keys: Keys, retention: Retention, embedded: EmbeddedRedis | None
     ) -> None:
         self.database, self.keys, self.embedded = database, keys, embedded
         self.signer = Signer(secrets.token_bytes(32))
-        self.conversations = Conversations(database, keys, retention)
-        self.reminders = Reminders(database, keys)
-        self.stream = Stream(database, keys)
+        self.tallies = Tallies(database, keys)
+        self.ledger = ledger = Ledger(database, keys, retention)
+        self.conversations = Conversations(database, keys, retention, ledger, self.tallies)
+        self.stream = Stream(database, keys, ledger)
         self.snapshots = Snapshots(database, keys)
         self.models = Models(database, keys, retention)
-        self.archive = Archive(database, keys, retention)
-        self.tallies = Tallies(database, keys)
+        self.archive = Archive(database, keys, retention, ledger)
+        receivers = Receivers(database, keys, retention, self.models)
+        self.reminders = Reminders(database, keys, ledger, receivers)
 
     @classmethod
     @asynccontextmanager
@@ -71,8 +84,12 @@ class Store:
     async def expire(self, now: float) -> None:
         """Delete what is past its retention: once a day from a private server's files too."""
         await self.archive.expire(now)
+        await self.ledger.expire(now)
         if self.embedded and self.embedded.rewritten_at < now - DAY:
             await self.database.rewrite_files()
+
+    async def backlog(self) -> Backlog:
+        return Backlog(await self.reminders.owed(), await self.ledger.questionnaires_fill())
 
     async def claim(self, chore: str, seconds: int) -> bool:
         """Become the one replica that does a chore in the coming seconds."""

@@ -7,12 +7,15 @@ from msgspec import msgpack
 
 from askfew.store.connection import Database, Script
 from askfew.store.events import Event
-from askfew.store.keys import Keys
+from askfew.store.keys import SHARDS, Keys
+from askfew.store.ledger import EVENT_BYTES, Ledger
 from askfew.store.records import read
 
 APPEND, CLEAR, READ = Script("append"), Script("clear_outbox"), Script("read_stream")
 APPEND_ONE, SAVE, REPLACE = Script("append_one"), Script("save_snapshot"), Script("replace_field")
 BATCH = 200
+SHORTEST_STREAM = 1200
+"""Enough events for a snapshot to fall due."""
 LATEST_KEPT, DAYS_KEPT = 3, 7
 
 _event = msgpack.Decoder(Event)
@@ -43,20 +46,26 @@ class Gap(Exception):
 
 
 class Stream:
-    def __init__(self, database: Database, keys: Keys) -> None:
+    def __init__(self, database: Database, keys: Keys, ledger: Ledger) -> None:
         self._database, self._keys = database, keys
+        self._most = max(SHORTEST_STREAM, SHARDS * ledger.room["events"] // EVENT_BYTES)
         self._stream = keys.router("events")
 
     async def append(self, event: Event) -> None:
         """Append an event that does no harm if it arrives twice. Feedback comes by `relay`."""
         await self._database.run(APPEND_ONE, [self._stream], msgpack.encode(event))
 
-    async def relay(self, shard: int) -> None:
-        """Move a shard's outbox to the stream. Each event arrives once, whoever else relays."""
-        outbox, keys = self._keys.shard(shard, "outbox"), [self._stream, self._keys.router("marks")]
+    async def relay(self, shard: int, *, urgent: bool = False) -> None:
+        """Move a shard's outbox to the stream. Each event arrives once, whoever else relays.
+
+        Unless it is `urgent`, the outbox waits while the stream is full.
+        """
+        outbox, most = self._keys.shard(shard, "outbox"), "inf" if urgent else self._most
+        keys = [self._stream, *map(self._keys.router, ("marks", "newest", "trimmed"))]
         while entries := await self._database.call("XRANGE", outbox, "-", "+", "COUNT", BATCH):
             pairs = [part for id, fields in entries for part in (id, fields[b"record"])]
-            await self._database.run(APPEND, keys, shard, *pairs)
+            if not await self._database.run(APPEND, keys, shard, most, *pairs):
+                break
             await self._database.run(CLEAR, [outbox], *pairs[::2])
             if len(entries) < BATCH:
                 break

@@ -1,20 +1,155 @@
 -- Apply a turn's writes once, unless another turn was committed since this one read the state.
 -- The state starts with the token of the turn that wrote it.
--- KEYS: the lease, the state, then the key of each write.
--- ARGV: this turn's token, the token that it read, then for each write its command,
--- its number of arguments and those arguments.
-local last = redis.call('GETRANGE', KEYS[2], 0, #ARGV[1] - 1)
+-- KEYS: the ledgers, the lease, the state, the key of each write, then keys that may be dropped.
+-- ARGV: this turn's token, the token that it read, now, its source, the size of its writes among
+-- the questionnaires, the share of their room that it may fill, the number of writes, each pool's
+-- room and lifetime, then for each write its command, its number of arguments and those arguments.
+-- Returns 'conflict', 'full', or the keys that the next commit should drop.
+local SOURCE_WEIGHT, HEAVY_SHARE, WEEK, MOST_DROPPED = 3, 0.25, 604800000, 200
+local lease, state, first_write = KEYS[LEDGER_KEYS + 1], KEYS[LEDGER_KEYS + 2], LEDGER_KEYS + 3
+local now, source, writes = tonumber(ARGV[3]), '#' .. ARGV[4], tonumber(ARGV[7])
+local questionnaires = pools[QUESTIONNAIRES]
+for number, pool in ipairs(pools) do
+  pool.room, pool.lifetime = tonumber(ARGV[6 + 2 * number]), tonumber(ARGV[7 + 2 * number])
+end
+
+-- Add to what the source has lately stored in a pool, and return the sum.
+local function charge(pool, size)
+  return redis.call('BITFIELD', pool.sources, 'OVERFLOW', 'SAT', 'INCRBY', 'u32', source, size)[1]
+end
+
+-- What a source has added weighs more against itself, so it always leaves room for others.
+local function fits()
+  local growth = tonumber(ARGV[5]) - size_of(questionnaires, state)
+  if growth <= 0 then
+    return true
+  end
+  local own = redis.call('BITFIELD', questionnaires.sources, 'GET', 'u32', source)[1]
+  local weighed = size_of(questionnaires, 'total') + growth + SOURCE_WEIGHT * own
+  return weighed <= questionnaires.room * tonumber(ARGV[6])
+end
+
+local function drop_surplus()
+  local allowed = {}
+  for at = first_write + writes, #KEYS do
+    allowed[KEYS[at]] = true
+  end
+  for number = CONVERSATIONS, next(allowed) and #pools or 0 do
+    local pool = pools[number]
+    while size_of(pool, 'total') > pool.room do
+      local key = redis.call('ZRANGE', pool.order, 0, 0)[1]
+      if not allowed[key] then
+        break
+      end
+      allowed[key] = nil
+      redis.call('DEL', key)
+      resize(pool, key, 0)
+    end
+  end
+end
+
+local function list_surplus(pool, surplus)
+  local over, rank = size_of(pool, 'total') - pool.room, 0
+  while over > 0 and rank < MOST_DROPPED do
+    local key = redis.call('ZRANGE', pool.order, rank, rank)[1]
+    if not key then
+      break
+    end
+    table.insert(surplus, key)
+    over, rank = over - size_of(pool, key), rank + 1
+  end
+end
+
+local commands = {}
+
+-- Set a key of a pool. Keys go in order of expiry, but those of a heavy source go first.
+function commands.keep(key, value, lifetime, number, size)
+  number = tonumber(number)
+  local pool = pools[number]
+  if key == state then
+    local other = pools[QUESTIONNAIRES + CONVERSATIONS - number]
+    local growth = resize(other, key, 0)
+    if growth < 0 then
+      charge(other, growth)
+      other.written = true
+    end
+  end
+  redis.call('SET', key, value, 'PX', lifetime)
+  local heavy = charge(pool, resize(pool, key, tonumber(size))) > HEAVY_SHARE * pool.room
+  redis.call('ZADD', pool.order, heavy and now or now + lifetime, key)
+  pool.written = true
+end
+
+function commands.archive(key, id, run, size)
+  redis.call('HSET', key, id, run)
+  charge(questionnaires, resize(questionnaires, 'runs', size_of(questionnaires, 'runs') + size))
+  questionnaires.written = true
+end
+
+-- Each entry of a stream holds the sum of the sizes up to itself, so the two ends tell the stream's
+-- size, whatever else has trimmed it. Returns the sum and the id at one end.
+local function sum_at(key, command, from, to)
+  local entry = redis.call(command, key, from, to, 'COUNT', 1)[1]
+  return entry and tonumber(entry[2][4]) or 0, entry and entry[1]
+end
+
+-- Append to a stream, and drop its oldest entries past its room.
+function commands.log(key, record, size, room, most_entries)
+  local sum = sum_at(key, 'XREVRANGE', '+', '-') + size
+  redis.call('XADD', key, 'MAXLEN', '~', most_entries, '*', 'record', record, 'sum', sum)
+  while sum > tonumber(room) do
+    local oldest_sum, oldest = sum_at(key, 'XRANGE', '-', '+')
+    if sum - oldest_sum <= tonumber(room) then
+      break
+    end
+    redis.call('XDEL', key, oldest)
+  end
+end
+
+-- Append to a stream, unless it is full.
+function commands.enqueue(key, record, size, room)
+  local sum = sum_at(key, 'XREVRANGE', '+', '-')
+  if sum - sum_at(key, 'XRANGE', '-', '+') < tonumber(room) then
+    redis.call('XADD', key, '*', 'record', record, 'sum', sum + size)
+  end
+end
+
+function commands.remind(key, at, reminder, most)
+  if redis.call('ZCARD', key) < tonumber(most) then
+    redis.call('ZADD', key, at, reminder)
+  end
+end
+
+local surplus, last = {}, redis.call('GETRANGE', state, 0, #ARGV[1] - 1)
 if last == ARGV[2] then
-  local at = 3
-  for key = 3, #KEYS do
-    local count = tonumber(ARGV[at + 1])
-    redis.call(ARGV[at], KEYS[key], unpack(ARGV, at + 2, at + 1 + count))
+  if not fits() then
+    return 'full'
+  end
+  drop_surplus()
+  local at = 8 + 2 * #pools
+  for key = first_write, first_write + writes - 1 do
+    local command, count = ARGV[at], tonumber(ARGV[at + 1])
+    if commands[command] then
+      commands[command](KEYS[key], unpack(ARGV, at + 2, at + 1 + count))
+    else
+      redis.call(command, KEYS[key], unpack(ARGV, at + 2, at + 1 + count))
+    end
     at = at + 2 + count
   end
+  for _, pool in ipairs(pools) do
+    if pool.written then
+      redis.call('PEXPIRE', pool.order, pool.lifetime)
+      redis.call('PEXPIRE', pool.sizes, pool.lifetime)
+      redis.call('PEXPIRE', pool.sources, math.min(pool.lifetime, WEEK), 'NX')
+      if pool ~= questionnaires then
+        list_surplus(pool, surplus)
+      end
+    end
+  end
 elseif last ~= ARGV[1] then
-  return 0
+  return 'conflict'
 end
-if redis.call('GET', KEYS[1]) == ARGV[1] then
-  redis.call('DEL', KEYS[1])
+if redis.call('GET', lease) == ARGV[1] then
+  redis.call('DEL', lease)
 end
-return 1
+return surplus

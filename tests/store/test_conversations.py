@@ -127,6 +127,7 @@ async def test_all_that_is_kept_of_a_person_expires(open_store):
     days = {
         key.split(":")[5 if ":person:" in key else 2]: await store.database.call("TTL", key) / DAY
         for key in await store.database.keys(store.keys.shard(ADA.shard, "*"))
+        if ":ledger:" not in key
     }
     del days["reminders"]  # Each one is removed when it has been dealt with.
     wanted = {"state": 1, "reply": 1 / 24, "PendingDecision": 2, "decisions": 3, "doubts": 3}

@@ -15,7 +15,11 @@ from askfew.store.store import FORMAT
 from askfew.store.stream import START
 
 FIXTURES = Path(__file__).with_name("fixtures")
-RECORDS = json.loads((FIXTURES / "records-1.json").read_text())
+RECORDS = {
+    tag: stored
+    for path in sorted(FIXTURES.glob("records-*.json"))
+    for tag, stored in json.loads(path.read_text()).items()
+}
 KINDS = {kind.__struct_config__.tag: kind for kind in records.Record.__subclasses__()}
 ADA = Address("00ada", "home")
 
