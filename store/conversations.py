@@ -50,8 +50,12 @@ TOKEN_BYTES = 12
 DOUBTS_PER_SHARD = 100
 RUN_BYTES = 3000
 """Set aside when a run starts, so that its answers and its result seldom need more."""
-ROOM_FOR_NEW_RUNS = 0.8
-"""The rest of the questionnaires' room is for runs that are under way."""
+ROOM_TO_START, ROOM_TO_ANSWER = 0.3, 0.8
+"""How full the questionnaires' room may be for a run to start in it, and for a first answer.
+
+Past the first, a run with nothing to lose waits among the other conversations. The room past the
+second is for runs that are under way.
+"""
 
 Kept = TypeVar("Kept", PendingDecision, Menu)
 _conversation = msgpack.Decoder(Conversation)
@@ -79,7 +83,7 @@ class Held:
         self.has_events = False
         self.earlier_reply: bytes | None = None
         self._database, self._keys, self._retention = database, keys, retention
-        self._ledger, self._had_runs, self._lasting_bytes = ledger, False, 0
+        self._ledger, self._had_answers, self._lasting_bytes = ledger, False, 0
         self._token, self._read_token = os.urandom(TOKEN_BYTES), b""
         self._lease, self._state = self._key("lease"), self._key("state")
         self._leased = False
@@ -154,6 +158,8 @@ class Held:
         for key, record in self._records.items():
             keep_for = milliseconds(self._retention.rating_days)
             self._keep("pending", key, msgpack.encode(record), keep_for)
+        may_wait = not (self._lasting_bytes or self._has_answers())
+        room = ROOM_TO_START if may_wait else 1 if self._had_answers else ROOM_TO_ANSWER
         state = self._token + msgpack.encode(self.state)
         keep_for = milliseconds(self._retention.conversation_days)
         if self.state.runs:
@@ -167,7 +173,7 @@ class Held:
             COMMIT, (*ledger.keys[shard], self._lease, self._state, *self._written, *surplus),
             self._token, self._read_token, round(time.time() * 1000),
             zlib.crc32(self.source.encode()) % SOURCES,
-            self._lasting_bytes, 1 if self._had_runs else ROOM_FOR_NEW_RUNS,
+            self._lasting_bytes, room, int(may_wait),
             len(self._written), *ledger.limits, *self._commands,
         )  # fmt: skip
         if outcome == b"conflict":
@@ -189,7 +195,10 @@ class Held:
         if got[0]:
             self._read_token, self.is_new = got[0][:TOKEN_BYTES], False
             self.state = read(got[0][TOKEN_BYTES:], _conversation)
-            self._had_runs = bool(self.state.runs)
+            self._had_answers = self._has_answers()
+
+    def _has_answers(self) -> bool:
+        return any(run.answers for run in self.state.runs.values())
 
     def _keep_lease(self) -> None:
         async def renew() -> None:

@@ -2,15 +2,16 @@
 -- The state starts with the token of the turn that wrote it.
 -- KEYS: the ledgers, the lease, the state, the key of each write, then keys that may be dropped.
 -- ARGV: this turn's token, the token that it read, now, its source, the size of its writes among
--- the questionnaires, the share of their room that it may fill, the number of writes, each pool's
--- room and lifetime, then for each write its command, its number of arguments and those arguments.
+-- the questionnaires, the share of their room that it may fill, 1 if its state may otherwise go
+-- among the conversations, the number of writes, each pool's room and lifetime, then for each
+-- write its command, its number of arguments and those arguments.
 -- Returns 'conflict', 'full', or the keys that the next commit should drop.
 local SOURCE_WEIGHT, HEAVY_SHARE, WEEK, MOST_DROPPED = 3, 0.25, 604800000, 200
 local lease, state, first_write = KEYS[LEDGER_KEYS + 1], KEYS[LEDGER_KEYS + 2], LEDGER_KEYS + 3
-local now, source, writes = tonumber(ARGV[3]), '#' .. ARGV[4], tonumber(ARGV[7])
+local now, source, writes = tonumber(ARGV[3]), '#' .. ARGV[4], tonumber(ARGV[8])
 local questionnaires = pools[QUESTIONNAIRES]
 for number, pool in ipairs(pools) do
-  pool.room, pool.lifetime = tonumber(ARGV[6 + 2 * number]), tonumber(ARGV[7 + 2 * number])
+  pool.room, pool.lifetime = tonumber(ARGV[7 + 2 * number]), tonumber(ARGV[8 + 2 * number])
 end
 
 -- Add to what the source has lately stored in a pool, and return the sum.
@@ -60,11 +61,11 @@ local function list_surplus(pool, surplus)
   end
 end
 
-local commands = {}
+local commands, has_room = {}, fits()
 
 -- Set a key of a pool. Keys go in order of expiry, but those of a heavy source go first.
 function commands.keep(key, value, lifetime, number, size)
-  number = tonumber(number)
+  number = key == state and not has_room and CONVERSATIONS or tonumber(number)
   local pool = pools[number]
   if key == state then
     local other = pools[QUESTIONNAIRES + CONVERSATIONS - number]
@@ -122,11 +123,11 @@ end
 
 local surplus, last = {}, redis.call('GETRANGE', state, 0, #ARGV[1] - 1)
 if last == ARGV[2] then
-  if not fits() then
+  if not has_room and ARGV[7] == '0' then
     return 'full'
   end
   drop_surplus()
-  local at = 8 + 2 * #pools
+  local at = 9 + 2 * #pools
   for key = first_write, first_write + writes - 1 do
     local command, count = ARGV[at], tonumber(ARGV[at + 1])
     if commands[command] then

@@ -7,6 +7,7 @@ import aiohttp
 from prometheus_client.parser import text_string_to_metric_families
 
 import askfew.assistant
+import askfew.store
 from askfew.app.scrape import COUNTERS, HISTOGRAMS
 from tests.support.assistants import Person
 from tests.support.console import finish, rate
@@ -53,7 +54,8 @@ async def test_nothing_that_people_send_makes_a_series(server):
 
 
 def test_every_tally_has_a_metric():
-    source = "".join(path.read_text() for path in Path(askfew.assistant.__path__[0]).glob("*.py"))
+    folders = (Path(package.__path__[0]) for package in (askfew.assistant, askfew.store))
+    source = "".join(path.read_text() for folder in folders for path in folder.glob("*.py"))
     assert {*re.findall(r'tallies\.(?:add|time)\(\s*"(\w+)"', source)} == {*COUNTERS, *HISTOGRAMS}
 
 

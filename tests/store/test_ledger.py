@@ -14,7 +14,15 @@ from askfew.store.conversations import NoRoom
 from askfew.store.events import Expired, Labelled
 from askfew.store.keys import SHARDS, Address
 from askfew.store.ledger import POOLS
-from askfew.store.records import Delivery, Doubt, FinishedRun, LoggedDecision, PendingDecision, Run
+from askfew.store.records import (
+    Answered,
+    Delivery,
+    Doubt,
+    FinishedRun,
+    LoggedDecision,
+    PendingDecision,
+    Run,
+)
 from askfew.store.retention import DAY, Retention
 from askfew.store.store import Store
 from askfew.store.stream import START
@@ -48,10 +56,11 @@ async def ask(store, address, size=16_000, source=None):
     return id
 
 
-async def start(store, address, source=None):
+async def start(store, address, source=None, answers=1):
     async with store.conversations.hold(address) as held:
         held.source = source or held.source
-        held.state.runs["triage"] = Run("00" + secrets.token_hex(7), "triage", "1")
+        given = [Answered("age", 8)] * answers
+        held.state.runs["triage"] = Run("00" + secrets.token_hex(7), "triage", "1", given)
         await held.commit()
 
 
@@ -120,6 +129,15 @@ async def test_one_network_leaves_room_for_the_questionnaires_of_others(store):
     for _ in range(10):
         await start(store, stranger())
     assert store.tallies.totals["no_room",] == 1
+
+
+async def test_runs_that_are_only_started_lock_nobody_out(store):
+    await start(store, ADA, answers=0)
+    for _ in range(100):
+        await start(store, stranger(), answers=0)
+    await start(store, BOB, answers=0)
+    for address in (BOB, ADA):
+        assert await store.archive.run(await finish(store, address))
 
 
 async def test_room_comes_back_when_runs_expire_are_delivered_or_are_erased(store):
