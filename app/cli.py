@@ -1,11 +1,29 @@
 """The `askfew` command."""
 
 import sys
+from collections import Counter
+from typing import Any
 
 import typer
+from typer.core import TyperCommand, TyperOption
 
 from askfew.app.commands import init, operate, records, serve, simulate, train
 from askfew.inputs.errors import UserError
+
+
+class StrictCommand(TyperCommand):
+    """Refuses a second value for an option that takes one. The parser would drop the first."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        _, _, given = self.make_parser(ctx).parse_args(list(args))
+        for option, count in Counter(given).items():
+            single = isinstance(option, TyperOption) and not (option.multiple or option.is_flag)
+            if single and count > 1:
+                raise UserError(
+                    f"{option.opts[0]} takes one value, but is given {count} times. Keep one."
+                )
+        return super().parse_args(ctx, args)
+
 
 cli = typer.Typer(
     help="Chatbots that ask less and learn more.",
@@ -15,19 +33,22 @@ cli = typer.Typer(
     pretty_exceptions_enable=False,
 )
 
-cli.command()(serve.demo)
-cli.command()(init.init)
-cli.command()(train.train)
-cli.command()(train.predict)
-cli.command()(operate.check)
-cli.command()(serve.serve)
-cli.command()(serve.chat)
-cli.command()(simulate.simulate)
-cli.command()(operate.retrain)
-cli.command()(records.evaluate)
-cli.command()(records.export)
-cli.command()(operate.rollback)
-cli.command()(operate.forget)
+for command in (
+    serve.demo,
+    init.init,
+    train.train,
+    train.predict,
+    operate.check,
+    serve.serve,
+    serve.chat,
+    simulate.simulate,
+    operate.retrain,
+    records.evaluate,
+    records.export,
+    operate.rollback,
+    operate.forget,
+):
+    cli.command(cls=StrictCommand)(command)
 
 
 def main() -> None:

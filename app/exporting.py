@@ -3,9 +3,10 @@
 import csv
 import io
 import os
+import re
 import stat
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import UTC, datetime
 from operator import itemgetter
 from pathlib import Path
@@ -16,6 +17,7 @@ from msgspec import json
 from askfew.assistant.config.settings import Settings
 from askfew.assistant.opening import open_store
 from askfew.inputs.errors import UserError
+from askfew.inputs.overwriting import not_ours, start_of
 from askfew.policies.routing.decision import Decision
 from askfew.store.archive import Judged
 from askfew.store.records import FinishedRun
@@ -73,6 +75,32 @@ async def decision_lines(settings: Settings, as_csv: bool, since: float) -> list
         ]
     header = [_csv_line(DECISION_COLUMNS)] if as_csv else []
     return header + [line for _, line in sorted(timed)]
+
+
+def check_target(out: Path, what: str, lines: Sequence[bytes]) -> None:
+    """Refuse to replace anything but an export of the same records, with nothing filled in."""
+    if not (start := start_of(out)):
+        return
+    columns = RUN_COLUMNS if what == "runs" else DECISION_COLUMNS
+    as_csv = start.startswith(",".join(columns).encode())
+    as_json = re.match(
+        rb'\{"%s":"[^"]*","%s":"[^"]*","%s":' % (*map(str.encode, columns[:3]),), start
+    )
+    if not (as_csv or as_json):
+        raise not_ours(out, f"export {what}")
+    if as_csv and what == "runs":
+        with out.open("rb") as file:
+            old, new = _outcomes(file), _outcomes(lines)
+        if any(outcome and new.get(run) == "" for run, outcome in old.items()):
+            raise UserError(
+                f"{out} has outcomes filled in that are not recorded yet, and would be lost. "
+                "Record them with `askfew retrain --outcomes`, or choose another --out."
+            )
+
+
+def _outcomes(lines: Iterable[bytes]) -> dict[str | None, str | None]:
+    rows = csv.DictReader(line.decode(errors="replace") for line in lines)
+    return {row.get("run"): row.get("outcome") for row in rows}
 
 
 def write(lines: Iterable[bytes], out: Path | None) -> None:

@@ -9,6 +9,8 @@ from askfew.assistant.opening import open_store
 from askfew.inputs.errors import UserError
 from askfew.policies.questionnaire.records import Record
 from askfew.store.archive import Archive
+from askfew.surveys.idle_keys import IdleKey
+from askfew.surveys.questionnaire import Questionnaire
 from askfew.surveys.retraining import read_outcomes, retrain_folder
 from askfew.surveys.summary import counted
 
@@ -27,16 +29,25 @@ async def retrain_questionnaire(
         raise UserError(f"Name one of the config's questionnaires: {', '.join(names) or 'none'}.")
     entry = settings.questionnaires[name]
     async with open_store(settings) as store:
-        shelf = Shelf(name, entry, store.models)
-        await shelf.refresh()
-        if outcomes:
-            say(await _record(store.archive, name, read_outcomes(outcomes, shelf.current)))
-        records = await _records(store.archive, name)
-        verdict = retrain_folder(entry.path, records, data, seed, live=shelf.current)
-        say(verdict.sentence)
-        if verdict.promoted:
+
+        async def live() -> Questionnaire:
+            shelf = Shelf(name, entry, store.models)
             await shelf.refresh()
-            say(f"New runs of {name} use version {shelf.current.version}.")
+            return shelf.current
+
+        try:
+            current, unapplied = await live(), None
+        except IdleKey as error:  # A changed rule, which the new model will follow.
+            current, unapplied = Questionnaire.load(entry.path, retraining=True), error
+        if outcomes:
+            say(await _record(store.archive, name, read_outcomes(outcomes, current)))
+        records = await _records(store.archive, name)
+        verdict = retrain_folder(entry.path, records, data, seed, live=current)
+        say("\n".join([*verdict.notes, verdict.sentence]))
+        if verdict.promoted:
+            say(f"New runs of {name} use version {(await live()).version}.")
+        elif unapplied:
+            raise unapplied
 
 
 async def _record(archive: Archive, name: str, truths: Mapping[str, str | float]) -> str:
@@ -52,15 +63,15 @@ async def _record(archive: Archive, name: str, truths: Mapping[str, str | float]
 
 
 async def _records(archive: Archive, name: str) -> list[Record]:
-    """The runs whose true outcome is known, in an order that does not depend on Redis."""
-    records = [
+    """The runs whose true outcome is known, oldest first."""
+    runs = [run async for run in archive.runs() if run.questionnaire == name and not run.simulated]
+    return [
         Record(
             {answer.question: answer.value for answer in run.answers},
             [answer.chance for answer in run.answers],
             run.truth,
             run.id,
         )
-        async for run in archive.runs()
-        if run.questionnaire == name and run.truth is not None and not run.simulated
+        for run in sorted(runs, key=lambda run: (run.at, run.id))
+        if run.truth is not None
     ]
-    return sorted(records, key=lambda record: record.run)

@@ -14,6 +14,7 @@ from jinja2 import Environment, StrictUndefined
 from askfew.assistant.config.settings import RouterSettings, Settings
 from askfew.assistant.opening import routes
 from askfew.inputs.errors import UserError
+from askfew.inputs.overwriting import not_ours, start_of
 from askfew.policies.routing.encoders import Encoder, load_encoder
 from askfew.policies.routing.learner import Array, Skills
 from askfew.policies.routing.router import Router
@@ -34,6 +35,7 @@ from askfew.surveys.tables.source import Format
 MAX_QUERIES = 100_000
 CONCURRENT_BIDS = 4
 NO_SKILL = "(none)"
+_PAGE_MARK = b"""'unsafe-inline'">\n<title>Routing simulation</title>"""
 
 
 @dataclass(frozen=True)
@@ -127,12 +129,14 @@ def compare(trial: Trial, settings: RouterSettings, audience: Audience, seed: in
     return Outcome(errors, confusions.most_common(10), setting, notes)
 
 
-def check_target(out: Path, queries: Path) -> None:
+def check_target(out: Path) -> None:
     """Refuse, before any work, a page that cannot or should not be written."""
-    if out.resolve() == queries.resolve() or out.suffix.lower() not in (".html", ".htm"):
+    if out.suffix.lower() not in (".html", ".htm"):
         raise UserError(f"--out is {out}. Name a new file that ends in .html.")
     if not out.parent.is_dir():
         raise UserError(f"The folder {out.parent} does not exist. Create it, or change --out.")
+    if (start := start_of(out)) and _PAGE_MARK not in start:
+        raise not_ours(out, "simulate")
 
 
 def write_page(outcome: Outcome, out: Path) -> None:
@@ -160,11 +164,11 @@ def write_page(outcome: Outcome, out: Path) -> None:
 
 def _labels(sheet: Sheet, skills: Collection[str]) -> list[tuple[str, frozenset[str]]]:
     """Return each query with the skills that are right for it."""
-    path, rows = sheet.source.path, np.arange(len(sheet))
+    path = sheet.source.path
     if not 0 < len(sheet) <= MAX_QUERIES:
         raise UserError(f"{path} has {len(sheet):,} queries. Give from 1 to {MAX_QUERIES:,}.")
-    columns = [sheet.require_one(name).cells for name in ("text", "skill")]
-    texts, cells = (column.texts_at(column.codes[rows].astype(int)) for column in columns)
+    fields = [sheet.require_one(name) for name in ("text", "skill")]
+    texts, cells = (field.cells.each_row(field.labelled_texts) for field in fields)
     names = {fold(name): name for name in skills} | {name: name for name in skills}
     labels = []
     for row, (text, cell) in enumerate(zip(texts, cells, strict=True)):

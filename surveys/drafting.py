@@ -16,6 +16,8 @@ from askfew.surveys.questionnaire import WORDING_FILE
 from askfew.surveys.spelling import quoted
 from askfew.surveys.tables.branching import with_conditions
 from askfew.surveys.tables.kinds import Found, find_questions
+from askfew.surveys.tables.redcap import without_missing_data_codes
+from askfew.surveys.tables.responses import real_responses
 from askfew.surveys.tables.sheet import Field, Sheet
 from askfew.surveys.tables.target import describe_target, present, read_target
 from askfew.surveys.tables.values import by_key, fields_of, match, read_values
@@ -36,6 +38,8 @@ class Draft:
 
 
 def draft(sheet: Sheet, target: str, budget: int, folder: Folder, given: Instructions) -> Draft:
+    sheet = without_missing_data_codes(real_responses(sheet))
+    given.check(sheet, sheet.require_one(target))
     notes = list(sheet.notes)
     outcome, chosen = _outcome(sheet, sheet.require_one(target), folder, given)
     cells = read_target(sheet.require_one(target), outcome, tuple(outcome.classes))

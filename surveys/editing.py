@@ -14,8 +14,8 @@ Tree = dict[str, Any]
 
 PREAMBLE = """\
 # Edit freely: training again keeps your changes and comments.
-# Wording is used at once: title, intro, text, labels (right of the colon), unit, hint, low, high.
-# Rules need `askfew train` again: kind, ordered, cost, ask_if, known, always, groups, ignore, stop.
+# Used at once: title, intro, text, labels (right of the colon), unit, hint, low, high, stop, and a
+# lower budget. Any other change needs `askfew train` again, and is refused until then.
 # Leave the keys (left of the colon) as they are: they tie the wording to the table.
 
 """

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Self
 
 from askfew.inputs.errors import UserError
+from askfew.inputs.overwriting import not_ours, start_of
 from askfew.inputs.text import decode, read_bytes
 from askfew.inputs.yaml_files import MAX_BYTES, load_yaml
 from askfew.surveys.editing import Tree, merge, rewrite
@@ -36,11 +37,8 @@ class Folder:
                 f"{existing} is not a folder that can be written. Choose another --out."
             )
         report, model, file = path / REPORT_FILE, path / MODEL_FILE, path / WORDING_FILE
-        if report.exists() and REPORT_MARK not in read_bytes(report, 100 * MAX_BYTES):
-            raise UserError(
-                f"{report} was not written by askfew, and would be lost. "
-                "Move it away, or choose another --out."
-            )
+        if report.exists() and REPORT_MARK not in start_of(report):
+            raise not_ours(report, "train")
         draft = ModelFile.read(model).wording if model.exists() else Wording()
         if not file.exists():
             return cls(path, "", Wording(), Wording())
@@ -53,7 +51,7 @@ class Folder:
         return merge(as_tree(self.wording), as_tree(self.draft), as_tree(draft))
 
     def write(self, wording: Wording, model: ModelFile, report: str) -> None:
-        """The wording goes first: it serves the old model too, while a new model needs it."""
+        """The wording goes first, so that a server never pairs the new model with the old one."""
         try:
             self.path.mkdir(parents=True, exist_ok=True)
         except OSError as error:

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import combinations
+from typing import TypeVar
 
 from askfew.inputs.errors import UserError
 from askfew.surveys.editing import Tree
@@ -10,6 +12,21 @@ from askfew.surveys.spelling import quoted
 from askfew.surveys.tables.sheet import Field, Sheet
 from askfew.surveys.tables.values import fields_of
 from askfew.surveys.wording import Kind
+
+T = TypeVar("T")
+
+
+def agreed(settings: Iterable[tuple[str, T]], flag: str) -> dict[str, T]:
+    """Each column's one setting. `flag` is the template of the flag that gives a setting."""
+    found: dict[str, T] = {}
+    for name, value in settings:
+        if found.setdefault(name, value) != value:
+            raise _contradiction(name, flag.format(found[name]), flag.format(value))
+    return found
+
+
+def _contradiction(name: str, first: str, second: str) -> UserError:
+    return UserError(f"{quoted(name)} is given both {first} and {second}. Keep one.")
 
 
 @dataclass(frozen=True)
@@ -27,6 +44,19 @@ class Instructions:
     ignore: Sequence[str] = ()
     kinds: Mapping[str, Kind | None] = field(default_factory=dict)
 
+    def check(self, sheet: Sheet, target: Field) -> None:
+        """Refuse flags that contradict each other, or the target."""
+        kinds = self.kinds.items()
+        agreed(((one.name, k) for name, k in kinds if k for one in sheet.require(name)), "--{}")
+        ignored = {one for name in self.ignore for one in sheet.require(name)}
+        flags = [(name, f"--{kind or 'ask'}") for name, kind in kinds]
+        for name, flag in flags:
+            if ignored.issuperset(sheet.require(name)):
+                raise _contradiction(name, flag, "--ignore")
+        for name, flag in [*flags, *((name, "--ignore") for name in self.ignore)]:
+            if sheet.require(name) == [target] and flag not in ("--number", "--choice"):
+                raise _contradiction(name, "--target", flag)
+
     def kinds_of(self, sheet: Sheet, folder: Folder) -> dict[Field, Kind | None]:
         """The fields that are asked for by flag, or by a question or kind written in the file."""
         kinds: dict[Field, Kind | None] = {}
@@ -35,7 +65,7 @@ class Instructions:
             if drafted is None or drafted.kind != entry.kind:
                 kinds |= dict.fromkeys(fields_of(sheet, name, entry), entry.kind)
         for name, kind in self.kinds.items():
-            kinds |= dict.fromkeys(sheet.require(name), kind)
+            kinds |= {one: kind or kinds.get(one) for one in sheet.require(name)}
         return kinds
 
     def ignored(self, sheet: Sheet, folder: Folder) -> dict[str, list[Field]]:
@@ -65,11 +95,28 @@ class Instructions:
                     )
             return list(dict.fromkeys(names[one] for one in asked))
 
+        known, always = resolve(self.known), resolve(self.always)
+        groups = [resolve(_rejoined(group, sheet)) for group in self.groups]
+        costs = agreed(
+            ((name, cost) for key, cost in self.costs.items() for name in resolve([key])),
+            "--cost {}",
+        )
+        # A column is never asked, asked of everyone, or asked where that is worth its cost.
+        ways = {"--known": known, "--always": always, "--cost": [n for n in costs if costs[n]]}
+        for first, second in combinations(ways, 2):
+            if both := [name for name in ways[first] if name in ways[second]]:
+                raise _contradiction(both[0], first, second)
+        for group in groups:
+            if len(set(group) - set(known)) < 2:
+                raise UserError(
+                    f"The --group with {quoted(group[0])} needs two or more columns that are "
+                    "asked. Join their names with commas, as in --group sysBP,diaBP."
+                )
         rules = {
-            "known": resolve(self.known),
-            "always": resolve(self.always),
-            "groups": [resolve(_rejoined(group, sheet)) for group in self.groups],
-            "costs": {name: cost for key, cost in self.costs.items() for name in resolve([key])},
+            "known": known,
+            "always": always,
+            "groups": groups,
+            "costs": costs,
             "stop": self.stop,
         }
         return {key: value for key, value in rules.items() if value not in ([], None)}

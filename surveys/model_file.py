@@ -27,15 +27,19 @@ class ModelFile:
 
     In a folder the wording is the draft that training wrote, by which later edits to
     questionnaire.yml are told from guesses. In a packed questionnaire it is the wording in use.
+
+    idle: the keys of questionnaire.yml that the model had no use for when it was made, if recorded.
     """
 
     policy: Policy
     wording: Wording
+    idle: tuple[tuple[str, ...], ...] | None = None
 
     def to_bytes(self) -> bytes:
         policy = self.policy.to_bytes()
         wording = self.wording.model_dump_json(exclude_unset=True).encode()
-        manifest = json.dumps({"format": FORMAT, "sha256": _checksum(policy, wording)}).encode()
+        facts = {"format": FORMAT, "sha256": _checksum(policy, wording), "idle": self.idle}
+        manifest = json.dumps(facts).encode()
         parts = {"manifest": manifest, "policy": policy, "wording": wording}
         return safetensors.numpy.save({k: np.frombuffer(v, np.uint8) for k, v in parts.items()})
 
@@ -50,6 +54,7 @@ class ModelFile:
             manifest = json.loads(parts["manifest"])
             newer = manifest["format"] > FORMAT
             intact = newer or manifest["sha256"] == _checksum(parts["policy"], parts["wording"])
+            idle = None if manifest.get("idle") is None else tuple(map(tuple, manifest["idle"]))
         except (SafetensorError, KeyError, TypeError, ValueError):
             raise damaged from None
         if newer:
@@ -57,9 +62,8 @@ class ModelFile:
         if not intact:
             raise damaged
         try:
-            return cls(
-                Policy.from_bytes(parts["policy"]), Wording.model_validate_json(parts["wording"])
-            )
+            wording = Wording.model_validate_json(parts["wording"])
+            return cls(Policy.from_bytes(parts["policy"]), wording, idle)
         except ValueError as error:
             raise UserError(f"{origin}: {error}") from None
 

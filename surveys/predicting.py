@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from askfew.inputs.errors import UserError
 from askfew.policies.questionnaire.policy import Replay
-from askfew.surveys.questionnaire import Questionnaire
+from askfew.surveys.questionnaire import MODEL_FILE, WORDING_FILE, Questionnaire
 from askfew.surveys.spelling import quoted, suggest
 from askfew.surveys.spreadsheet import safe_cell
 from askfew.surveys.tables.sheet import Sheet, read_sheet
@@ -74,6 +74,11 @@ def predict_table(
     confidence: bool = False,
 ) -> Predictions:
     """Each row's prediction and the columns that it was asked, after the columns to `keep`."""
+    if (folder / WORDING_FILE).is_file() and not (folder / MODEL_FILE).exists():
+        raise UserError(
+            f"{folder} has no {MODEL_FILE}, so it has no model to predict with. "
+            "Put the file back if it was moved, or make one with `askfew train`."
+        )
     questionnaire = Questionnaire.load(folder)
     policy = questionnaire.policy
     if not policy.trained:

@@ -3,6 +3,7 @@
 import hashlib
 import math
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -12,10 +13,11 @@ from askfew.inputs.errors import UserError
 from askfew.inputs.yaml_files import line_of, load_yaml
 from askfew.policies.questionnaire.design import Column
 from askfew.policies.questionnaire.policy import Policy
+from askfew.surveys.idle_keys import refuse_idle_keys
 from askfew.surveys.model_file import ModelFile
 from askfew.surveys.question import Option, Question
 from askfew.surveys.spelling import as_question, as_words, quoted
-from askfew.surveys.wording import YES_NO, Kind, QuestionWording, Wording
+from askfew.surveys.wording import YES_NO, QuestionWording, Wording, kind_of
 
 __all__ = ["MODEL_FILE", "REPORT_FILE", "WORDING_FILE", "Option", "Question", "Questionnaire"]
 
@@ -30,8 +32,11 @@ class Questionnaire:
     wording: Wording
 
     @classmethod
-    def load(cls, folder: Path) -> Self:
-        """Open a trained folder, or one that holds only a questionnaire.yml."""
+    def load(cls, folder: Path, *, retraining: bool = False) -> Self:
+        """Open a trained folder, or one that holds only a questionnaire.yml.
+
+        A key that would have no effect is refused, unless the folder is opened for `retraining`.
+        """
         path = folder / WORDING_FILE
         if not path.is_file():
             raise UserError(
@@ -41,7 +46,12 @@ class Questionnaire:
         if not (folder / MODEL_FILE).exists():
             return cls(_untrained(wording, path), wording)
         model = ModelFile.read(folder / MODEL_FILE)
-        return cls(model.policy, _prefer(wording, model))
+        if not retraining:
+            refuse_idle_keys(path, wording, model)
+        try:
+            return cls(_ending_as(wording, model.policy), _prefer(wording, model))
+        except UserError as error:
+            raise UserError(f"{path}: {error}") from None
 
     def pack(self) -> bytes:
         """The model and its wording as one value, to travel between replicas."""
@@ -51,7 +61,10 @@ class Questionnaire:
     def unpack(cls, blob: bytes, wording: "Questionnaire | None" = None) -> Self:
         """Open a packed questionnaire, worded as `wording` is wherever that fits its model."""
         model = ModelFile.from_bytes(blob, "The stored questionnaire")
-        return cls(model.policy, _prefer(wording.wording, model) if wording else model.wording)
+        policy, worded = model.policy, _prefer(wording.wording, model) if wording else model.wording
+        with suppress(UserError):  # The budget or the stop may not suit an earlier model.
+            policy = _ending_as(worded, policy)
+        return cls(policy, worded)
 
     @cached_property
     def version(self) -> str:
@@ -103,8 +116,9 @@ class Questionnaire:
         return next((band.text for band in bands), None)
 
 
-def kind_of(column: Column) -> Kind:
-    return "yesno" if column.kind == "choice" and column.options == tuple(YES_NO) else column.kind
+def _ending_as(wording: Wording, policy: Policy) -> Policy:
+    stop = wording.stop if wording.settles("stop") else policy.design.stop
+    return policy.ending_at(wording.budget, stop)
 
 
 def _question(column: Column, entry: QuestionWording) -> Question:

@@ -1,20 +1,25 @@
 """Learning from finished runs whose true outcomes have arrived."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from numpy.typing import NDArray
 
 from askfew.inputs.errors import UserError
+from askfew.inputs.yaml_files import load_yaml
+from askfew.policies.questionnaire.design import Design
+from askfew.policies.questionnaire.policy import Policy
 from askfew.policies.questionnaire.records import Record
 from askfew.surveys.charts import plain
+from askfew.surveys.idle_keys import refuse_idle_keys, with_idle_keys
 from askfew.surveys.model_file import ModelFile, write_atomically
 from askfew.surveys.predicting import read_answers
 from askfew.surveys.questionnaire import MODEL_FILE, WORDING_FILE, Questionnaire
 from askfew.surveys.spelling import quoted
 from askfew.surveys.summary import counted
+from askfew.surveys.tables.responses import real_responses
 from askfew.surveys.tables.sheet import read_sheet
 from askfew.surveys.tables.source import Format
 from askfew.surveys.tables.target import present, read_target
@@ -28,6 +33,7 @@ class Verdict:
     promoted: bool
     scores: dict[str, float]
     sentence: str
+    notes: Sequence[str] = ()
 
 
 def retrain_folder(
@@ -44,14 +50,17 @@ def retrain_folder(
 
     `live` is the version to beat, where a rollback has made it another than the folder's.
     """
-    questionnaire = live or Questionnaire.load(folder)
-    current, path = questionnaire.policy, folder / MODEL_FILE
-    draft = ModelFile.read(path).wording if path.exists() else Wording()
-    try:
-        design = questionnaire.wording.design(current.design.columns, current.design.task)
-    except UserError as error:
-        raise UserError(f"{folder / WORDING_FILE}: {error}") from None
-    table, target = _full_table(questionnaire, data, format) if data else (None, ())
+    questionnaire = live or Questionnaire.load(folder, retraining=True)
+    current, path, file = questionnaire.policy, folder / MODEL_FILE, folder / WORDING_FILE
+    wording, draft = load_yaml(file, Wording), Wording()
+    design = _design(questionnaire.wording, current, file)
+    if path.exists():
+        # Retraining applies the file's rules, but keeps the model's questions and classes.
+        model = ModelFile.read(path)
+        ruled = Policy.untrained(_design(wording, model.policy, file), model.policy.classes)
+        refuse_idle_keys(file, wording, replace(model, policy=ruled))
+        draft = model.wording
+    table, target, notes = _full_table(questionnaire, data, format) if data else (None, (), [])
 
     # Imported last, so that a mistake in the table is reported without waiting for torch.
     from askfew.policies.questionnaire.online import retrain
@@ -59,7 +68,9 @@ def retrain_folder(
     result = retrain(design, records, table, current, seed, target=target, effort=effort)
     verdict = result.verdict
     if verdict.promoted:
-        write_atomically(path, ModelFile(result.candidate, draft).to_bytes())
+        write_atomically(
+            path, with_idle_keys(ModelFile(result.candidate, draft), wording).to_bytes()
+        )
     decision = "Promoted the new model" if verdict.promoted else "Kept the current model"
     rival = "the current one" if current.trained else "asking nothing"
     sentence = (
@@ -70,15 +81,22 @@ def retrain_folder(
     if not verdict.promoted and verdict.candidate <= verdict.current:
         sentence += " That is too few runs for so small a lead to count."
     scores = {"current": verdict.current, "candidate": verdict.candidate}
-    return Verdict(verdict.promoted, scores, sentence)
+    return Verdict(verdict.promoted, scores, sentence, notes)
+
+
+def _design(wording: Wording, policy: Policy, file: Path) -> Design:
+    try:
+        return wording.design(policy.design.columns, policy.design.task)
+    except UserError as error:
+        raise UserError(f"{file}: {error}") from None
 
 
 def _full_table(
     questionnaire: Questionnaire, data: Path, format: Format | None
-) -> tuple[dict[str, NDArray[Any]], NDArray[Any]]:
+) -> tuple[dict[str, NDArray[Any]], NDArray[Any], list[str]]:
     outcome = questionnaire.wording.outcome
     name = outcome.column or outcome.name or "outcome"
-    sheet = read_sheet(data, [name, *questionnaire.questions], format)
+    sheet = real_responses(read_sheet(data, [name, *questionnaire.questions], format))
     target = read_target(sheet.require_one(name), outcome, questionnaire.policy.classes)
     rows = present(target)
     if not len(rows):
@@ -86,7 +104,7 @@ def _full_table(
     answers = read_answers(sheet.only(rows), questionnaire, questionnaire.questions)
     if not answers.headers:
         raise UserError(f"{data} has none of the questionnaire's columns. Check the header.")
-    return answers.table, target[rows]
+    return answers.table, target[rows], answers.notes
 
 
 def read_outcomes(

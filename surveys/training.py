@@ -11,10 +11,11 @@ from askfew.policies.questionnaire.evidence import Route
 from askfew.policies.questionnaire.policy import Policy
 from askfew.surveys.drafting import draft
 from askfew.surveys.folder import Folder
+from askfew.surveys.idle_keys import named, with_idle_keys
 from askfew.surveys.instructions import Instructions
 from askfew.surveys.leaks import find_leaks
 from askfew.surveys.model_file import ModelFile
-from askfew.surveys.questionnaire import Questionnaire
+from askfew.surveys.questionnaire import MODEL_FILE, WORDING_FILE, Questionnaire
 from askfew.surveys.report import render_report
 from askfew.surveys.summary import Summary
 from askfew.surveys.tables.redcap import with_dictionary
@@ -56,6 +57,15 @@ def train_folder(
     policy, evidence = train_with_evidence(
         drafted.design, drafted.table, drafted.target, seed=seed, effort=effort, progress=progress
     )
+    model = with_idle_keys(ModelFile(policy, drafted.guesses), drafted.wording)
+    notes = list(drafted.notes)
+    if unused := [keys for keys in model.idle or () if keys[0] != "questions" or keys[2:]]:
+        notes.append(f"Without effect in {WORDING_FILE}: {', '.join(map(named, unused))}.")
+    if folder.text and not (out / MODEL_FILE).exists():
+        notes.append(
+            f"{out} had no {MODEL_FILE}, so all of its {WORDING_FILE} counts as your own edits "
+            "and is kept. To have it drafted afresh, delete it and train again."
+        )
     summary = Summary(
         questionnaire=Questionnaire(policy, drafted.wording),
         evidence=replace(evidence, routes=_routes(policy, drafted.table)),
@@ -64,9 +74,9 @@ def train_folder(
         rows=len(drafted.target),
         left_out=drafted.left_out,
         leaks=find_leaks(drafted.table, drafted.target),
-        notes=tuple(drafted.notes),
+        notes=tuple(notes),
     )
-    folder.write(drafted.wording, ModelFile(policy, drafted.guesses), render_report(summary))
+    folder.write(drafted.wording, model, render_report(summary))
     return summary
 
 

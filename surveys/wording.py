@@ -12,6 +12,10 @@ Kind = Literal["number", "yesno", "choice", "multi"]
 YES_NO = {"yes": "Yes", "no": "No"}
 
 
+def kind_of(column: Column) -> Kind:
+    return "yesno" if column.kind == "choice" and column.options == tuple(YES_NO) else column.kind
+
+
 def _listed(value: object) -> object:
     items = value if isinstance(value, list | tuple) else [] if value is None else [value]
     return [str(item).lower() if isinstance(item, bool) else item for item in items]
@@ -113,6 +117,14 @@ class Wording(Section):
     ignore: Names = ()
     outcome: OutcomeWording = OutcomeWording()
     questions: Keyed[Annotated[QuestionWording, _shorthand("text")]] = Field(default_factory=dict)
+
+    def settles(self, key: str, section: Section | None = None) -> bool:
+        """Whether the file decides this rule of its own, or of one of its sections.
+
+        Training always writes a budget. In a file that has one, a rule left out is no rule.
+        In a file that only rewords a model, the model's own stands.
+        """
+        return self.budget is not None or key in (section or self).model_fields_set
 
     def design(self, columns: tuple[Column, ...], task: Literal["classes", "number"]) -> Design:
         """This file's rules, applied to `columns`."""

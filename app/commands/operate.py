@@ -57,6 +57,8 @@ def rollback(
     from askfew.app import undoing
     from askfew.assistant.config.settings import load_settings
 
+    if what is None and to is not None:
+        raise UserError("--to needs what to roll back: `router`, or a questionnaire's name.")
     settings = load_settings(config)
     if what is None:
         print(*run(undoing.list_versions(settings)), sep="\n")

@@ -50,13 +50,15 @@ def export(
 
     if not (chosen := format or FORMATS_BY_SUFFIX.get(out.suffix.lower() if out else "")):
         raise UserError(f"{out} ends in neither .csv nor .jsonl. Rename it, or give --format.")
-    if questionnaire and what is Records.decisions:
+    if questionnaire is not None and what is Records.decisions:
         raise UserError("--questionnaire goes with `runs`. Leave it out to export decisions.")
     settings, as_csv, start = load_settings(config), chosen == "csv", _seconds(since)
     if what is Records.runs:
         lines = run(exporting.run_lines(settings, as_csv, start, questionnaire))
     else:
         lines = run(exporting.decision_lines(settings, as_csv, start))
+    if out:
+        exporting.check_target(out, what, lines)
     exporting.write(lines, out)
     if out:
         print(f"Wrote {len(lines) - as_csv:,} {what} to {out}.", file=sys.stderr)

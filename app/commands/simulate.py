@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from askfew.app.commands.options import Config, run, use_one_thread
+from askfew.inputs.errors import UserError
 
 
 def simulate(
@@ -16,8 +17,9 @@ def simulate(
     ),
     rated: Annotated[float, typer.Option(min=0, max=1, help="The share of answers rated.")] = 0.05,
     noise: Annotated[
-        float, typer.Option(min=0, max=1, help="The share of dwell times that are random.")
-    ] = 0.5,
+        float | None,
+        typer.Option(min=0, max=1, help="The share of dwell times that are random. [default: 0.5]"),
+    ] = None,
     linked: Annotated[
         float, typer.Option(min=0, max=1, help="The share of answers with a link.")
     ] = 1.0,
@@ -34,9 +36,11 @@ def simulate(
     from askfew.assistant.config.settings import load_settings
     from askfew.policies.routing.simulation import Audience
 
+    if noise is not None and not linked:
+        raise UserError("--noise has no effect with --linked 0: only a link has a dwell time.")
     settings = load_settings(config)
-    simulation.check_target(out, queries)
-    audience = Audience(rated=rated, noise=noise, linked=linked)
+    simulation.check_target(out)
+    audience = Audience(rated=rated, noise=0.5 if noise is None else noise, linked=linked)
     trial = run(simulation.collect(settings, queries, encoding))
     outcome = simulation.compare(trial, settings.router, audience, seed)
     simulation.write_page(outcome, out)

@@ -22,7 +22,9 @@ def _columns(flag: str, help: str, metavar: str = "COL") -> typer.models.OptionI
 
 
 Names = list[str] | None
-Data = Annotated[Path, typer.Argument(help="A CSV, TSV or xlsx file with a row for each person.")]
+Data = Annotated[
+    Path, typer.Argument(help="A row for each person: CSV, xlsx, SPSS, Stata or Parquet.")
+]
 Encoding = Annotated[str | None, typer.Option(help="The file's encoding, such as cp1252.")]
 Separator = Annotated[str | None, typer.Option(help="The character between cells, or 'tab'.")]
 Decimal = Annotated[str | None, typer.Option(help="The decimal mark: . or ,")]
@@ -65,26 +67,22 @@ def train(
 
     Flags that name a column can be repeated. The file's format is recognised unless you give it.
     """
-    from askfew.surveys.instructions import Instructions
+    from askfew.surveys.instructions import Instructions, agreed
     from askfew.surveys.questionnaire import MODEL_FILE, REPORT_FILE, WORDING_FILE
     from askfew.surveys.training import train_folder
 
-    flagged: dict[Kind | None, Names] = {
-        None: ask,
-        "number": number,
-        "choice": choice,
-        "multi": multi,
-    }
+    flagged: dict[Kind, Names] = {"number": number, "choice": choice, "multi": multi}
+    kinds = agreed(((n, kind) for kind, names in flagged.items() for n in names or ()), "--{}")
     if stop is not None and not math.isfinite(stop):
         raise UserError(f"--stop is {stop}. Use a number, such as 0.9.")
     instructions = Instructions(
         known=known or (),
         groups=[names.split(",") for names in group or ()],
         always=always or (),
-        costs=dict(map(_cost, cost or ())),
+        costs=agreed(map(_cost, cost or ()), "--cost {}"),
         stop=stop,
         ignore=ignore or (),
-        kinds={name: kind for kind, names in flagged.items() for name in names or ()},
+        kinds={**dict.fromkeys(ask or ()), **kinds},
     )
     with _progress_bar() as progress:
         summary = train_folder(

@@ -58,6 +58,7 @@ def retrain(
 ) -> Retrained:
     """A new policy from the records and any full table with its `target`, and whether to serve it.
 
+    The records come oldest first, and only the newest `MOST_RUNS` count.
     One run in five, chosen by its id, is never learned from: the verdict rests on those.
     """
     records = records[-MOST_RUNS:]

@@ -68,10 +68,10 @@ class _State:
 class Policy:
     """Says what to ask next and what the answers predict. It keeps no state between calls."""
 
-    def __init__(self, model: storage.Model) -> None:
+    def __init__(self, model: storage.Model, design: Design | None = None) -> None:
         self.model = model
-        self.design = model.design
-        self.encoding = Encoding(model.design, model.features)
+        self.design = design or model.design
+        self.encoding = Encoding(self.design, model.features)
         self.interviewer = Interviewer(self.encoding, model.target, model.strategy)
 
     @classmethod
@@ -89,6 +89,12 @@ class Policy:
 
     def to_bytes(self) -> bytes:
         return storage.dump(self.model)
+
+    def ending_at(self, budget: int | None, stop: float | None) -> "Policy":
+        """The same model, with runs that end at a lower budget or at another `stop`."""
+        own = self.model.design
+        design = replace(own, budget=min(budget or own.budget, own.budget), stop=stop)
+        return self if design == self.design else Policy(self.model, design)
 
     @property
     def classes(self) -> tuple[str, ...]:

@@ -5,6 +5,7 @@ number of rows. Arrays cross between Arrow and numpy as buffers: Arrow's own con
 pandas wherever it is installed, which takes longer than reading most tables.
 """
 
+from collections.abc import Collection
 from functools import cached_property
 from typing import Any
 
@@ -33,6 +34,16 @@ def take(array: Any, indices: Indices) -> Any:
 class Cells:
     def __init__(self, column: Any, rows: Indices | None = None) -> None:
         self._column, self._rows = column, rows
+
+    def __len__(self) -> int:
+        return len(self._column if self._rows is None else self._rows)
+
+    def without(self, texts: Collection[str]) -> "Cells":
+        """With the cells that hold one of these texts emptied."""
+        if not texts:
+            return self
+        kept = pa.array(["" if text in texts else text for text in self.texts], pa.string())
+        return Cells(pa.chunked_array([kept.take(self._encoded.indices)]))
 
     def only(self, rows: Indices) -> "Cells":
         return Cells(self._column, rows if self._rows is None else self._rows[rows])

@@ -8,8 +8,10 @@ from itertools import zip_longest
 
 from askfew.inputs.errors import UserError
 from askfew.surveys.spelling import fold
+from askfew.surveys.tables.datasets import Variable
 from askfew.surveys.tables.numbers import is_gap, looks_numeric
 from askfew.surveys.tables.source import Row, Source
+from askfew.surveys.tables.tools import METADATA, recognise
 
 _QUALTRICS_METADATA = re.compile(
     r"(?i)(start|end|recorded) ?date|status|ip ?address|progress|duration.*|finished"
@@ -18,16 +20,12 @@ _QUALTRICS_METADATA = re.compile(
     r"|click count|DO(_\w+)?)|.* - (topics|parent topics|sentiment.*|actionability|emotion.*)"
 )
 _SURVEYMONKEY_METADATA = re.compile(r"(?i)(respondent|collector) ?id|custom data.*|custom \d+")
-_TYPEFORM_METADATA = re.compile(
-    r"(?i)response type|ending|tags|score|winning_outcome_id|counter_.*"
-)
-_QUIZ_MARKS = re.compile(r"(?i)total score|.* \[(score|feedback)\]")
-_REDCAP_METADATA = re.compile(r"redcap_\w+|\w+_complete|complete\?")
 _CHECKBOX = re.compile(
     r"(?P<parent>\w+?)___(?P<part>\w+)|(?P<question>.+) \(choice=(?P<label>.*)\)"
 )
+_FEW_ROWS = 8
 _GRID = re.compile(r"(.+) \[(.+)\]")
-METADATA = "recorded by the survey tool, not answered"
+NO_ANSWER = "marks a missing answer"
 
 
 @dataclass(frozen=True)
@@ -42,7 +40,9 @@ class Heading:
     parent: str | None = None
     parent_text: str | None = None
     part: str | None = None
+    part_label: str | None = None
     checkbox: bool = False
+    numeric: bool = False
     open_ended: bool = False
     left_out: str | None = None
     repeats: str | None = None
@@ -70,6 +70,18 @@ def find_header(source: Source, wanted: Collection[str], line: int | None) -> He
     tools = (_qualtrics(rows[at:]) or _surveymonkey(rows[at:]) for at in range(place + 1))
     header = next(filter(None, tools), None) or _plain(rows[place:])
     return replace(header, headings=_made_distinct(header.headings))
+
+
+def header_of_variables(variables: Sequence[Variable]) -> Header:
+    """The header of a file that labels its own columns. A survey tool may have written it too."""
+    names, texts = [one.name for one in variables], [one.text for one in variables]
+    header = _qualtrics([Row(1, 1, names), Row(1, 1, texts)])
+    tool, headings = (header.tool, header.headings) if header else _named(names, texts, [])
+    headings = [
+        replace(heading, labels=one.labels, left_out=heading.left_out or one.left_out)
+        for heading, one in zip(headings, variables, strict=True)
+    ]
+    return Header([Row(1, 1, names)], _made_distinct(headings), tool)
 
 
 def _header_place(rows: Sequence[Row], wanted: Collection[str]) -> int:
@@ -135,21 +147,21 @@ def _surveymonkey(rows: Sequence[Row]) -> Header | None:
 
 
 def _plain(rows: Sequence[Row]) -> Header:
-    names = rows[0].cells
-    keys = set(map(fold, names))
-    tool, metadata, reason = None, None, METADATA
-    if "#" in keys and "network id" in keys:
-        tool, metadata = "Typeform", _TYPEFORM_METADATA
-    elif any(key.endswith(" [score]") for key in keys):
-        tool, metadata, reason = "Google Forms", _QUIZ_MARKS, "marks of a quiz, not answers"
-    elif keys & {"record_id", "record id"} or any(key.startswith("redcap_") for key in keys):
-        tool, metadata = "REDCap", _REDCAP_METADATA
-    worded = _has_wording_row(rows)
-    texts = rows[1].cells[: len(names)] if worded else []
+    worded, units = _has_wording_row(rows), _has_units_row(rows)
+    names, texts = rows[0].cells, rows[1].cells if worded else []
+    tool, headings = _named(names, [text * (" " in text) for text in texts], rows[1:])
+    return Header(list(rows[: 1 + (worded or units)]), headings, tool)
+
+
+def _named(
+    names: Sequence[str], texts: Sequence[str], rows: Sequence[Row]
+) -> tuple[str | None, list[Heading]]:
+    """The tool that writes such names above such rows, and the headings."""
+    tool, own = recognise(list(map(fold, names)), [row.cells for row in rows])
     headings = []
-    for name, text in zip_longest(names, texts, fillvalue=""):
-        heading = Heading(name, text if " " in text else None)
-        if metadata and metadata.fullmatch(fold(name)):
+    for name, text in zip_longest(names, texts[: len(names)], fillvalue=""):
+        heading = Heading(name, text or None)
+        if reason := own.get(fold(name)):
             heading = replace(heading, left_out=reason)
         elif box := _CHECKBOX.fullmatch(name):
             parent, part = box["parent"] or box["question"], box["part"] or box["label"]
@@ -157,12 +169,12 @@ def _plain(rows: Sequence[Row]) -> Header:
         elif grid := _GRID.fullmatch(name):
             heading = replace(heading, parent=grid[1], part=grid[2])
         headings.append(heading)
-    return Header(list(rows[: 1 + worded]), headings, tool)
+    return tool, headings
 
 
 def _has_wording_row(rows: Sequence[Row]) -> bool:
     """Whether the row below the names holds wording or units, judged by the columns of numbers."""
-    if len(rows) < 8:
+    if len(rows) < _FEW_ROWS:
         return False
     words = set()
     for top, *below in zip_longest(*(row.cells for row in rows[1:]), fillvalue=""):
@@ -171,6 +183,27 @@ def _has_wording_row(rows: Sequence[Row]) -> bool:
                 return False
             words |= set() if is_gap(top, among_numbers=True) else {top}
     return len(words) >= 2
+
+
+def _has_units_row(rows: Sequence[Row]) -> bool:
+    """Whether the row below the names has a unit or a dash above numbers, and holds no answer."""
+    units = False
+    for top, *below in zip_longest(*(row.cells for row in rows[1:]), fillvalue=""):
+        answers = [cell for cell in below if not is_gap(cell, among_numbers=True)]
+        dash = bool(re.fullmatch(r"[(\[]?-+[)\]]?", fold(top)))
+        if looks_numeric(top):
+            return False
+        if answers and all(map(looks_numeric, answers)):
+            units |= dash or not is_gap(top, among_numbers=True)
+        elif top and not dash and (len(below) < _FEW_ROWS or _may_be_among(top, below)):
+            return False
+    return units
+
+
+def _may_be_among(text: str, cells: Sequence[str]) -> bool:
+    """Whether the text is one of a column's options, or the column has no options."""
+    keys = set(map(fold, cells))
+    return fold(text) in keys or len(keys) > len(cells) / 2
 
 
 def _made_distinct(headings: Sequence[Heading]) -> list[Heading]:

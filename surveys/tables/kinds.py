@@ -97,19 +97,19 @@ def _boxes(fields: Sequence[Field]) -> dict[str, list[Field]]:
 
 def _from_boxes(parent: str, boxes: Sequence[Field]) -> Found:
     first = boxes[0].heading
-    labels = dict(first.labels)
-    parts = [box.heading.part or "" for box in boxes]
+    labels = {box.heading.part or "": box.heading.part_label for box in boxes}
     wording = QuestionWording(
         text=_question(first.parent_text or parent),
         kind="multi",
-        options={part: labels.get(part, part) for part in parts},
+        options={part: label or part for part, label in labels.items()},
     )
     return Found(parent, tuple(boxes), wording)
 
 
 def _text(heading: Heading) -> str:
     if heading.parent and heading.part and not heading.text:
-        return f"{_question(heading.parent)} ({heading.part})"
+        question = _question(heading.parent_text or heading.parent)
+        return f"{question} ({heading.part_label or heading.part})"
     return _question(heading.text or heading.repeats or heading.name)
 
 
@@ -122,8 +122,11 @@ def _describe(field: Field, kind: Kind | None, insist: bool) -> dict[str, Any] |
     """The wording's keys for a field, or why it cannot be a question."""
     if kind == "number":
         return _number(field)
-    if field.heading.labels and kind is None:
-        return _coded(field)
+    if field.heading.labels and kind in (None, "choice"):
+        answers = answers_in(field.cells)
+        return (
+            _coded(field, kind) if insist or len(answers) > 1 else _CONSTANT if answers else "empty"
+        )
     if kind is None and is_numeric(field):
         return _numeric(field)
     if len(field.cells.distinct) > _MAX_DISTINCT and not insist:
@@ -150,7 +153,9 @@ def is_numeric(field: Field) -> bool:
 
 
 def _lists_of_codes(field: Field, sample: Sequence[str]) -> bool:
-    """Whether "1,3" is two ticked boxes here, rather than a decimal."""
+    """Whether "1 3" or "1,3" is two ticked boxes here, rather than a slip or a decimal."""
+    if all(re.fullmatch(r"\d\d?( \d\d?)*", text) for text in sample):
+        return sum(" " in text for text in sample) > 2
     if not all(re.fullmatch(r"\d\d?(, ?\d\d?)*", text) for text in sample):
         return False
     commas = max(text.count(",") for text in sample)
@@ -207,10 +212,11 @@ def _number(field: Field) -> dict[str, Any] | str:
     return {key: value for key, value in described.items() if value is not None}
 
 
-def _coded(field: Field) -> dict[str, Any]:
-    """A field whose options a data dictionary lists."""
+def _coded(field: Field, kind: Kind | None) -> dict[str, Any]:
+    """A field whose options a data dictionary, or the file itself, lists."""
     labels = dict(field.heading.labels)
-    if {code: fold(label) for code, label in labels.items()} == {"1": "yes", "0": "no"}:
+    sides = {code: yes_or_no(label) for code, label in labels.items()}
+    if kind is None and sides == {"1": "yes", "0": "no"}:
         return {"kind": "yesno", "options": YES_NO}
     return {"kind": "choice", "options": labels} | _ordered(arrange(list(labels.values()))[1])
 

@@ -9,20 +9,22 @@ MAX_ROWS = 2_000_000
 MAX_COLUMNS = 2_000
 MAX_CELLS = 150_000_000
 MAX_WORKBOOK_CELLS = 20_000_000
+MAX_STATISTICS_CELLS = 50_000_000  # SPSS and Stata, whose reader makes an object of each
 MAX_CELL_LENGTH = 131_072  # the csv module's own limit
 
 
 def check_size(path: Path, rows: int, columns: int, max_cells: int = MAX_CELLS) -> None:
-    for count, limit, what in [
-        (columns, MAX_COLUMNS, "columns"),
-        (rows, MAX_ROWS, "rows"),
-        (rows * columns, max_cells, "cells"),
-    ]:
-        if count > limit:
-            raise UserError(
-                f"{path} is past the limit of {limit:,} {what}. "
-                "Delete the columns that you do not need, or use fewer rows."
-            )
+    check_count(path, columns, MAX_COLUMNS, "columns")
+    check_count(path, rows, MAX_ROWS, "rows")
+    check_count(path, rows * columns, max_cells, "cells")
+
+
+def check_count(path: Path, count: int, limit: int, what: str) -> None:
+    if count > limit:
+        raise UserError(
+            f"{path} is past the limit of {limit:,} {what}. "
+            "Delete the columns that you do not need, or use fewer rows."
+        )
 
 
 def check_expansion(path: Path, size: int) -> None:

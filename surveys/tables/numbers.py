@@ -22,6 +22,8 @@ _GAP_IN_NUMBERS = re.compile(
     rf"{_MACHINE_GAP}|n[./]? ?[ad]\.?|k\. ?a\.|none|nil|-+|\.+|missing|unknown|unsure|not sure|dk"
     r"|(i )?(don'?t|do not) know|no (answer|response|data)|refused|declined|skipped|\(blank\)"
     r"|not (applicable|available|answered)|prefer not to (say|answer)"
+    # REDCap's missing data codes, bare or after their label.
+    r"|(?P<label>.+ \()?(unk|nask|asku|navu?|msk|ni|inv|np|qs|qi|trc|unc|der|[np]inf)(?(label)\))"
 )
 _GAP_IN_TEXT = re.compile(_MACHINE_GAP)
 _CURRENCY = (

@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import pairwise
+from itertools import combinations, pairwise
 
 from askfew.surveys.spelling import fold, without_markup
 from askfew.surveys.tables.cells import Cells
@@ -16,6 +16,7 @@ OTHER = "Other"
 _WHOLE = re.compile(r"'?([+-]?\d{1,15}([.,]0{1,2}|[.,]0{4,})?|\d([.,]\d+)?e\+\d\d?)")
 _JOINERS = ";|,"
 _LONGEST_SCALE = 12
+_LEAST_ALONE = 0.6
 _QUOTED = r"\"[^\"]*\"|'[^']*'"
 _ARRAY = re.compile(rf"\[((?:{_QUOTED})(, ?)?)*\]")
 
@@ -80,7 +81,33 @@ def ticks_in(answers: Mapping[str, int], insist: bool = False) -> dict[str, int]
             listed = reused > 0 or combined
         if insist or listed:
             return ticks
-    return dict(answers) if insist else None
+    return _spaced_ticks(answers, insist) or (dict(answers) if insist else None)
+
+
+def _spaced_ticks(answers: Mapping[str, int], insist: bool) -> dict[str, int] | None:
+    """The boxes of lists like "tap well", as ODK writes them.
+
+    Options of several words share words too ("North", "East", "North East"). What shows a list
+    is three words that each stand alone, and each beside both of the others.
+    """
+    lists = {answer: answer.split() for answer in answers}
+    ticks = tally((word, answers[answer]) for answer, words in lists.items() for word in words)
+    alone = {key_of(answer) for answer, words in lists.items() if len(words) == 1}
+    several = [alone.intersection(map(key_of, words)) for words in lists.values()]
+    if insist:
+        return ticks if len(ticks) < len(answers) or max(map(len, several), default=0) > 1 else None
+    usual = sum(count for tick, count in ticks.items() if key_of(tick) in alone)
+    if len(alone) > MAX_OPTIONS or usual < _LEAST_ALONE * sum(ticks.values()):
+        return None
+    beside = {word: set().union(*(keys for keys in several if word in keys)) for word in alone}
+    pairs = ((a, b) for a, b in combinations(alone, 2) if a in beside[b])
+    return ticks if any(beside[a] & beside[b] - {a, b} for a, b in pairs) else None
+
+
+def joiners_of(texts: Iterable[str], options: Iterable[str]) -> str:
+    """What may stand between the ticks of these cells: a space only where nothing else does."""
+    spaced = not any(" " in option for option in options)
+    return " " if spaced and not re.search(rf"[{_JOINERS}\[]", "".join(texts)) else _JOINERS
 
 
 def _items(array: str) -> list[str]:
@@ -105,10 +132,10 @@ def _rejoined(lists: dict[str, list[str]], joiner: str) -> dict[str, list[str]]:
     return mended
 
 
-def split_ticks(text: str, options: Mapping[str, str]) -> tuple[set[str], bool]:
+def split_ticks(text: str, options: Mapping[str, str], joiners: str) -> tuple[set[str], bool]:
     """The options (by key) that a list names, and whether it names anything else."""
     text = ";".join(_items(text)) if _ARRAY.fullmatch(text) else text
-    pieces = re.split(f"([{_JOINERS}])", text)
+    pieces = re.split(f"([{joiners}])", text)
     found, stray, at = set(), False, 0
     while at < len(pieces):
         ends: Sequence[int] = range(min(len(pieces), at + 21), at, -2)

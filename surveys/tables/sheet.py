@@ -6,11 +6,13 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
+import numpy as np
+
 from askfew.inputs.errors import UserError
 from askfew.surveys.spelling import fold, quoted, suggest
 from askfew.surveys.tables.body import line_of_row, read_body
 from askfew.surveys.tables.cells import Cells, Indices, Mask
-from askfew.surveys.tables.headers import Header, Heading, find_header
+from askfew.surveys.tables.headers import Header, Heading, find_header, header_of_variables
 from askfew.surveys.tables.numbers import Ambiguous, Numbers, decimal_mark_of, read_numbers
 from askfew.surveys.tables.source import Format, Source, open_source
 
@@ -26,6 +28,12 @@ class Field:
     @property
     def name(self) -> str:
         return self.heading.name
+
+    @cached_property
+    def labelled_texts(self) -> list[str]:
+        """The distinct cells, with its label in place of each code."""
+        labels = dict(self.heading.labels)
+        return [labels.get(text, text) for text in self.cells.texts]
 
     @cached_property
     def numbers(self) -> Numbers:
@@ -88,6 +96,8 @@ class Sheet:
         return replace(self, columns=[c.only(rows) for c in self.columns], rows=self.rows[rows])
 
     def line(self, row: int) -> int:
+        if self.source.variables:  # As if the names stood on the first line.
+            return int(self.rows[row]) + 2
         return line_of_row(self.source, self.header.rows, int(self.rows[row]))
 
     def find(self, name: str) -> list[Field]:
@@ -138,6 +148,10 @@ def read_sheet(path: Path, wanted: Collection[str] = (), format: Format | None =
     """Read a table. `wanted` names columns that help to find its sheet and its header."""
     format = format or Format()
     source = open_source(path, format, wanted)
+    if source.variables:
+        columns = [variable.cells for variable in source.variables]
+        header = header_of_variables(source.variables)
+        return Sheet(source, header, columns, np.arange(len(columns[0])), ".", ())
     header = find_header(source, wanted, format.header_line)
     body = read_body(source, header.rows, format.pad_rows)
     notes = [source.note, *body.notes]

@@ -5,9 +5,9 @@ import io
 import re
 import zlib
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
@@ -17,11 +17,12 @@ from zipfile import BadZipFile, ZipFile
 from askfew.inputs.errors import UserError
 from askfew.inputs.text import decode, read_bytes
 from askfew.surveys.spelling import fold, tidy
-from askfew.surveys.tables import limits, workbook
+from askfew.surveys.tables import datasets, limits, workbook
 
 _SEPARATORS = "\t;|,"  # in a tie the comma loses, since it also stands inside numbers and text
 _SEPARATOR_LINE = re.compile(rb'"?sep=(.)"?[,;\t]*(?=[\r\n])', re.IGNORECASE)
 _LINE_END = re.compile(rb"\r\n?|\n")
+_TABLE_NAME = re.compile(r"(?i)(?!__MACOSX).*\.(csv|tsv|xlsx|z?sav|dta|parquet)")
 _SAMPLE_ROWS, _SAMPLE_BYTES = 100, 4_000_000
 
 
@@ -42,6 +43,13 @@ class Format:
         if self.separator is not None and not re.fullmatch(r"[\t !#-~]", self.separator):
             raise UserError(f"--separator is {self.separator!r}. Use one ASCII character, or tab.")
 
+    def allow_only(self, settings: Collection[str], path: Path, what: str) -> None:
+        """Refuse the other settings, which would have no effect on such a file."""
+        for name, value in asdict(self).items():
+            if value not in (None, False) and name not in settings:
+                flag = f"--{name.replace('_', '-')}"
+                raise UserError(f"{flag} has no effect on {path}, which is {what}. Leave it out.")
+
 
 class Row(NamedTuple):
     line: int
@@ -51,11 +59,14 @@ class Row(NamedTuple):
 
 @dataclass(frozen=True)
 class Source:
+    """Delimited text in `data`, or else the `variables` of a file that has typed columns."""
+
     path: Path
     data: bytes
     separator: str
     first_line: int = 1
     note: str = ""
+    variables: Sequence[datasets.Variable] = ()
 
     def rows(self, after_line: int = 0) -> Iterator[Row]:
         """The rows below a line. Empty lines are not rows."""
@@ -106,13 +117,19 @@ class Source:
 
 
 def open_source(path: Path, format: Format, wanted: Collection[str]) -> Source:
-    """Open delimited text, a workbook, or a zip archive that holds one of them."""
+    """Open delimited text, a workbook, a dataset, or a zip archive that holds one of them."""
     data, is_workbook = _unzip(read_bytes(path, limits.MAX_BYTES), path)
     if is_workbook:
+        format.allow_only(["sheet", "header_line", "decimal"], path, "a workbook")
         text, note = workbook.as_csv(data, path, format.sheet, wanted)
         return Source(path, text.encode(), ",", format.header_line or 1, note)
+    if kind := datasets.format_of(data, path):
+        format.allow_only([] if kind == "Parquet" else ["encoding"], path, f"a file of {kind}")
+        variables = datasets.read_variables(data, path, kind, format.encoding)
+        return Source(path, b"", ",", variables=variables)
+    format.allow_only(asdict(format).keys() - {"sheet"}, path, "not a workbook")
     not_a_table = UserError(f"{path} is not a table. Save it as CSV, TSV or xlsx.")
-    if data.startswith((b"%PDF", b"\x1f\x8b", b"PAR1", b"$FL2", b"\x89PNG", b"SQLite")):
+    if data.startswith((b"%PDF", b"\x1f\x8b", b"\x89PNG", b"SQLite")):
         raise not_a_table
     try:
         data = decode(data, path, format.encoding).rstrip("\x1a\0").encode(errors="replace")
@@ -137,7 +154,7 @@ def _unzip(data: bytes, path: Path, nested: bool = False) -> tuple[bytes, bool]:
             if "xl/workbook.xml" in names:
                 workbook.check_workbook(archive, path)
                 return data, True
-            tables = [n for n in names if re.fullmatch(r"(?i)(?!__MACOSX).*\.(csv|tsv|xlsx)", n)]
+            tables = list(filter(_TABLE_NAME.fullmatch, names))
             if len(tables) == 1 and not nested:
                 return _unzip(archive.read(tables[0]), path, nested=True)
     except (BadZipFile, EOFError, RuntimeError, zlib.error):

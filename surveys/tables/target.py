@@ -16,7 +16,7 @@ from askfew.surveys.tables.options import answers_in, plain_code
 from askfew.surveys.tables.scales import arrange
 from askfew.surveys.tables.screening import holds_contact
 from askfew.surveys.tables.sheet import Field
-from askfew.surveys.tables.values import by_key, match, numbers_of
+from askfew.surveys.tables.values import by_key, match, numbers_of, spelled_as
 from askfew.surveys.wording import ClassWording, OutcomeWording
 
 MAX_CLASSES = 200
@@ -76,7 +76,7 @@ def read_target(field: Field, outcome: OutcomeWording, classes: tuple[str, ...])
         return without_codes(numbers_of(field))
     labels = {value: entry.label for value, entry in outcome.classes.items()}
     options = by_key({value: labels.get(value) for value in classes})
-    meanings = [match(text, options) for text in field.cells.texts]
+    meanings = [match(text, options) for text in spelled_as(field, options)]
     pairs = zip(field.cells.texts, meanings, strict=True)
     unknown = np.array([value is None and not is_gap(text, True) for text, value in pairs])
     if unknown.any():

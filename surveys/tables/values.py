@@ -8,9 +8,11 @@ from numpy.typing import NDArray
 
 from askfew.policies.questionnaire.design import Column, Value
 from askfew.surveys.spelling import quoted, yes_or_no
+from askfew.surveys.tables.cells import Mask
+from askfew.surveys.tables.headers import NO_ANSWER
 from askfew.surveys.tables.missing_codes import codes_beyond
 from askfew.surveys.tables.numbers import is_gap
-from askfew.surveys.tables.options import OTHER, key_of, split_ticks
+from askfew.surveys.tables.options import OTHER, joiners_of, key_of, split_ticks
 from askfew.surveys.tables.sheet import Field, Sheet
 from askfew.surveys.wording import QuestionWording
 
@@ -32,7 +34,12 @@ def read_values(
         boxes = [box for box in fields if key_of(box.heading.part or "") in options]
         if boxes:
             return _ticked_boxes(boxes, column, options), None
-    meanings = [_meaning(text, column, options, wording.blank) for text in field.cells.texts]
+    texts = spelled_as(field, options)
+    if column.kind == "multi":
+        joiners = joiners_of(texts, column.options)
+        meanings = [_ticks(text, column, options, joiners) for text in texts]
+    else:
+        meanings = [_meaning(text, column, options, wording.blank) for text in texts]
     unknown = np.array([not known for _, known in meanings])
     note = None
     if unknown.any():
@@ -83,6 +90,14 @@ def by_key(labels: Mapping[str, str | None]) -> dict[str, str]:
     return keys | {key_of(value): value for value in labels}
 
 
+def spelled_as(field: Field, options: Mapping[str, str]) -> list[str]:
+    """The distinct cells as their codes if those are the options, and otherwise as their labels."""
+    if not field.heading.labels or dict(field.heading.labels).keys() & set(options.values()):
+        return field.cells.texts
+    pairs = zip(field.labelled_texts, field.cells.texts, strict=True)
+    return [code if match(label, options) is None else label for label, code in pairs]
+
+
 def match(text: str, options: Mapping[str, str]) -> str | None:
     """The option that a cell names. Yes and no match in any of their spellings."""
     if (option := options.get(key_of(text))) is not None:
@@ -92,21 +107,24 @@ def match(text: str, options: Mapping[str, str]) -> str | None:
     return None
 
 
+def _ticks(
+    text: str, column: Column, options: Mapping[str, str], joiners: str
+) -> tuple[Value, bool]:
+    ticked, stray = split_ticks(text, options, joiners)
+    if stray and (other := options.get(key_of(OTHER))):
+        ticked.add(other)
+    return tuple(o for o in column.options if o in ticked), not stray
+
+
 def _meaning(
     text: str, column: Column, options: Mapping[str, str], blank: str | None
 ) -> tuple[Value, bool]:
-    other = options.get(key_of(OTHER))
-    if column.kind == "multi":
-        ticked, stray = split_ticks(text, options)
-        if stray and other:
-            ticked.add(other)
-        return tuple(o for o in column.options if o in ticked), not stray
     if blank and column.options == ("yes", "no"):
         return (blank if is_gap(text) else yes_or_no(text) or "yes"), True
     option = match(text, options)
     if option is None and is_gap(text, among_numbers=True):
         return None, True
-    return option or other, option is not None
+    return option or options.get(key_of(OTHER)), option is not None
 
 
 def _ticked_boxes(
@@ -114,15 +132,26 @@ def _ticked_boxes(
 ) -> NDArray[np.object_]:
     ticks = np.zeros((len(boxes[0].sheet), len(column.options)), bool)
     for box in boxes:
-        part = key_of(box.heading.part or "")
-        ticked = [
-            (key_of(text) == part and not box.heading.checkbox)
-            or not (is_gap(text, among_numbers=True) or yes_or_no(text) == "no")
-            for text in box.cells.texts
-        ]
-        ticks[:, column.options.index(options[part])] |= np.array(ticked)[box.cells.codes]
+        ticks[:, column.options.index(options[key_of(box.heading.part or "")])] |= _ticked(box)
     packed = np.packbits(ticks, axis=1)
     keys = packed.view(f"V{packed.shape[1]}").ravel()
     _, firsts, codes = np.unique(keys, return_index=True, return_inverse=True)
     lists = (tuple(column.options[n] for n in np.flatnonzero(ticks[row])) for row in firsts)
-    return np.fromiter(lists, object, len(firsts))[codes]
+    values = np.fromiter(lists, object, len(firsts))[codes]
+    for other in boxes[0].sheet.fields:
+        heading = other.heading
+        if heading.checkbox and heading.parent == boxes[0].heading.parent and other not in boxes:
+            code = (heading.part or "").replace("_", "-")
+            if heading.left_out == NO_ANSWER or is_gap(code, among_numbers=True):
+                values[_ticked(other) & ~ticks.any(axis=1)] = None
+    return values
+
+
+def _ticked(box: Field) -> Mask:
+    part = key_of(box.heading.part or "")
+    ticked = [
+        (key_of(text) == part and not box.heading.checkbox)
+        or not (is_gap(text, among_numbers=True) or yes_or_no(text) == "no")
+        for text in box.cells.texts
+    ]
+    return np.array(ticked)[box.cells.codes]

@@ -82,7 +82,22 @@ async def test_a_forgotten_person_is_not_exported(assistant, export):
     await rate(assistant, "when is payday", 5)
     await finish(assistant, "rest:a", "yes", "8")
     await undoing.forget(assistant.settings, "a")
-    assert await export("decisions") == await export("runs") == []
+    assert await export("decisions") == await export("runs", out="runs.csv") == []
+
+
+async def test_an_export_replaces_only_its_like_with_nothing_filled_in(assistant, export, tmp_path):
+    run = await finish(assistant, "rest:a", "yes", "8")
+    for _ in range(2):
+        assert len(await export("runs", out="runs.jsonl")) == len(await export("runs")) == 1
+    for out in ("runs.jsonl", "out.csv"):
+        with pytest.raises(UserError, match="not written by `askfew export decisions`"):
+            await export("decisions", out=out)
+    path = tmp_path / "out.csv"
+    path.write_text(path.read_text().replace(",,powers_on;age", ",software,powers_on;age"))
+    with pytest.raises(UserError, match="outcomes filled in"):
+        await export("runs")
+    await assistant.store.archive.set_truth(run, "software")
+    assert (await export("runs"))[0]["outcome"] == "software"
 
 
 def test_files_are_private_even_when_they_existed_or_the_shell_made_them(tmp_path, monkeypatch):
@@ -103,6 +118,8 @@ def test_files_are_private_even_when_they_existed_or_the_shell_made_them(tmp_pat
         (["runs", "--since", "last week"], "kept.csv", "Write it as 2027-01-31"),
         (["decisions", "--questionnaire", "triage"], "kept.csv", "goes with `runs`"),
         (["runs"], "askfew.yml", "neither .csv nor .jsonl"),
+        (["runs"], "kept.csv", "not written by `askfew export runs`"),
+        (["decisions", "--format", "jsonl"], "askfew.yml", "not written by"),
         (["runs"], "missing/out.csv", "No such file or directory"),
     ],
 )

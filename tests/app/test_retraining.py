@@ -3,9 +3,13 @@ import random
 
 import pytest
 
+from askfew.app import retraining
 from askfew.app.retraining import retrain_questionnaire
 from askfew.inputs.errors import UserError
+from askfew.surveys.questionnaire import Questionnaire
+from askfew.surveys.retraining import Verdict
 from tests.support.assistants import Person, eventually
+from tests.support.console import finish
 
 WORDING = {
     "budget": 1,
@@ -42,3 +46,26 @@ async def test_a_questionnaire_with_no_data_learns_from_its_runs(open_assistant,
     assert policy.next_question({}) == ("barks",)
     assert policy.outcome({"barks": "yes"}).value == "dog"
     assert json.loads(wording.read_text()) == WORDING
+
+    wording.write_text(json.dumps(WORDING | {"budget": 2, "always": ["barks"]}))
+    with pytest.raises(UserError, match="askfew retrain"):
+        Questionnaire.load(wording.parent)
+    rows = ["barks,sleeps,eats,outcome", *["yes,no,no,dog", "no,no,no,cat"] * 300]
+    (tmp_path / "full.csv").write_text("\n".join(rows))
+    await retrain_questionnaire(assistant.settings, None, None, tmp_path / "full.csv", 0, print)
+    assert Questionnaire.load(wording.parent).policy.design.always == ("barks",)
+
+
+async def test_runs_reach_retraining_oldest_first_so_the_newest_are_kept(assistant, monkeypatch):
+    runs = [await finish(assistant, f"rest:{n}", "yes", "8") for n in range(8)]
+    for run in runs:
+        await assistant.store.archive.set_truth(run, "software")
+    given = []
+
+    def retrain(folder, records, *_, **options):
+        given.extend(record.run for record in records)
+        return Verdict(False, {}, "")
+
+    monkeypatch.setattr(retraining, "retrain_folder", retrain)
+    await retrain_questionnaire(assistant.settings, None, None, None, 0, print)
+    assert given == [run.id for run in runs]

@@ -46,3 +46,14 @@ def test_a_mistake_in_the_file_is_named(simulate, table, message):
 def test_a_bad_place_for_the_plot_is_refused(simulate, out):
     with pytest.raises(UserError, match="--out"):
         simulate("text,skill\nhi,travel\n", out)
+
+
+def test_only_an_earlier_plot_is_overwritten(simulate, tmp_path):
+    report = '<meta name="generator" content="askfew"><title>Triage: questionnaire report</title>'
+    (tmp_path / "report.html").write_text(report)
+    with pytest.raises(UserError, match="not written by `askfew simulate`"):
+        simulate("text,skill\nhi,travel\n", "report.html")
+    assert (tmp_path / "report.html").read_text() == report
+    for count in (1, 2):
+        simulate("text,skill\n" + "hi,travel\n" * count)
+    assert "2 queries" in (tmp_path / "plot.html").read_text()

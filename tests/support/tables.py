@@ -52,6 +52,11 @@ def drafted(folder, content, target="outcome", instructions=None, **format):
     return draft(sheet, target, 2, Folder.open(folder / "out"), instructions or Instructions())
 
 
+def meaning(draft):
+    table = {name: str(cells.tolist()) for name, cells in draft.table.items()}
+    return draft.design, table, draft.target.tolist()
+
+
 def with_column(name, cells, rows=None):
     """The patients with one more column, whose cells repeat as needed."""
     header, *body = rows or patients()

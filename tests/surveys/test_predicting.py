@@ -48,6 +48,19 @@ def test_one_row_alone_is_read_as_it_is_among_many(trained, tmp_path):
         assert alone.columns["prediction"] == [expected]
 
 
+@pytest.mark.parametrize(("unit", "count"), [("EUR", 1), ("-", 1), ("EUR", 50), ("NA", 2)])
+def test_a_row_of_units_gets_no_prediction_but_a_row_of_gaps_does(trained, tmp_path, unit, count):
+    rows = [ROWS[0], ["", "", unit, *[""] * 5], *ROWS[1 : count + 1]]
+    predictions = predict_table(trained, save(tmp_path, rows)).columns["prediction"]
+    assert len(predictions) == count + (unit == "NA")
+
+
+def test_a_missing_model_is_named(trained, tmp_path):
+    (trained / "model.safetensors").unlink()
+    with pytest.raises(UserError, match=r"has no model\.safetensors.*Put the file back"):
+        predict_table(trained, save(tmp_path, ROWS))
+
+
 def test_an_answer_never_seen_counts_as_unknown_and_is_reported(trained, tmp_path):
     rows = [*ROWS[:3], [*ROWS[3][:4], "Agony", *ROWS[3][5:]]]
     predictions = predict_table(trained, save(tmp_path, rows))
@@ -95,6 +108,7 @@ def test_safe_cell(text, safe):
     ],
 )
 def test_a_wrong_flag_is_a_users_mistake(tmp_path, flags, message):
-    command = f"train {save(tmp_path, ROWS)} --target outcome --budget 2 --out {tmp_path} {flags}"
+    flags += " --budget 2" * ("--budget" not in flags)
+    command = f"train {save(tmp_path, ROWS)} --target outcome --out {tmp_path} {flags}"
     with pytest.raises(UserError, match=message):
         CliRunner().invoke(cli, command, catch_exceptions=False)

@@ -25,15 +25,15 @@ questions:
 """
 
 
-def written(folder, text):
+def written(folder, text, **options):
     (folder / "questionnaire.yml").write_text(text)
-    return Questionnaire.load(folder)
+    return Questionnaire.load(folder, **options)
 
 
-def edited(folder, old, new):
+def edited(folder, old, new, **options):
     text = (folder / "questionnaire.yml").read_text()
     assert old in text
-    return written(folder, text.replace(old, new))
+    return written(folder, text.replace(old, new), **options)
 
 
 def test_a_questionnaire_written_by_hand_needs_no_data(tmp_path):
@@ -85,6 +85,51 @@ def test_edited_wording_is_used_at_once_and_keeps_the_version(trained):
     assert after.version == before.version
 
 
+def test_a_lower_budget_and_a_stop_are_used_at_once_by_any_version(trained):
+    before, answers = Questionnaire.load(trained), {"pain": "None"}
+    assert before.policy.next_question(answers)
+    for rule in ("budget: 1", "budget: 3\nstop: 0.4"):
+        after = edited(trained, "budget: 3", rule)
+        assert after.version == before.version
+        assert not after.policy.next_question(answers)
+        assert not Questionnaire.unpack(before.pack(), after).policy.next_question(answers)
+        assert Questionnaire.unpack(after.pack(), before).policy.next_question(answers)
+        edited(trained, rule, "budget: 3")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("budget: 3", "budget: 4", "line 7: 'budget'.*train TABLE --target outcome --budget 4"),
+        ("budget: 3", "budget: 3\nknown: age", "'known' is not as the model was trained"),
+        ("budget: 3", "budget: 3\nalways: [age]", "'always'"),
+        ("budget: 3", "budget: 3\ngroups: [[age, height]]", "'groups'"),
+        ("budget: 3", "budget: 3\nignore: [City]", "'ignore'"),
+        ("budget: 3", "budget: 3\nstop: 90", "Use a probability"),
+        ("text: Age?", "text: Age?\n    cost: 0.1", "'questions.age.cost'"),
+        ("text: City?", "text: City?\n    ask_if: {question: age, low: 9}", "city.ask_if"),
+        ("text: City?", "text: City?\n    ordered: true", "city.ordered"),
+        ("text: City?", "text: City?\n    unit: km", "city.unit' has no effect"),
+        ("kind: multi", "kind: choice", "symptoms.kind"),
+        ("Mild: Mild", "Mild: Mild\n      Agony: Agony", "pain.options.Agony"),
+        ("questions:", "questions:\n  pets: {kind: yesno}", "'questions.pets' is unknown"),
+        ("  age:", "  years:", "'questions.years' is unknown"),
+        ("column: outcome", "column: pain", "'outcome.column'"),
+        ("  classes:", "  classes:\n    ward: Ward", "'outcome.classes.ward' is unknown"),
+        ("  classes:", "  bands: [{text: Hello}]\n  classes:", "'outcome.bands' has no effect"),
+    ],
+)
+def test_a_key_that_the_model_would_ignore_is_refused(trained, old, new, message):
+    with pytest.raises(UserError, match=message):
+        edited(trained, old, new)
+
+
+def test_a_deleted_question_is_not_asked_on_in_silence(trained):
+    text = (trained / "questionnaire.yml").read_text()
+    with pytest.raises(UserError, match=r"'questions\.symptoms'"):
+        written(trained, text[: text.index("  symptoms:")])
+
+
 def test_a_file_that_words_only_some_questions_leaves_the_rest_as_drafted(trained):
     questions = written(trained, "questions:\n  age: How old are you?\n").questions
     assert (questions["age"].text, questions["pain"].text) == ("How old are you?", "Pain?")
@@ -93,7 +138,8 @@ def test_a_file_that_words_only_some_questions_leaves_the_rest_as_drafted(traine
 def test_an_older_model_takes_the_current_wording_where_it_fits(trained):
     blob = Questionnaire.load(trained).pack()
     edited(trained, "text: Pain?", "text: Does it hurt?")
-    current = edited(trained, "text: Age?\n    kind: number", "text: Age group?\n    kind: choice")
+    edit = ("text: Age?\n    kind: number", "text: Age group?\n    kind: choice")
+    current = edited(trained, *edit, retraining=True)
     questions = Questionnaire.unpack(blob, current).questions
     assert (questions["pain"].text, questions["age"].text) == ("Does it hurt?", "Age?")
 

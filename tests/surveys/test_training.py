@@ -146,6 +146,19 @@ def test_wording_written_before_any_data_is_fitted_to_the_table(tmp_path):
     assert (out / "questionnaire.yml").read_text().startswith("# Ours.")
 
 
+def test_training_names_what_it_has_no_use_for_and_its_folder_opens(trained, tmp_path):
+    edit(
+        trained,
+        ("text: City?", "text: City?\n    unit: km"),
+        ("questions:", "questions:\n  pets: {}"),
+    )
+    (trained / "model.safetensors").unlink()
+    notes = train_folder(save(tmp_path, patients()), "outcome", 1, trained, effort=0.02).notes
+    for note, named in zip(notes, ["'pets'", "city.unit", "no model.safetensors"], strict=True):
+        assert named in note
+    assert "pets" not in Questionnaire.load(trained).questions
+
+
 @pytest.mark.parametrize("name", ["report.html", "model.safetensors", "questionnaire.yml"])
 def test_a_file_that_is_not_ours_is_never_overwritten(tmp_path, name):
     out = tmp_path / "out"

@@ -14,16 +14,11 @@ from askfew.surveys.spelling import tidy
 from askfew.surveys.tables import limits
 from askfew.surveys.tables.sheet import read_sheet
 from askfew.surveys.tables.source import Format
-from tests.support.tables import as_text, drafted, patients, save
+from tests.support.tables import as_text, drafted, meaning, patients, save
 
 ROWS = patients()
 HEADER, *BODY = ROWS
 CLEAN = as_text(ROWS)
-
-
-def meaning(draft):
-    table = {name: str(cells.tolist()) for name, cells in draft.table.items()}
-    return draft.design, table, draft.target.tolist()
 
 
 def changed(column, change):
@@ -75,6 +70,9 @@ SAVED_AS = {
     "a total": [*ROWS, ["Total", "", "123456", "", "", "", "", "120"]],
     "a closing line": f"{CLEAN}\n(120 rows)\n",
     "a row of units": [HEADER, ["years", "m", "EUR", "", "", "", "", ""], *BODY],
+    "one unit": [HEADER, ["", "", "EUR", "", "", "", "", ""], *BODY],
+    "a dash for a unit": [HEADER, ["-", "", "", "", "", "", "", ""], *BODY],
+    "units and kinds": [HEADER, ["[a]", "-", "€", "y/n", "-", "text", "", ""], *BODY],
     "thousands": changed("income", lambda cell: f"{int(cell):,}"),
     "thousands by spaces": changed("income", lambda cell: f"{int(cell):,}".replace(",", "\u202f")),
     "currency": changed("income", lambda cell: f"${int(cell):,}.00"),

@@ -1,0 +1,131 @@
+"""The keys of questionnaire.yml that have no effect on the model beside it."""
+
+import shlex
+from collections.abc import Iterator
+from dataclasses import replace
+from enum import Enum
+from itertools import pairwise
+from pathlib import Path
+
+from askfew.inputs.errors import UserError
+from askfew.inputs.yaml_files import Section, line_of
+from askfew.policies.questionnaire.design import Column, Design
+from askfew.surveys.model_file import ModelFile
+from askfew.surveys.spelling import fold, quoted
+from askfew.surveys.wording import QuestionWording, Wording, kind_of
+
+Keys = tuple[str, ...]
+"""The way to a value in the file, such as ("questions", "age", "cost")."""
+
+
+class Why(Enum):
+    RULE = (
+        "is not as the model was trained. Undo the change, or run `{train}` "
+        "(or, with no table, `askfew retrain`)."
+    )
+    SHAPE = "is not as the model was trained. Undo the change, or run `{train}`."
+    UNKNOWN = "is unknown to the model. Delete it, or run `{train}`."
+    UNFIT = "has no effect on a question or outcome of this kind. Delete it."
+    UNREACHED = "has a band that no number reaches. Let `below` rise, and leave it out only last."
+
+
+class IdleKey(UserError):
+    """The file asks for something that its model does not do."""
+
+
+def refuse_idle_keys(path: Path, wording: Wording, model: ModelFile) -> None:
+    """Refuse a key without effect, unless it already was so when the model was made."""
+    for keys, why in idle_keys(wording, model).items():
+        # A model with no record of those was still trained by the rules of its file.
+        if why in (Why.RULE, Why.SHAPE) if model.idle is None else keys not in model.idle:
+            target = wording.outcome.column or wording.outcome.name or "COL"
+            budget = wording.budget or model.policy.design.budget
+            flags = ["--target", target, "--budget", str(budget), "--out", str(path.parent)]
+            problem = why.value.format(train=f"askfew train TABLE {shlex.join(flags)}")
+            raise IdleKey(f"{path}, line {line_of(path, keys)}: {named(keys)} {problem}")
+
+
+def with_idle_keys(model: ModelFile, wording: Wording) -> ModelFile:
+    """A new model, with the record of the keys that it has no use for."""
+    return replace(model, idle=tuple(idle_keys(wording, replace(model, idle=()))))
+
+
+def named(keys: Keys) -> str:
+    return quoted(".".join(keys), 200)
+
+
+def idle_keys(wording: Wording, model: ModelFile) -> dict[Keys, Why]:
+    design = model.policy.model.design
+    found = dict(_of_rules(wording, design)) | dict(_of_outcome(wording, model))
+    for name, entry in wording.questions.items():
+        if name in design.by_name:
+            for keys, why in _of_question(wording, entry, design.by_name[name], design):
+                found["questions", name, *keys] = why
+        elif name not in wording.ignore:
+            found["questions", name] = Why.UNKNOWN
+    drafted = design.by_name if model.idle is not None else model.wording.questions
+    for name in design.by_name if wording.budget else ():
+        if name in drafted and name not in wording.questions:
+            found["questions", name] = Why.SHAPE
+    return found
+
+
+def _of_rules(wording: Wording, design: Design) -> Iterator[tuple[Keys, Why]]:
+    differs = {
+        "budget": (wording.budget or 0) > design.budget,
+        "known": set(wording.known) != set(design.known),
+        "always": set(wording.always) != set(design.always),
+        "groups": set(map(frozenset, wording.groups)) != set(map(frozenset, design.groups)),
+    }
+    for key in differs:
+        if differs[key] and wording.settles(key):
+            yield (key,), Why.RULE
+    if set(map(fold, wording.ignore)) & set(map(fold, design.by_name)):
+        yield ("ignore",), Why.SHAPE
+
+
+def _of_question(
+    wording: Wording, entry: QuestionWording, column: Column, design: Design
+) -> Iterator[tuple[Keys, Why]]:
+    kind = kind_of(column)
+    if entry.kind not in (None, kind, column.kind):
+        yield ("kind",), Why.SHAPE
+    rule = entry.ask_if and entry.ask_if.rule(design.by_name.get(entry.ask_if.question))
+    for key, differs, why in [
+        ("cost", entry.cost != design.costs.get(column.name, 0), Why.RULE),
+        ("ask_if", rule != design.ask_if.get(column.name), Why.RULE),
+        ("ordered", kind == "choice" and entry.ordered != column.ordered, Why.SHAPE),
+    ]:
+        if differs and wording.settles(key, entry):
+            yield (key,), why
+    for option in entry.options:
+        if option not in column.options and kind != "number":
+            yield ("options", option), Why.UNFIT if kind == "yesno" else Why.SHAPE
+    unfit = ["options"] if kind == "number" else ["unit", "low", "high", "whole"]
+    yield from _given(
+        entry, unfit + ["ordered"] * (kind != "choice") + ["blank"] * (kind != "yesno")
+    )
+
+
+def _of_outcome(wording: Wording, model: ModelFile) -> Iterator[tuple[Keys, Why]]:
+    outcome, task = wording.outcome, model.policy.design.task
+    trained_on = model.wording.outcome.column
+    if trained_on and outcome.column not in (None, trained_on):
+        yield ("outcome", "column"), Why.SHAPE
+    if outcome.kind not in (None, task):
+        yield ("outcome", "kind"), Why.SHAPE
+    for value in outcome.classes if task == "classes" else ():
+        if value not in model.policy.classes:
+            yield ("outcome", "classes", value), Why.UNKNOWN
+    for keys, why in _given(
+        outcome, ["classes"] if task == "number" else ["unit", "decimals", "bands"]
+    ):
+        yield ("outcome", *keys), why
+    ends = pairwise(band.below for band in outcome.bands)
+    if any(first is None or (second is not None and second <= first) for first, second in ends):
+        yield ("outcome", "bands"), Why.UNREACHED
+
+
+def _given(section: Section, unfit: list[str]) -> Iterator[tuple[Keys, Why]]:
+    given = section.model_dump(exclude_defaults=True)
+    return (((key,), Why.UNFIT) for key in unfit if key in given)
