@@ -87,7 +87,7 @@ def _statistics(data: bytes, path: Path, format: str, encoding: str | None) -> l
         labels = _of_answers(
             meta.variable_value_labels.get(name, {}), meta.missing_ranges.get(name, ()), values
         )
-        variables.append(_variable(name, values, text, labels))
+        variables.append(_variable(name or "", values, text, labels))
     return variables
 
 
@@ -97,7 +97,7 @@ def _of_answers(
     """The value labels by code, less those of SPSS's missing ranges and of Stata's .a to .z."""
     texts = pa.types.is_string(values.type)
     return {
-        tidy(code) if texts else f"{code:.15g}": tidy(label)
+        tidy(code) if texts else f"{code:.15g}": tidy(label or "")
         for code, label in labels.items()
         if isinstance(code, str) == texts
         and not any(
@@ -119,7 +119,7 @@ def _parquet(data: bytes, path: Path) -> list[Variable]:
         values = sum(chunk.num_values for chunk in chunks)  # A list holds any number of them.
         limits.check_count(path, values, limits.MAX_CELLS, "cells")
         # Texts stay in their dictionaries until it is known what they expand to.
-        paths = [chunk.path_in_schema for chunk in chunks]
+        paths = [meta.schema.column(n).path for n in range(meta.num_columns)]
         table = pq.ParquetFile(pa.BufferReader(data), read_dictionary=paths).read()
         table.validate(full=True)
         limits.check_expansion(path, sum(_text_size(c) for col in table for c in col.chunks))

@@ -32,7 +32,7 @@ def with_dictionary(sheet: Sheet, path: Path) -> Sheet:
     by_name, by_label = ({fold(row[at]): row for row in entries} for at in (_NAME, _LABEL))
     forms = "|".join({re.escape(fold(entry[_FORM])) for entry in entries})
     own = re.compile(rf"({forms})_(complete|timestamp)|redcap_\w+|complete\?")
-    headings = []
+    headings: list[Heading] = []
     for heading in sheet.header.headings:
         key = fold(heading.parent or heading.name)
         if entry := by_name.get(key) or by_label.get(key):
