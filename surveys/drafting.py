@@ -16,6 +16,7 @@ from askfew.surveys.questionnaire import WORDING_FILE
 from askfew.surveys.spelling import quoted
 from askfew.surveys.tables.branching import with_conditions
 from askfew.surveys.tables.kinds import Found, find_questions
+from askfew.surveys.tables.options import OTHER, answers_in, common, ticks_in
 from askfew.surveys.tables.redcap import without_missing_data_codes
 from askfew.surveys.tables.responses import real_responses
 from askfew.surveys.tables.sheet import Field, Sheet
@@ -135,10 +136,23 @@ def _as_written(found: Sequence[Found], sheet: Sheet, written: Wording) -> list[
         name = one.name if name in taken or one.name in written.questions else name
         wording = one.wording
         if name in written.questions and wording.kind in ("choice", "multi"):
-            options = _respelled(wording.options, written.questions[name].options)
+            listed = written.questions[name].options
+            write_ins = _write_ins(one) if OTHER in listed else set()
+            options = {o: label for o, label in wording.options.items() if o not in write_ins}
+            options = _respelled(options, listed)
             wording = wording.model_copy(update={"options": options})
         respelled.append(Found(name, one.fields, wording))
     return respelled
+
+
+def _write_ins(found: Found) -> set[str]:
+    """The answers that count as "Other", even in a column that the user insists on."""
+    first = found.fields[0]
+    if len(found.fields) > 1 or first.heading.labels:
+        return set()
+    answers = answers_in(first.cells)
+    counts = (found.wording.kind == "multi" and ticks_in(answers, insist=True)) or answers
+    return counts.keys() - {*common(counts), OTHER}
 
 
 def _respelled(found: Mapping[str, Any], labels: Mapping[str, str | None]) -> dict[str, Any]:

@@ -47,13 +47,17 @@ async def test_a_questionnaire_with_no_data_learns_from_its_runs(open_assistant,
     assert policy.outcome({"barks": "yes"}).value == "dog"
     assert json.loads(wording.read_text()) == WORDING
 
-    wording.write_text(json.dumps(WORDING | {"budget": 2, "always": ["barks"]}))
+
+async def test_retraining_applies_a_rule_that_the_model_did_not_have(assistant, tmp_path):
+    for n in range(60):
+        run = await finish(assistant, f"rest:{n}", "yes", str(5 + n % 5))
+        await assistant.store.archive.set_truth(run, ["software", "charger"][n % 5 == 0])
+    path = tmp_path / "triage" / "questionnaire.yml"
+    path.write_text(path.read_text().replace('"budget": 2', '"budget": 3'))
     with pytest.raises(UserError, match="askfew retrain"):
-        Questionnaire.load(wording.parent)
-    rows = ["barks,sleeps,eats,outcome", *["yes,no,no,dog", "no,no,no,cat"] * 300]
-    (tmp_path / "full.csv").write_text("\n".join(rows))
-    await retrain_questionnaire(assistant.settings, None, None, tmp_path / "full.csv", 0, print)
-    assert Questionnaire.load(wording.parent).policy.design.always == ("barks",)
+        Questionnaire.load(path.parent)
+    await retrain_questionnaire(assistant.settings, None, None, None, 0, print)
+    assert Questionnaire.load(path.parent).policy.design.budget == 3
 
 
 async def test_runs_reach_retraining_oldest_first_so_the_newest_are_kept(assistant, monkeypatch):

@@ -159,6 +159,14 @@ def test_training_names_what_it_has_no_use_for_and_its_folder_opens(trained, tmp
     assert "pets" not in Questionnaire.load(trained).questions
 
 
+def test_what_one_person_wrote_in_stays_other_once_the_model_is_lost(tmp_path):
+    rows = with_column("pet", ["cat", "dog"] * 59 + ["ask my wife Ann Lee", "ann@example.com"])
+    for _ in range(2):
+        options = redraft(tmp_path / "out", rows).policy.design.by_name["pet"].options
+        assert options == ("cat", "dog", "Other")
+        (tmp_path / "out" / "model.safetensors").unlink()
+
+
 @pytest.mark.parametrize("name", ["report.html", "model.safetensors", "questionnaire.yml"])
 def test_a_file_that_is_not_ours_is_never_overwritten(tmp_path, name):
     out = tmp_path / "out"
