@@ -69,7 +69,7 @@ def _statistics(data: bytes, path: Path, format: str, encoding: str | None) -> l
         try:
             return reader(io.BytesIO(data), output_format="dict", encoding=encoding, **options)
         except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, *_BAD_VALUE) as error:
-            hint = " Or name its encoding with --encoding." * bool(re.search("cod", str(error)))
+            hint = " If its text is in another encoding, name that with --encoding."
             raise _damaged(path, format, error, hint) from None
 
     _, meta = read(metadataonly=True, user_missing=True)
