@@ -32,7 +32,8 @@ class Log:
             decision = Decision.from_bytes(entry.logged.decision)
             # A forced decision is never scored, but its rating still teaches a replayed router.
             rating = entry.rating if entry.logged.asked_for_stars or decision.forced else None
-            yield Logged(decision, rating, engagement=entry.dwell and dwells.scale(entry.dwell))
+            engagement = entry.dwell and dwells.scale(entry.dwell, entry.logged.person)
+            yield Logged(decision, rating, engagement=engagement)
 
 
 async def report(settings: Settings, replay: Sequence[str], since: float, simulated: bool) -> str:

@@ -7,7 +7,7 @@ from askfew.assistant.config.settings import Settings
 from askfew.assistant.messages import Button
 from askfew.assistant.payloads import payload
 from askfew.assistant.talk import Talk
-from askfew.policies.routing.decision import Decision
+from askfew.policies.routing.decision import MAX_TEXT, Decision
 from askfew.store.conversations import Held
 from askfew.store.events import Feedback
 from askfew.store.keys import Address
@@ -35,7 +35,10 @@ class FeedbackDesk:
                 asked_for_stars=ask, simulated=talk.simulated,
             )
         )  # fmt: skip
-        pending = PendingDecision(id=id, decision=stored, skill=skill, tried=tried, wants_stars=ask)
+        pending = PendingDecision(
+            id=id, decision=stored, skill=skill, tried=tried, wants_stars=ask,
+            source=_network(talk), text=decision.text if len(decision.text) > MAX_TEXT else "",
+        )  # fmt: skip
         if skill:
             talk.held.keep(pending)
         return pending
@@ -43,7 +46,7 @@ class FeedbackDesk:
     def doubt(self, talk: Talk, id: str, text: str, skill: str | None) -> None:
         talk.held.log(
             Doubt(
-                id=id, person=talk.person, at=talk.now, text=text,
+                id=id, person=talk.person, at=talk.now, text=text[:MAX_TEXT],
                 skill=skill, simulated=talk.simulated,
             )
         )  # fmt: skip
@@ -68,7 +71,11 @@ class FeedbackDesk:
     def rule_out(self, talk: Talk, decision: Decision, skill: str) -> None:
         """Teach that a skill which was offered and passed over is wrong for the query."""
         stored = decision.for_skill(skill).to_bytes()
-        talk.held.emit(Feedback(decision=stored, person=talk.person, at=talk.now, rating=0.0))
+        talk.held.emit(
+            Feedback(
+                decision=stored, person=talk.person, source=_network(talk), at=talk.now, rating=0.0
+            )
+        )
 
     def track(self, talk: Talk, pending: PendingDecision | None, url: str) -> str:
         """The address to send in place of a link: our redirect, if the person can reach it."""
@@ -132,6 +139,10 @@ class FeedbackDesk:
         held.emit(
             Feedback(
                 decision=pending.decision, person=held.address.person, at=now,
-                rating=pending.rating, dwell=pending.dwell, earlier=earlier,
+                rating=pending.rating, dwell=pending.dwell, earlier=earlier, source=pending.source,
             )
         )  # fmt: skip
+
+
+def _network(talk: Talk) -> str:
+    return "" if talk.source == talk.person else talk.source

@@ -1,5 +1,7 @@
 """What a replica has learned from the stream: the router, and the history of dwell times."""
 
+import math
+from collections.abc import Sequence
 from typing import Any
 
 from msgspec import DecodeError, msgpack
@@ -17,6 +19,7 @@ class Snapshot(Record, tag="snapshot/1"):
     router: bytes
     dwell: list[float]
     configured: Configured | None
+    dwell_groups: Sequence[int] = ()
 
 
 class Learned:
@@ -41,11 +44,15 @@ class Learned:
         except DecodeError:
             raise ValueError("it is damaged, or a newer askfew wrote it") from None
         self.router = Router.restore(stored.router, **options)
-        self._dwell, self.configured = DwellScale(stored.dwell), stored.configured
+        self._dwell = DwellScale(stored.dwell, stored.dwell_groups)
+        self.configured = stored.configured
 
     def snapshot(self) -> bytes:
-        router, dwell = self.router.snapshot(), self._dwell.state()
-        return msgpack.encode(Snapshot(router=router, dwell=dwell, configured=self.configured))
+        dwell, groups = self._dwell.state()
+        router, configured = self.router.snapshot(), self.configured
+        return msgpack.encode(
+            Snapshot(router=router, dwell=dwell, dwell_groups=groups, configured=configured)
+        )
 
     def apply(self, event: Event) -> None:
         match event:
@@ -55,7 +62,8 @@ class Learned:
                 self.router.set_skills(event.skills)
                 self.configured = event
             case Labelled() if event.skill in self.router.skills:
-                self.router.teach(event.text, event.skill, sender=event.person)
+                at = math.inf if event.at is None else event.at
+                self.router.teach(event.text, event.skill, sender=event.person, at=at)
             case Forgotten():
                 for person in event.people:
                     self.router.forget(person)
@@ -63,18 +71,17 @@ class Learned:
                 self.router.expire(event.before)
 
     def _learn(self, event: Feedback) -> None:
-        engagement = event.dwell
-        if event.dwell:
-            # A dwell that was taught before is scaled on a copy, to keep it out of the history.
-            scale = (
-                DwellScale(self._dwell.state()) if event.earlier == "engagement" else self._dwell
-            )
-            engagement = scale.scale(event.dwell)
+        engagement, source = event.dwell, event.source or event.person
+        if event.dwell and event.earlier == "engagement":  # The history has it already.
+            engagement = self._dwell.rank(event.dwell)
+        elif event.dwell:
+            engagement = self._dwell.scale(event.dwell, source)
         self.router.learn(
             Decision.from_bytes(event.decision),
             event.rating,
             engagement,
             sender=event.person,
+            source=source,
             at=event.at,
             earlier=event.earlier,
         )

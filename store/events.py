@@ -14,6 +14,8 @@ class Feedback(Record, tag="feedback/1"):
     """Seconds away on the link; 0 if it was left unclicked."""
     earlier: Literal["rating", "engagement"] | None = None
     """The signal that an earlier event has taught already."""
+    source: str = ""
+    """The hash of an anonymous visitor's network."""
 
 
 class Configured(Record, tag="configured/1"):
@@ -25,6 +27,8 @@ class Labelled(Record, tag="labelled/1"):
     text: str
     skill: str
     person: str
+    at: float | None = None
+    """When the person said it, from which it expires. None keeps it as an example."""
 
 
 class Forgotten(Record, tag="forgotten/1"):

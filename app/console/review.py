@@ -3,16 +3,18 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
+from askfew.policies.routing.decision import MAX_TEXT
+from askfew.policies.routing.router import Router
+from askfew.policies.routing.rulings import Ruling, wording
 from askfew.store.archive import FiledDoubt
 from askfew.store.events import Labelled
 from askfew.store.keys import shard_of
 from askfew.store.store import Store
-from askfew.surveys.spelling import fold
 
 
 @dataclass(frozen=True)
 class Case:
-    """All the doubts with one text, the latest first."""
+    """All the doubts with one wording, the latest first."""
 
     filed: list[FiledDoubt]
 
@@ -40,22 +42,31 @@ class Case:
     def rated_badly(self) -> list[str]:
         return sorted({each.doubt.skill for each in self.filed if each.doubt.skill})
 
+    def disputes(self, router: Router) -> Ruling | None:
+        """The example or label that keeps sending this query to a skill that was rated badly."""
+        ruling = router.ruling(self.text)
+        return ruling if ruling and ruling.skills.intersection(self.rated_badly) else None
+
 
 async def cases(store: Store) -> list[Case]:
     """Real ones before simulated ones, then the most frequent, then the latest."""
     by_text: defaultdict[str, list[FiledDoubt]] = defaultdict(list)
     for filed in await store.archive.doubts():
-        by_text[fold(filed.doubt.text)].append(filed)
+        by_text[wording(filed.doubt.text)].append(filed)
     return sorted(map(Case, by_text.values()), key=lambda case: (case.simulated, -len(case.filed)))
 
 
-async def settle(store: Store, id: str, skill: str | None) -> bool:
-    """Close the case that holds a doubt, and teach its skill if given. False if it is gone."""
+async def settle(store: Store, id: str, skill: str | None, *, keep: bool = False) -> bool:
+    """Close the case that holds a doubt, and teach its skill if given. False if it is gone.
+
+    The label expires as the person's other queries do, unless the operator chose to `keep` it.
+    """
     for case in await cases(store):
         if named := next((each for each in case.filed if each.doubt.id == id), None):
             # Only the named doubt carries the label, so two clicks at once teach it once.
-            text, person = named.doubt.text, named.doubt.person
-            label = Labelled(text=text, skill=skill, person=person) if skill else None
+            doubt = named.doubt
+            text, at = doubt.text[:MAX_TEXT], None if keep else doubt.at
+            label = Labelled(text=text, skill=skill, person=doubt.person, at=at) if skill else None
             await store.archive.settle(named, label)
             for other in case.filed:
                 if other is not named:

@@ -19,7 +19,8 @@ from askfew.assistant.messages import Refused
 from askfew.assistant.orchestrator import Orchestrator
 from askfew.assistant.talk import SIMULATED
 from askfew.channels.requests import read_body
-from askfew.policies.routing.router import MAX_TEXT, Router
+from askfew.policies.routing.decision import MAX_TEXT
+from askfew.policies.routing.router import Router
 from askfew.store.events import Labelled
 
 CASES_PER_PAGE = 20
@@ -112,10 +113,16 @@ class RoutingConsole:
         cases = await review.cases(self._store)
         pages = [cases[n : n + CASES_PER_PAGE] for n in range(0, len(cases), CASES_PER_PAGE)]
         numbers = {str(number): number for number in range(1, len(pages) + 1)}
+        number = numbers.get(request.query.get("page", ""), 1)
+        shown = pages[number - 1] if pages else []
+        disputes = await self._orchestrator.learner.consult(
+            lambda router: [case.disputes(router) for case in shown]
+        )
         return await self._console.page(
             "review",
             pages=pages,
-            number=numbers.get(request.query.get("page", ""), 1),
+            number=number,
+            shown=list(zip(shown, disputes, strict=True)),
             done=request.query.get("done"),
             skill=request.query.get("skill"),
             now=time.time(),
@@ -124,7 +131,7 @@ class RoutingConsole:
     async def settle(self, request: web.Request) -> web.Response:
         form = await _read_form(request)
         skill = self._chosen_skill(form)
-        found = await review.settle(self._store, form.get("id", ""), skill)
+        found = await review.settle(self._store, form.get("id", ""), skill, keep="keep" in form)
         done = "gone" if not found else "taught" if skill else "dismissed"
         shown = {"done": done, "skill": skill or "", "page": form.get("page", "")[:9]}
         raise web.HTTPSeeOther(f"/console/review?{urlencode(shown)}")

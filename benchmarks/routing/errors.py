@@ -3,7 +3,7 @@
 import argparse
 import os
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache, lru_cache
 from pathlib import Path
 from statistics import fmean
@@ -61,7 +61,16 @@ SCENARIOS = {
     "no-confidence": Scenario(worlds.no_confidence),
     "newcomer": Scenario(worlds.newcomer),
     "out-of-scope": Scenario(worlds.out_of_scope, abstain_below=0.25),
+    "office": Scenario(examples=False, audience=Audience(network="office")),
 }
+DISLIKING = Audience(rated=1, linked=0, stars=True, disliked=0.2)
+for prefix, build in (("", worlds.clinc), ("banking-", worlds.banking)):
+    for suffix, audience in {
+        "untaught": Audience(rated=0, linked=0),
+        "disliked": DISLIKING,
+        "disliked-by-all": replace(DISLIKING, agreed=True),
+    }.items():
+        SCENARIOS[prefix + suffix] = Scenario(build, audience=audience, abstain_below=0.25)
 CONTENDERS = ("ilinucb-plus", "vowpal-wabbit", "semantic-router", "highest-confidence")
 
 

@@ -62,6 +62,7 @@ class VowpalWabbit:
         engagement: float | None,
         *,
         sender: str,
+        source: str,
         earlier: Signal | None,
     ) -> None:
         reward = engagement if rating is None and self._tuning.engagement else rating

@@ -6,6 +6,8 @@ from dataclasses import dataclass, field, replace
 import msgspec
 
 FORMAT = 1
+MAX_TEXT = 1000
+"""Characters of a query that are read, remembered and stored."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,8 +69,13 @@ class Decision:
         """Return the same query as if a person had sent it to `name`."""
         return replace(self, skill=name, close_call=(), forced=True)
 
+    def with_text(self, text: str) -> "Decision":
+        """Return the same decision for the whole of a long message, or for its start."""
+        return replace(self, query=replace(self.query, text=text))
+
     def to_bytes(self) -> bytes:
-        return bytes([FORMAT]) + msgspec.msgpack.encode(self)
+        """Return the decision with no more of its text than the router reads."""
+        return bytes([FORMAT]) + msgspec.msgpack.encode(self.with_text(self.text[:MAX_TEXT]))
 
     @classmethod
     def from_bytes(cls, data: bytes) -> "Decision":

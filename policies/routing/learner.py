@@ -1,5 +1,6 @@
 """What the router asks of a learning algorithm."""
 
+import hashlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, Protocol
@@ -13,6 +14,8 @@ Array = NDArray[Any]
 Skills = Mapping[str, Mapping[str, Sequence[str]]]
 """Skill, then intent, then example queries."""
 Signal = Literal["rating", "engagement"]
+LIKELY = 1 / 3
+"""The chance from which a skill counts as a query's established route."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,8 +37,17 @@ class Feedback:
     rating: float | None
     engagement: float | None
     sender: str
+    source: str
+    """Who answers for it: the sender or, for an anonymous visitor, their network."""
     at: float
     earlier: Signal | None
+    trusted: bool = False
+    """Whether to take a visitor for a person."""
+
+    @property
+    def voice(self) -> str:
+        """All feedback with one voice counts as one person's."""
+        return self.sender if self.trusted else self.source
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,6 +61,8 @@ class Assessment:
     """The candidates of which too little is known to rule them out."""
     exclusive: bool = False
     """Whether a wrong skill is known to disappoint, so that asking "did you mean" is worth it."""
+    confirmed: Sequence[str] = ()
+    """The candidates that have had good feedback on queries like this one."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,6 +101,11 @@ class Learner(Protocol):
     def health(self, skill: str) -> SkillHealth: ...
     def state(self) -> dict[str, Any]: ...
     def load(self, state: dict[str, Any], same_encoder: bool) -> None: ...
+
+
+def key_of(text: str) -> int:
+    """Return a 64-bit hash, which is 0 for the empty text."""
+    return int.from_bytes(hashlib.blake2b(text.encode(), digest_size=8).digest()) if text else 0
 
 
 def vector_of(query: Query) -> NDArray[np.float32]:

@@ -11,10 +11,11 @@ every skill's confidence and one-hot intent, and each skill has ridge regression
 """
 
 import math
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -24,12 +25,14 @@ from scipy.linalg.blas import dger
 from askfew.policies.routing.decision import Query
 from askfew.policies.routing.encoders import Encoder, unit
 from askfew.policies.routing.learner import (
+    LIKELY,
     Array,
     Assessment,
     Context,
     Feedback,
     SkillHealth,
     Skills,
+    key_of,
     texts_of,
     vector_of,
 )
@@ -46,6 +49,8 @@ MAX_INTENTS = 300
 MAX_CELLS = 6_000_000
 """Over all skills' matrices. Past it, new intents get no feature."""
 TRIAL = 200
+RECENT = 4000
+"""Turns that are kept track of: for their second signal, and to give each voice its share."""
 CONFIDENCE = ""
 """The key of a skill's confidence among its features, since no intent is empty."""
 
@@ -89,6 +94,19 @@ class Ridge:
         self.inverse, self.theta = inverse, theta
 
 
+@dataclass
+class LearnedTurn:
+    key: int
+    """A hash of its sender, skill and query."""
+    sender: int
+    voice: int
+    at: float
+    awaits: str | None
+    """The signal that may still come."""
+    engagement: float | None
+    """As it was learned, which a later rating takes back."""
+
+
 class LinUCB:
     part_names: tuple[str, ...] = ("expected reward", "exploration")
     near_tie = 0.02
@@ -102,6 +120,7 @@ class LinUCB:
         self._acting: dict[str, Ridge] = {}
         self._rated: dict[str, Ridge] = {}
         self._observations: Counter[str] = Counter()
+        self._recent: deque[LearnedTurn] = deque(maxlen=RECENT)
 
     def assess(self, context: Context) -> Assessment:
         at, x = self._features(context)
@@ -112,36 +131,36 @@ class LinUCB:
         parts = np.column_stack([means, ALPHA * np.sqrt(np.maximum(variances, 0))])
         if self._algorithm == "ilinucb-sum":
             parts = (parts + [self._rated[name].predict(at, x) for name in context.candidates]) / 2
-        on_trial = [name for name in context.candidates if self._observations[name] < TRIAL]
-        return Assessment(parts, parts[:, 0].clip(0, 1), on_trial)
+        chances, names = parts[:, 0].clip(0, 1), context.candidates
+        on_trial = [name for name in names if self._is_on_trial(name)]
+        return Assessment(
+            parts, chances, on_trial, confirmed=list(compress(names, chances >= LIKELY))
+        )
 
     def shortlist(self, query: Query, among: Sequence[str]) -> list[str]:
         return list(among)  # Every skill's bid is part of the context.
 
     def learn(self, context: Context, feedback: Feedback) -> None:
-        self._admit([(name, bid.intent) for name, bid in context.bids.items() if bid.intent])
-        at, x = self._features(context)
-        acting, rated = self._acting[feedback.skill], self._rated.get(feedback.skill)
-        rating = None if feedback.earlier == "rating" else feedback.rating
-        noisy = None if self._algorithm == "d-linucb" else feedback.engagement
-        if rated and noisy is not None:
-            mean, width = rated.predict(at, x)
-            noisy = min(max(noisy, mean - width), mean + width)  # Eq. 3, with phi = 0
-        if rated and rating is not None:
-            rated.update(at, x, rating)
-        if self._algorithm == "ilinucb-sum" or feedback.rating is None:
-            if noisy is not None and feedback.earlier != "engagement":
-                acting.update(at, x, noisy)
-        elif rating is not None:
-            if noisy is not None and feedback.earlier == "engagement":
-                acting.correct(at, x, rating - noisy)
-            else:
-                acting.update(at, x, rating)
         self._observations[feedback.skill] += feedback.earlier is None
+        key = key_of(f"{feedback.sender} {feedback.skill} {context.query.text}")
+        later = {"rating": "engagement", "engagement": "rating", None: None}[feedback.earlier]
+        waiting = (turn for turn in self._recent if turn.key == key and turn.awaits == later)
+        if first := next(waiting, None) if later else None:
+            first.awaits = None
+            self._update(context, feedback, first.engagement)
+        elif not self._has_had_its_share(voice := key_of(feedback.voice)):
+            learned = self._update(context, replace(feedback, earlier=None), None)
+            awaits = None if feedback.engagement is not None else "engagement"
+            awaits = "rating" if feedback.rating is None else awaits
+            sender = key_of(feedback.sender)
+            self._recent.append(LearnedTurn(key, sender, voice, feedback.at, awaits, learned))
 
     def teach(self, context: Context, skill: str, sender: str, at: float) -> None:
         for name in context.candidates:
-            self.learn(context, Feedback(name, {}, float(name == skill), None, sender, at, None))
+            self._update(
+                context, Feedback(name, {}, float(name == skill), None, "", "", at, None), None
+            )
+            self._observations[name] += 1
 
     def set_skills(self, skills: Skills, renamed: Mapping[str, str]) -> None:
         def carried(old: Mapping[str, Any]) -> dict[str, Any]:
@@ -165,13 +184,14 @@ class LinUCB:
         self._learn_examples(taught)
 
     def forget(self, sender: str) -> None:
-        """No query is remembered."""
+        key = key_of(sender)
+        self._recent = deque((turn for turn in self._recent if turn.sender != key), RECENT)
 
     def expire(self, before: float) -> None:
-        """No query is remembered."""
+        self._recent = deque((turn for turn in self._recent if turn.at >= before), RECENT)
 
     def health(self, skill: str) -> SkillHealth:
-        return SkillHealth(self._observations[skill], on_trial=self._observations[skill] < TRIAL)
+        return SkillHealth(self._observations[skill], on_trial=self._is_on_trial(skill))
 
     def state(self) -> dict[str, Any]:
         return {
@@ -181,6 +201,7 @@ class LinUCB:
             "acting": self._acting,
             "rated": self._rated,
             "observations": dict(self._observations),
+            "recent": list(self._recent),
         }
 
     def load(self, state: dict[str, Any], same_encoder: bool) -> None:
@@ -192,6 +213,38 @@ class LinUCB:
         self._acting = {name: Ridge(**ridge) for name, ridge in state["acting"].items()}
         self._rated = {name: Ridge(**ridge) for name, ridge in state["rated"].items()}
         self._observations = Counter(state["observations"])
+        self._recent.extend(LearnedTurn(**turn) for turn in state.get("recent", ()))
+
+    def _is_on_trial(self, skill: str) -> bool:
+        return not self._examples[skill] and self._observations[skill] < TRIAL
+
+    def _has_had_its_share(self, voice: int) -> bool:
+        """Whether a named voice is ahead of every other. A regression cannot unlearn it later."""
+        if not voice or not (said := sum(turn.voice == voice for turn in self._recent)):
+            return False
+        others = Counter(turn.voice for turn in self._recent if turn.voice not in (0, voice))
+        return said > max(others.values(), default=0)
+
+    def _update(self, context: Context, feedback: Feedback, learned: float | None) -> float | None:
+        """Learn what is new, given the engagement `learned` before. Returns it as learned now."""
+        self._admit([(name, bid.intent) for name, bid in context.bids.items() if bid.intent])
+        at, x = self._features(context)
+        acting, rated = self._acting[feedback.skill], self._rated.get(feedback.skill)
+        rating = None if feedback.earlier == "rating" else feedback.rating
+        noisy = None if self._algorithm == "d-linucb" else feedback.engagement
+        if rated and noisy is not None:
+            mean, width = rated.predict(at, x)
+            noisy = min(max(noisy, mean - width), mean + width)  # Eq. 3, with phi = 0
+        if rated and rating is not None:
+            rated.update(at, x, rating)
+        if self._algorithm == "ilinucb-sum" or feedback.rating is None:
+            if noisy is not None and feedback.earlier != "engagement":
+                acting.update(at, x, noisy)
+        elif rating is not None and learned is not None:
+            acting.correct(at, x, rating - learned)
+        elif rating is not None:
+            acting.update(at, x, rating)
+        return None if noisy is None else float(noisy)
 
     def _learn_examples(self, taught: Mapping[str, Sequence[str]]) -> None:
         """Count each example that is new to a skill's models as a rating: good if it is its own."""

@@ -2,14 +2,15 @@
 
 import math
 import random
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Mapping
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 from askfew.inputs.errors import UserError
 from askfew.policies.routing import choice, snapshot
-from askfew.policies.routing.decision import Bid, Decision, Query
+from askfew.policies.routing.arguments import check_shares, clean_bid, clean_examples, clip, renames
+from askfew.policies.routing.decision import MAX_TEXT, Bid, Decision, Query
 from askfew.policies.routing.encoders import Encoder, Vector, load_encoder, unit
 from askfew.policies.routing.learner import (
     Assessment,
@@ -20,15 +21,14 @@ from askfew.policies.routing.learner import (
     Signal,
     SkillHealth,
     Skills,
-    texts_of,
+    key_of,
     vector_of,
 )
+from askfew.policies.routing.networks import NetworkLearner
 from askfew.policies.routing.plus.learner import PlusLearner
+from askfew.policies.routing.rulings import Label, Ruling, Rulings
 
 ALGORITHMS = ("ilinucb-plus", "ilinucb", "ilinucb-sum", "d-linucb", "id-linucb")
-MAX_TEXT = 1000
-"""Characters of a query that are read and remembered."""
-MAX_INTENT = 100
 
 
 class Router:
@@ -50,7 +50,7 @@ class Router:
     ) -> None:
         if algorithm not in ALGORITHMS:
             raise UserError(f"Unknown algorithm {algorithm!r}. Use one of {', '.join(ALGORITHMS)}.")
-        _check_shares(abstain_below=abstain_below, ask_share=ask_share)
+        check_shares(abstain_below=abstain_below, ask_share=ask_share)
         self.encoder = load_encoder(encoder) if isinstance(encoder, str | Path) else encoder
         self.algorithm = algorithm
         self.abstain_below = abstain_below
@@ -63,6 +63,7 @@ class Router:
         self._learners = {algorithm: self._learner}
         self._skills: dict[str, dict[str, list[str]]] = {}
         self._former_names: dict[str, str] = {}
+        self._rulings = Rulings()
         self._changes = 0
         self.set_skills(skills)
 
@@ -75,7 +76,7 @@ class Router:
         return f"{self.algorithm}:{self._changes}"
 
     def embed(self, text: str) -> Query:
-        text = _clip(text, MAX_TEXT)
+        text = clip(text, MAX_TEXT)
         return Query(text, self.encoder.encode(text).astype("<f2").tobytes(), self.encoder.name)
 
     def shortlist(self, query: str | Query, among: Collection[str] | None = None) -> list[str]:
@@ -83,7 +84,14 @@ class Router:
         candidates = self._candidates(among)
         if self.shadow:
             return candidates
-        return self._learner.shortlist(self._own(query), candidates)
+        query = self._own(query)
+        names, ruling = self._learner.shortlist(query, candidates), self.ruling(query.text)
+        ruled = [name for name in candidates if ruling and name in ruling.skills]
+        return list(dict.fromkeys([*names, *ruled]))
+
+    def ruling(self, text: str) -> Ruling | None:
+        """Return the label or the example that settles this text's skill, if there is one."""
+        return self._rulings.find(text[:MAX_TEXT])
 
     def route(
         self,
@@ -96,7 +104,7 @@ class Router:
         names = context.candidates
         if not names:
             return Decision(context.query, None, {}, {}, {}, (), {}, version=self.version)
-        view = self._learner.assess(context)
+        view = self._assess(context)
         scores = dict(zip(names, view.parts.sum(axis=1).tolist(), strict=True))
         chances = dict(zip(names, view.chances.tolist(), strict=True))
         merits = choice.shadow_merits(chances, context.bids) if self.shadow else scores
@@ -129,57 +137,67 @@ class Router:
         engagement: float | None = None,
         *,
         sender: str = "",
+        source: str = "",
         at: float = 0.0,
         earlier: Signal | None = None,
     ) -> None:
         """Learn from a rating, an engagement or both: each in [0, 1], or None if not observed.
 
         When the two arrive apart, the second call passes both and names the `earlier` one.
+        Give a `source`, such as a network address, if one person could pose as many senders.
         """
-        _check_shares(rating=rating, engagement=engagement)
+        check_shares(rating=rating, engagement=engagement)
         skill = self._name_today(decision.skill)
         if skill is None or (rating is None and engagement is None):
             return
         chances = self._by_names_today(decision.chances)
         context = Context(
-            self._own(decision.query),
+            self._own(decision.with_text(decision.text[:MAX_TEXT]).query),
             list(dict.fromkeys([*chances, skill])),
             self._by_names_today(decision.bids),
             self._by_names_today(decision.relevance),
         )
-        feedback = Feedback(skill, chances, rating, engagement, sender, float(at), earlier)
+        feedback = Feedback(
+            skill, chances, rating, engagement, sender, source or sender, float(at), earlier
+        )
         self._learner.learn(context, feedback)
         self._changes += 1
 
     def teach(self, text: str, skill: str, sender: str = "", at: float = math.inf) -> None:
         """Take an operator's word that `text` belongs to `skill`. Without `at` it never expires."""
         if (name := self._name_today(skill)) is not None:
-            self._learner.teach(self._context(text, {}, None), name, sender, float(at))
+            context = self._context(text, {}, None)
+            self._rulings.add(Label(context.query.text, name, key_of(sender), float(at)))
+            self._learner.teach(context, name, sender, float(at))
             self._changes += 1
 
     def set_skills(self, skills: Skills) -> None:
         """Change the skills. A new name with the examples of one that left is a rename."""
-        new = {name: _examples(name, intents) for name, intents in sorted(skills.items())}
+        new = {name: clean_examples(name, intents) for name, intents in sorted(skills.items())}
         if new == self._skills:
             return
-        renamed = _renames(self._skills, new)
+        renamed = renames(self._skills, new)
         former = {old: renamed.get(name, name) for old, name in self._former_names.items()}
         self._former_names = {
             old: name for old, name in (former | renamed).items() if name in new and old not in new
         }
         self._skills = new
+        self._rulings.set_skills(new, renamed)
         for learner in self._learners.values():
             learner.set_skills(new, renamed)
         self._changes += 1
 
     def forget(self, sender: str) -> None:
         """Erase a person's remembered queries, and the labels taught from them."""
+        if key := key_of(sender):
+            self._rulings.erase(lambda label: label.sender == key)
         for learner in self._learners.values():
             learner.forget(sender)
         self._changes += 1
 
     def expire(self, before: float) -> None:
         """Erase the queries remembered before a time, in Unix seconds."""
+        self._rulings.erase(lambda label: label.at < before)
         for learner in self._learners.values():
             learner.expire(before)
 
@@ -190,8 +208,8 @@ class Router:
         context = self._context(query, bids or {}, None)
         if not context.candidates:
             return {}
-        view = self._learner.assess(context)
-        names = self._learner.part_names
+        view = self._assess(context)
+        names = (*self._learner.part_names, "example or label")
         rows = zip(context.candidates, view.parts.tolist(), view.chances.tolist(), strict=True)
         return {
             skill: Explanation(sum(parts), chance, dict(zip(names, parts, strict=True)))
@@ -208,6 +226,7 @@ class Router:
                 "encoder": self.encoder.name,
                 "skills": self._skills,
                 "former_names": self._former_names,
+                "labels": self._rulings.labels,
                 "changes": self._changes,
                 "learners": {name: self._learners[name].state() for name in sorted(self._learners)},
             }
@@ -223,6 +242,8 @@ class Router:
         router = cls({}, **options)
         router._skills = state["skills"]
         router._former_names = state["former_names"]
+        router._rulings = Rulings(Label(**label) for label in state["labels"])
+        router._rulings.set_skills(router._skills, {})
         router._changes = state["changes"]
         same_encoder = state["encoder"] == router.encoder.name
         for algorithm, learned in state["learners"].items():
@@ -233,6 +254,10 @@ class Router:
             if algorithm not in state["learners"] or not same_encoder:
                 learner.set_skills(router._skills, {})
         return router
+
+    def _assess(self, context: Context) -> Assessment:
+        view = self._learner.assess(context)
+        return self._rulings.enforce(context.query.text, context.candidates, view)
 
     def _abstains(self, context: Context, view: Assessment) -> bool:
         if self.abstain_below == 0:
@@ -257,7 +282,9 @@ class Router:
             point = unit(self.encoder.spread(vector_of(query)))
             for name, preview in previews.items():
                 relevance[name] = float(point @ self._preview_point(preview[:MAX_TEXT]))
-        return Context(query, candidates, {n: _sound(bid) for n, bid in heard.items()}, relevance)
+        return Context(
+            query, candidates, {n: clean_bid(bid) for n, bid in heard.items()}, relevance
+        )
 
     def _point(self, text: str) -> Vector:
         return unit(self.encoder.spread(vector_of(self.embed(text))))
@@ -280,45 +307,7 @@ class Router:
 
 def _new_learner(algorithm: str, encoder: Encoder) -> Learner:
     if algorithm == "ilinucb-plus":
-        return PlusLearner(encoder)
+        return NetworkLearner(lambda: PlusLearner(encoder))
     from askfew.policies.routing.linucb import LinUCB  # It alone needs scipy, which loads slowly.
 
-    return LinUCB(algorithm, encoder)
-
-
-def _examples(skill: str, intents: Mapping[str, Iterable[str]]) -> dict[str, list[str]]:
-    if not isinstance(intents, Mapping) or any(isinstance(e, str) for e in intents.values()):
-        raise UserError(f'Give the skill {skill!r} as {{"intent": ["example", ...]}}, or as {{}}.')
-    return {
-        _clip(intent, MAX_INTENT): sorted({_clip(text, MAX_TEXT) for text in texts})
-        for intent, texts in sorted(intents.items())
-    }
-
-
-def _renames(old: Skills, new: Skills) -> dict[str, str]:
-    """Pair each skill that left with one that arrived with the same examples."""
-    arrived = {texts_of(new[name]): name for name in new if name not in old}
-    left = {texts_of(old[name]): name for name in old if name not in new}
-    return {name: arrived[texts] for texts, name in left.items() if texts and texts in arrived}
-
-
-def _sound(bid: Bid) -> Bid:
-    """Return a bid whose intent is short and whose confidence is in [0, 1] or missing."""
-    intent, confidence = bid.intent, bid.confidence
-    is_plain = intent and len(intent) <= MAX_INTENT and intent.isascii() and bid.preview is None
-    if is_plain and type(confidence) is float and 0 <= confidence <= 1:
-        return bid
-    if confidence is not None:
-        confidence = min(max(float(confidence), 0.0), 1.0) if math.isfinite(confidence) else None
-    return Bid(_clip(intent, MAX_INTENT) if intent else None, confidence)
-
-
-def _clip(text: str, length: int) -> str:
-    # JSON can carry half of a surrogate pair, which no encoder or store accepts.
-    return text[:length].encode(errors="replace").decode()
-
-
-def _check_shares(**values: float | None) -> None:
-    for name, value in values.items():
-        if value is not None and not 0 <= value <= 1:
-            raise UserError(f"{name} is {value}, but must be between 0 and 1.")
+    return NetworkLearner(lambda: LinUCB(algorithm, encoder))

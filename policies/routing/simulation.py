@@ -51,6 +51,12 @@ class Audience:
     """The share of turns from one person, who rates every answer, and wrongly."""
     prompted: bool = False
     """Whether `rated` is a share of the answers on which the router asks for stars."""
+    disliked: float = 0.0
+    """The share of right answers that get one star, because people dislike what they say."""
+    agreed: bool = False
+    """Whether everyone dislikes the same answers: those of that share of the intents."""
+    network: str = ""
+    """The one address that everyone is behind, as anonymous visitors."""
 
 
 class Player(Protocol):
@@ -65,6 +71,7 @@ class Player(Protocol):
         engagement: float | None,
         *,
         sender: str,
+        source: str,
         earlier: Signal | None,
     ) -> None: ...
 
@@ -123,7 +130,10 @@ def play(
             *_, due, withheld, earlier = heapq.heappop(pending)
             rating = None if withheld == "rating" else due.rating
             engagement = None if withheld == "engagement" else due.engagement
-            player.learn(due.decision, rating, engagement, sender=due.sender, earlier=earlier)
+            player.learn(
+                due.decision, rating, engagement,
+                sender=due.sender, source=audience.network, earlier=earlier,
+            )  # fmt: skip
         yield played
 
 
@@ -146,6 +156,9 @@ def _react(decision: Decision, right: bool, audience: Audience, rng: random.Rand
         not audience.prompted or asked < decision.ask_probability
     )
     stars = 0.75 * right + 0.25 * (mood < 0.5) if audience.stars else float(right)
+    answer = decision.bids.get(decision.skill, Bid()).intent if audience.agreed else dwell
+    if audience.disliked and random.Random(answer).random() < audience.disliked:
+        stars = 0.0
     rating = (int(5 * mood) / 4 if whim < audience.fickle else stars) if is_rated else None
     sender = f"user {int(who * 1e6) % 2000}"
     return Played(decision, right, rating, engagement if linked < audience.linked else None, sender)

@@ -7,8 +7,10 @@ from typing import Any
 import msgspec
 import numpy as np
 
+from askfew.policies.routing.migration import from_format_1
+
 MAGIC = b"askfew-router"
-FORMAT = 1
+FORMAT = 2
 
 
 def pack(state: dict[str, Any]) -> bytes:
@@ -26,7 +28,8 @@ def unpack(blob: bytes) -> dict[str, Any]:
     body = memoryview(blob)[start:]
     if zlib.crc32(body).to_bytes(4) != blob[start - 4 : start]:
         raise ValueError("This router snapshot is damaged.")
-    return msgspec.msgpack.Decoder(dict[str, Any], ext_hook=_unpack_array).decode(body)
+    state = msgspec.msgpack.Decoder(dict[str, Any], ext_hook=_unpack_array).decode(body)
+    return from_format_1(state) if version == 1 else state
 
 
 def _pack_array(array: Any) -> msgspec.msgpack.Ext:

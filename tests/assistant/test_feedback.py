@@ -3,6 +3,7 @@ import asyncio
 import pytest
 
 from askfew.store.events import Feedback
+from askfew.store.records import PendingDecision
 from askfew.store.stream import START
 from tests.support.assistants import Person, eventually
 
@@ -97,3 +98,28 @@ async def test_declining_a_questionnaire_is_its_feedback(person):
     await person.say("my laptop is broken")
     await person.click("Yes")
     assert [rating for rating, _, _ in await signals(person.assistant)] == [0, 1]
+
+
+async def test_visitors_at_one_address_are_one_source_and_raise_no_alarm(assistant):
+    for number in range(15):
+        visitor = Person(assistant, f"widget:{number}", {"anonymous": True})
+        await visitor.say("salary payslip")
+        await visitor.click("★")
+    await signals(assistant)
+    events = [e for _, e in await assistant.store.stream.read(START) if isinstance(e, Feedback)]
+    assert len({event.source for event in events}) == 1 < len({event.person for event in events})
+    health = await assistant.learner.consult(lambda router: router.health())
+    assert not health["payroll"].drift_alarm
+    assert "25th" in await Person(assistant, "rest:b").say("salary payslip")
+
+
+async def test_a_long_message_is_kept_whole_only_while_its_feedback_is_awaited(person):
+    await person.say("when is payday " * 100 + "ending")
+    await person.click("★")
+    await signals(person.assistant)
+    store = person.assistant.store
+    logged = [judged.logged async for judged in store.archive.decisions()]
+    stored = [logged, await store.archive.doubts(), await store.stream.read(START)]
+    assert all(stored) and "ending" not in repr(stored)
+    async with store.conversations.hold(person.assistant.address(person.sender)) as held:
+        assert (await held.find(PendingDecision, logged[0].id)).text.endswith("ending")

@@ -3,20 +3,21 @@
 import numpy as np
 
 from askfew.policies.routing.learner import Array
-from askfew.policies.routing.plus.memory import TURN, Memory, sender_shares
+from askfew.policies.routing.plus.memory import TURN, Memory
+from askfew.policies.routing.plus.neighbours import ALIKE
 from askfew.policies.routing.plus.roster import Roster, Slot
 from askfew.policies.routing.plus.signals import Signals
+from askfew.policies.routing.plus.voices import shares
 
 THRESHOLD = 12.0
 """In log-likelihood: a steady skill passes it about once in e^12 of its turns."""
 REMAINING = 0.15
 """The share of its former successes that a changed skill is supposed to keep."""
-SENDER_LIMIT = 2.0
+SOURCE_LIMIT = 2.0
+"""The turns that one person or network counts for, however many it has."""
 SPAN = 2000
 DOUBTED = 0.001
 """The share of their weight left to a changed skill's examples, until feedback bears them out."""
-BORNE_OUT = 0.6
-"""The cosine with a later success of the skill at which an example counts again."""
 
 
 def raise_alarms(memory: Memory, roster: Roster, signals: Signals, now: int) -> None:
@@ -24,7 +25,7 @@ def raise_alarms(memory: Memory, roster: Roster, signals: Signals, now: int) -> 
     rows = memory.rows
     recent = np.flatnonzero((rows["kind"] == TURN) & (rows["turn"] > now - SPAN))
     turns, stale = rows.take(recent), np.zeros(len(rows), bool)
-    likelihoods = signals.likelihoods(turns)
+    likelihoods = signals.likelihoods(turns, excusing=False)
     for number, slot in enumerate(roster.slots):
         own = (turns["lesson"]["tried"] == number) & (turns["turn"] > slot.alarm_turn)
         own = np.flatnonzero(own)
@@ -45,8 +46,10 @@ def _change_point(turns: Array, likelihoods: Array) -> int | None:
     expected = np.minimum(turns["expected"], 0.95)
     steady = expected * if_right + (1 - expected) * if_wrong
     changed = REMAINING * expected * if_right + (1 - REMAINING * expected) * if_wrong
-    evidence = np.log(changed / steady) * sender_shares(turns["sender"], SENDER_LIMIT)
-    since = np.cumsum(evidence[::-1])[::-1]
+    evidence = np.log(changed / steady) * shares(turns["source"], SOURCE_LIMIT)
+    # A skill may be doing well on new ground while it fails on all that its examples cover.
+    evidence = np.stack([evidence, evidence * turns["covered"]])
+    since = np.cumsum(evidence[:, ::-1], axis=1)[:, ::-1].max(axis=0)
     return int(since.argmax()) if since.max(initial=0) > THRESHOLD else None
 
 
@@ -55,7 +58,7 @@ def _set_aside(rows: Array, skill: int, changed_at: int) -> Array:
     lesson, turns = rows["lesson"], rows["kind"] == TURN
     lesson["success"][lesson["right"] == skill] *= DOUBTED
     about = turns & ((lesson["tried"] == skill) | (lesson["right"] == skill))
-    rows["revisited"][about] = 0
+    rows["revisited"][about] = rows["covered"][about] = 0
     stale: Array = about & (rows["turn"] < changed_at)
     return stale
 
@@ -68,5 +71,5 @@ def _reinstate(memory: Memory, skill: int) -> None:
     doubted = np.flatnonzero(own & ~turns & (lesson["success"] < rows["weight"]))
     proved = own & turns & (lesson["success"] > 0.8) & (lesson["evidence"] > 0)
     nearest = (memory.points[doubted] @ memory.points[proved].T).max(axis=1, initial=0)
-    reinstated = doubted[nearest > BORNE_OUT]
+    reinstated = doubted[nearest > ALIKE]
     lesson["success"][reinstated] = rows["weight"][reinstated]

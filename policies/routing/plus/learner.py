@@ -5,6 +5,7 @@ lesson, and the memory's size bounds time and space.
 """
 
 from collections.abc import Mapping, Sequence
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -18,23 +19,23 @@ from askfew.policies.routing.learner import (
     Feedback,
     SkillHealth,
     Skills,
+    key_of,
     vector_of,
 )
-from askfew.policies.routing.plus import drift, review
+from askfew.policies.routing.plus import drift, review, voices
 from askfew.policies.routing.plus.features import PRIORS, features
 from askfew.policies.routing.plus.memory import (
     BID,
     CANDIDATES,
     EXAMPLE,
-    SENDER_WEIGHT,
     TAUGHT,
     TURN,
     Memory,
     intent_bucket,
-    key_of,
+    text_key,
     word_buckets,
 )
-from askfew.policies.routing.plus.neighbours import Neighbourhood, Neighbours
+from askfew.policies.routing.plus.neighbours import ALIKE, Neighbourhood, Neighbours
 from askfew.policies.routing.plus.review import Model
 from askfew.policies.routing.plus.roster import Roster, Slot
 from askfew.policies.routing.plus.scorer import softmax
@@ -46,15 +47,13 @@ GROWTH = 0.1
 SHORTLIST = 10
 OPTIMISM = 0.5
 """The bonus, in log odds, of a skill that was never tried on such a query."""
-VETO = 25.0
-"""What a skill loses once its bad ratings on the same question outnumber its good ones by two."""
 OVERLAP = 0.6
 """Above it, either of two close skills tends to do, and "did you mean" is a nuisance."""
 NO_BID = Bid()
 
 
 class PlusLearner:
-    part_names: tuple[str, ...] = (*PRIORS, "bad ratings of this query", "exploration")
+    part_names: tuple[str, ...] = (*PRIORS, "exploration")
     near_tie = 0.4
 
     def __init__(self, encoder: Encoder) -> None:
@@ -63,7 +62,7 @@ class PlusLearner:
         self._roster = Roster()
         self._model = Model.prior(encoder.dimension)
         self._turns = 0
-        self._next_review = 0
+        self._next_review = 1.0
         self._latest: tuple[Query, tuple[Array, Array, Neighbours]] | None = None
 
     def assess(self, context: Context) -> Assessment:
@@ -71,14 +70,14 @@ class PlusLearner:
         points, words, neighbours = self._look_up(context.query)
         near = Neighbourhood.of(neighbours, bids[None])
         fit = features(model.summary, near, points, words, bids[None])
-        veto = -VETO * np.minimum(np.maximum(near.complaints.T - 1, 0), 1)
         learned = model.scorer.parts(fit[0], bids["skill"])
-        parts = np.concatenate([learned, veto, OPTIMISM * near.untried.T], axis=1)
+        parts = np.concatenate([learned, OPTIMISM * near.untried.T], axis=1)
         return Assessment(
             parts=parts,
             chances=softmax(parts[:, :-1].sum(axis=1)),
             on_trial=[name for name in context.candidates if self._roster[name].on_trial],
             exclusive=model.signals.overlap < OVERLAP,
+            confirmed=list(compress(context.candidates, near.approval[0] > 0)),
         )
 
     def shortlist(self, query: Query, among: Sequence[str]) -> list[str]:
@@ -90,17 +89,22 @@ class PlusLearner:
 
     def learn(self, context: Context, feedback: Feedback) -> None:
         self._latest = None
-        row = self._recall(context, feedback) if feedback.earlier else None
-        if row is None:
-            row = self._remember(context, feedback)
+        index = self._recall(context, feedback) if feedback.earlier else None
+        if index is None:
+            index = self._remember(context, feedback)
+        row = self._memory.rows[index : index + 1]
         row["rating"], row["engagement"] = feedback.rating, feedback.engagement  # None is NaN.
-        row["lesson"] = review.first_lesson(row, self._model.signals)
+        if feedback.trusted and self._disputes_others(index):
+            row["voice"] = row["source"]
+        row["lesson"] = review.first_lesson(self._memory, index, self._model.signals)
         if self._turns >= self._next_review:
             self._review()
+        elif self._turns % MAX_PERIOD == 0:
+            self._memory.trim(self._roster.retired)
 
     def teach(self, context: Context, skill: str, sender: str, at: float) -> None:
         rows, text = self._memory.rows, context.query.text
-        self._memory.drop((rows["text"] == key_of(text)) & (rows["kind"] != EXAMPLE))
+        self._memory.drop((rows["text"] == text_key(text)) & (rows["kind"] != EXAMPLE))
         row = self._memory.add(text, self._point(context.query), TAUGHT, sender, at)
         review.label(row, self._roster.numbers[skill], 0, review.TAUGHT_WEIGHT)
         self._review()
@@ -158,18 +162,23 @@ class PlusLearner:
 
     def _review(self) -> None:
         self._latest = None
-        self._memory.trim(self._roster.active)
+        self._memory.trim(self._roster.retired)
         drift.raise_alarms(self._memory, self._roster, self._model.signals, self._turns)
         self._model = review.review(self._memory, self._roster, self._model, self._turns)
         turns = np.count_nonzero(self._memory.rows["kind"] == TURN)
         self._next_review = self._turns + min(max(int(turns * GROWTH), 1), MAX_PERIOD)
 
-    def _remember(self, context: Context, feedback: Feedback) -> Array:
-        query, sender, roster = context.query, feedback.sender, self._roster
-        said = np.count_nonzero(self._memory.rows["sender"] == key_of(sender)) if sender else 0
+    def _remember(self, context: Context, feedback: Feedback) -> int:
+        query, roster, rows = context.query, self._roster, self._memory.rows
+        voice = np.uint64(key_of(feedback.voice))
+        share = float(voices.shares(np.append(rows["voice"][rows["kind"] == TURN], voice))[-1])
+        # A voice that has had its say waits for the next review, and cannot hurry it.
+        counts = share == 1
+        self._next_review += 1 - share
         self._turns += 1
+        roster.count_turn()
         roster[feedback.skill].observations += 1
-        if said < SENDER_WEIGHT:
+        if counts:
             roster[feedback.skill].answers += 1
             for name, bid in context.bids.items():
                 if bid.confidence is not None:
@@ -178,24 +187,35 @@ class PlusLearner:
         rivals = [name for name in context.candidates if name != feedback.skill]
         rivals.sort(key=feedback.chances.__getitem__, reverse=True)
         names = [feedback.skill, *rivals[: CANDIDATES - 1]]
-        row = self._memory.add(query.text, self._point(query), TURN, sender, feedback.at)
+        point, number = self._point(query), roster.numbers[feedback.skill]
+        row = self._memory.add(query.text, point, TURN, feedback.sender, feedback.at)
         row["bids"][0, : len(names)] = self._bids(context, names)
-        row["lesson"]["tried"] = roster.numbers[feedback.skill]
+        row["lesson"]["tried"], row["covered"] = number, self._memory.covers(point, number)
         row["turn"], row["expected"] = self._turns, feedback.chances.get(feedback.skill, 0.5)
-        row["weight"] = min(1.0, SENDER_WEIGHT / (said + 1))
-        return row
+        row["source"], row["voice"], row["weight"] = key_of(feedback.source), voice, counts
+        return len(self._memory) - 1
 
-    def _recall(self, context: Context, feedback: Feedback) -> Array | None:
+    def _recall(self, context: Context, feedback: Feedback) -> int | None:
         """Find the row that the earlier signal of the same turn made."""
         rows = self._memory.rows
         later = "engagement" if feedback.earlier == "rating" else "rating"
         same = TURN, key_of(feedback.sender), self._roster.numbers[feedback.skill]
-        for index in np.flatnonzero(rows["text"] == key_of(context.query.text))[::-1]:
+        for index in np.flatnonzero(rows["text"] == text_key(context.query.text))[::-1]:
             row = rows[index]
             is_same = (row["kind"], row["sender"], row["lesson"]["tried"]) == same
             if is_same and np.isnan(row[later]):
-                return rows[index : index + 1]
+                return int(index)
         return None
+
+    def _disputes_others(self, index: int) -> bool:
+        """Whether a turn goes against what another source has rated well on such queries."""
+        rows, points = self._memory.rows, self._memory.points
+        turn, lessons = rows[index : index + 1], rows["lesson"]
+        theirs = (points @ points[index] > ALIKE) & (rows["source"] != turn["source"])
+        approved = lessons["tried"][theirs & (lessons["evidence"] > 0) & (rows["rating"] > 0.5)]
+        [[if_right, if_wrong]] = self._model.signals.likelihoods(turn)
+        agrees = (lessons["tried"][index] in approved) == (if_right >= if_wrong)
+        return len(approved) > 0 and not agrees
 
     def _set_examples(self, skills: Skills) -> None:
         """Add and drop examples, leaving those that stay as they are."""

@@ -1,6 +1,5 @@
 """The queries that the router remembers: examples, operators' labels and past turns."""
 
-import hashlib
 import zlib
 from functools import lru_cache
 from itertools import pairwise
@@ -9,14 +8,16 @@ from typing import Any
 import numpy as np
 
 from askfew.policies.routing.encoders import words_of
-from askfew.policies.routing.learner import Array
+from askfew.policies.routing.learner import Array, key_of
+from askfew.policies.routing.rulings import wording
 
 CAPACITY = 4000
 """Turns that are remembered. As many operators' labels are, and every example."""
-PER_SENDER = 60
+PER_VOICE = 30
+"""Fewer than a query has neighbours, so that one voice cannot hide all the others."""
 PER_TEXT = 8
-SENDER_WEIGHT = 15
-"""However many turns one sender has, together they weigh as much as this many."""
+COVERED = 0.45
+"""The cosine with its nearest example or label from which that one speaks for a query."""
 
 CANDIDATES = 6
 WORDS = 32
@@ -37,7 +38,6 @@ LESSON = np.dtype(
         ("failure", "<f4"),  # its weight as one that does not belong to `tried`
         ("evidence", "<f4"),  # the feedback alone on `tried`, from -1 to 1, weighted
         ("precision", "<f4"),  # its square, weighted
-        ("verdict", "<f4"),  # the rating alone, from -1 to 1, weighted
     ]
 )
 ROW = np.dtype(
@@ -46,8 +46,10 @@ ROW = np.dtype(
         ("bids", BID, CANDIDATES),  # the skill that answered, then its strongest rivals
         ("features", "<f4", (CANDIDATES, FEATURES)),
         ("words", "<u2", WORDS),
-        ("text", "<u8"),
+        ("text", "<u8"),  # the hash of its wording
         ("sender", "<u8"),
+        ("source", "<u8"),  # the sender or, for an anonymous visitor, their network
+        ("voice", "<u8"),  # whichever of those two it counts as
         ("at", "<f8"),
         ("turn", "<i8"),  # counts the turns learned from
         ("revisited", "<i8"),  # the turn at which `features` were computed, or 0
@@ -55,7 +57,8 @@ ROW = np.dtype(
         ("engagement", "<f4"),
         ("expected", "<f4"),  # the chance of the skill that answered, as judged beforehand
         ("weight", "<f4"),
-        ("kind", "<i8"),
+        ("kind", "<i4"),
+        ("covered", "<i4"),  # whether the skill that answered has the nearest example or label
     ]
 )
 
@@ -93,7 +96,7 @@ class Memory:
         row = self._rows[index : index + 1]
         row[:] = _BLANK
         row["kind"], row["at"], row["words"] = kind, at, word_buckets(text)
-        row["text"], row["sender"] = key_of(text), key_of(sender)
+        row["text"], row["sender"] = text_key(text), key_of(sender)
         return row
 
     def drop(self, unwanted: Array) -> None:
@@ -103,25 +106,42 @@ class Memory:
             self._rows[: len(kept)] = self._rows.take(kept)
             self.texts = [self.texts[index] for index in kept.tolist()]
 
+    def covers(self, point: Array, skill: int) -> bool:
+        """Whether the nearest example or label that still stands is near, and is this skill's."""
+        rows = self.rows
+        standing = (rows["kind"] != TURN) & (rows["lesson"]["success"] >= rows["weight"])
+        cosines = np.where(standing, self.points @ point, 0)
+        own = cosines[rows["lesson"]["right"] == skill].max(initial=0)
+        return bool(own >= cosines.max(initial=COVERED))
+
     def renumber(self, numbers: Array) -> None:
         """Give each skill its new number, which may be NO_SKILL."""
         rows, numbers = self.rows, np.append(numbers, NO_SKILL)
         for column in (rows["bids"]["skill"], rows["lesson"]["tried"], rows["lesson"]["right"]):
             column[:] = numbers[column]
 
-    def trim(self, active: Array) -> None:
-        """Drop the oldest rows of whichever sender, text or skill holds more than its share."""
+    def trim(self, retired: Array) -> None:
+        """Drop the oldest rows of whichever voice, text, source or skill holds more than its share.
+
+        `retired` marks, by number, the skills that are not expected back.
+        """
         rows = self.rows
         turns, rated = rows["kind"] == TURN, ~np.isnan(rows["rating"])
-        named = turns & (rows["sender"] != 0)
-        unwanted = _newer(rows["sender"], named) >= PER_SENDER
-        unwanted |= _newer(rows["text"] ^ rated, turns & ~unwanted) >= PER_TEXT
+        named, text = turns & (rows["source"] != 0), rows["text"] ^ rated
+        unwanted = _newer(rows["voice"], named) >= PER_VOICE
+        # Each source keeps its own copies of a text, so that none can push out another's.
+        unwanted |= _newer(text + rows["source"], turns & ~unwanted) >= PER_TEXT
+        first = _newer(text + rows["source"], turns & ~unwanted) == 0
+        unwanted |= _newer(text, first) >= PER_TEXT
         skill = rows["lesson"]["tried"]
         for kind in (TURN, TAUGHT):
             among = (rows["kind"] == kind) & ~unwanted
             if (excess := among.sum() - CAPACITY) > 0:
-                crowding = _newer(2 * skill + rated, among) + len(rows) * (among & ~active[skill])
-                unwanted[np.argsort(-crowding, kind="stable")[:excess]] = True
+                flooding = _newer(rows["source"] ^ rated, among & named).clip(PER_VOICE)
+                order = np.lexsort(
+                    (_newer(2 * skill + rated, among), flooding, among & retired[skill])
+                )
+                unwanted[order[-excess:]] = True
         self.drop(unwanted)
 
     def state(self) -> dict[str, Any]:
@@ -132,15 +152,8 @@ class Memory:
         self._points = points.astype(np.float16, copy=False).astype(np.float32)
 
 
-def sender_shares(senders: Array, limit: float) -> Array:
-    """Weigh rows so that no named sender's add up to more than `limit`."""
-    _, which, counts = np.unique(senders, return_inverse=True, return_counts=True)
-    return np.where(senders == 0, 1.0, np.minimum(1.0, limit / counts[which]))
-
-
-def key_of(text: str) -> int:
-    """Return a 64-bit hash, which is 0 for the empty text."""
-    return int.from_bytes(hashlib.blake2b(text.encode(), digest_size=8).digest()) if text else 0
+def text_key(text: str) -> int:
+    return key_of(wording(text))
 
 
 def word_buckets(text: str) -> list[int]:

@@ -10,8 +10,8 @@ from askfew.policies.routing.plus.memory import Memory
 NEIGHBOURS = 48
 UNRELATED = 0.25
 """The cosine below which two queries have nothing in common."""
-SAME = 0.95
-"""The cosine above which they are the same question."""
+ALIKE = 0.6
+"""The cosine above which feedback on one query says something of another."""
 SHARP, BROAD = 0.05, 0.2
 """The widths, in cosine, of the kernels for similarity and for having been tried."""
 
@@ -22,29 +22,19 @@ class Neighbours:
 
     cosines: Array
     lessons: Array
-    senders: Array
 
     @classmethod
     def find(cls, memory: Memory, points: Array, themselves: Array | None = None) -> "Neighbours":
         cosines, queries = points @ memory.points.T, np.arange(len(points))
+        cosines[:, memory.rows["weight"] == 0] = -1
         if themselves is not None:
             cosines[queries, themselves] = -1
         if len(memory) > NEIGHBOURS:
             nearest = cosines.argpartition(-NEIGHBOURS)[:, -NEIGHBOURS:]
         else:
             nearest = np.broadcast_to(np.arange(len(memory)), cosines.shape)
-        lessons, senders = memory.rows["lesson"][nearest], memory.rows["sender"][nearest]
-        return cls(cosines[queries[:, None], nearest][:, None], lessons[:, None], senders[:, None])
-
-    def votes(self) -> Array:
-        """The ratings on the same question. All of one person's for a skill count as one."""
-        votes: Array = (self.cosines > SAME) * self.lessons["verdict"]
-        if not (votes < 0).any():
-            return votes
-        voter = self.senders ^ self.lessons["tried"].astype(np.uint64)
-        alike = (voter == voter.mT) & (votes != 0) & (self.senders != 0)
-        shared: Array = votes / np.maximum(alike.sum(axis=2), 1)[:, None]
-        return shared
+        lessons = memory.rows["lesson"][nearest]
+        return cls(cosines[queries[:, None], nearest][:, None], lessons[:, None])
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,8 +51,8 @@ class Neighbourhood:
     """From 0 to about 1 as feedback contradicts its presumed successes around here."""
     untried: Array
     """From 1 where the skill never had feedback, down to 0."""
-    complaints: Array
-    """The people who rated it badly on the same question, less those who rated it well."""
+    approval: Array
+    """Its good feedback on queries that are alike, less its bad."""
 
     @classmethod
     def of(cls, neighbours: Neighbours, bids: Array) -> "Neighbourhood":
@@ -85,5 +75,5 @@ class Neighbourhood:
             failures=similarity * (1 - 1 / outweighed) + nearer / 2,
             disappointment=np.maximum(-evidence, 0) / precision,
             untried=(1 + np.vecdot(tried, broad * lessons["precision"])) ** -0.5,
-            complaints=-np.vecdot(tried, neighbours.votes()),
+            approval=np.vecdot(tried & (cosines > ALIKE), lessons["evidence"]),
         )

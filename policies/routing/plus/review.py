@@ -10,15 +10,10 @@ from typing import Any
 import numpy as np
 
 from askfew.policies.routing.learner import Array
+from askfew.policies.routing.plus import voices
 from askfew.policies.routing.plus.features import Summary, Themselves, features
-from askfew.policies.routing.plus.memory import (
-    CANDIDATES,
-    SENDER_WEIGHT,
-    TURN,
-    Memory,
-    sender_shares,
-)
-from askfew.policies.routing.plus.neighbours import Neighbourhood, Neighbours
+from askfew.policies.routing.plus.memory import CANDIDATES, TURN, Memory
+from askfew.policies.routing.plus.neighbours import ALIKE, Neighbourhood, Neighbours
 from askfew.policies.routing.plus.roster import Roster
 from askfew.policies.routing.plus.scorer import Scorer, posterior, softmax
 from askfew.policies.routing.plus.signals import Signals, verdicts
@@ -28,7 +23,7 @@ REVISITS = 320
 TEMPER = 0.8
 """Softens the chances behind a lesson, or neighbours that merely agree would drown out feedback."""
 MAX_ODDS = 2.0
-"""The most by which the model may contradict a rating, so that a rating is always heard."""
+"""The most by which the model may contradict a good rating, so that one is always heard."""
 CAUTION = 2.0
 """A lesson weighs its probability to this power."""
 RUNNER_UP = 0.3
@@ -66,7 +61,7 @@ def review(memory: Memory, roster: Roster, model: Model, now: int) -> Model:
     """Rewrite the memory's features and lessons, and return the improved model."""
     rows, active = memory.rows, roster.active
     turns = np.flatnonzero(rows["kind"] == TURN)
-    shares = sender_shares(rows["sender"][turns], SENDER_WEIGHT)
+    shares = voices.shares(rows["voice"][turns])
     rows["weight"][turns] = shares * active[rows["lesson"]["tried"][turns]]
     rows["lesson"]["success"] *= active[rows["lesson"]["right"]] | (rows["kind"] != TURN)
 
@@ -82,21 +77,29 @@ def review(memory: Memory, roster: Roster, model: Model, now: int) -> Model:
     scorer = model.scorer.improved(fit, skills, present, likelihoods, known["weight"])
     scores = scorer.scores(fit, skills, present)
     right = posterior(softmax(scores), likelihoods)[:, 0]
-    rows["lesson"][turns] = _lessons(known, softmax(TEMPER * scores), likelihoods)
+    backing = voices.backing(known, memory.points[turns], likelihoods @ (1, -1))
+    rows["lesson"][turns] = _lessons(known, softmax(TEMPER * scores), likelihoods, backing)
     return Model(summary, scorer, Signals.fit(known, right, len(roster)))
 
 
-def first_lesson(turn: Array, signals: Signals) -> Array:
+def first_lesson(memory: Memory, index: int, signals: Signals) -> Array:
     """What a turn teaches until its first review. It speaks only of the skill that answered."""
+    rows = memory.rows
+    alike = (memory.points @ memory.points[index] > ALIKE) & (rows["kind"] == TURN)
+    alike[index] = False
+    among = np.append(index, np.flatnonzero(alike))
+    turns = rows.take(among)
+    likelihoods = signals.likelihoods(turns)
+    backing = voices.backing(turns, memory.points[among], likelihoods @ (1, -1))
     chances = np.zeros((1, CANDIDATES))
-    chances[0, 0] = min(max(turn["expected"][0], 0.2), 0.8)
-    return _lessons(turn, chances, signals.likelihoods(turn))
+    chances[0, 0] = min(max(turns["expected"][0], 0.2), 0.8)
+    return _lessons(turns[:1], chances, likelihoods[:1], backing[:1])
 
 
 def label(row: Array, skill: int, intent: int, weight: float) -> None:
     """Make a row say that its query belongs to `skill`."""
     row["weight"] = weight
-    row["lesson"] = (skill, intent, skill, weight, 0.0, 0.0, 0.0, 0.0)
+    row["lesson"] = (skill, intent, skill, weight, 0.0, 0.0, 0.0)
 
 
 def _revisit(memory: Memory, summary: Summary, inverse: Array, index: Array) -> Array:
@@ -108,19 +111,17 @@ def _revisit(memory: Memory, summary: Summary, inverse: Array, index: Array) -> 
     return features(summary, near, points, rows["words"], rows["bids"], own)
 
 
-def _lessons(turns: Array, chances: Array, likelihoods: Array) -> Array:
+def _lessons(turns: Array, chances: Array, likelihoods: Array, backing: Array) -> Array:
     """Say what each turn teaches, given its candidates' chances before the feedback."""
     if_right, if_wrong = likelihoods.T
-    odds, verdict = (chances[:, 0] + 1e-9) / (1 - chances[:, 0]), verdicts(turns)
-    against = np.maximum(odds ** -np.sign(verdict) / MAX_ODDS, 1)
-    doubt = against**-verdict
-    belief = posterior(chances, np.column_stack([if_right / doubt, if_wrong]))
+    odds = (chances[:, 0] + 1e-9) / (1 - chances[:, 0])
+    boost = np.maximum(1 / odds / MAX_ODDS, 1) ** verdicts(turns).clip(0)
+    belief = posterior(chances, np.column_stack([if_right * boost, if_wrong]))
     best = np.arange(len(turns)), belief.argmax(axis=1)
-    bid, weight, evidence = turns["bids"][best], turns["weight"], if_right - if_wrong
+    bid, weight, evidence = turns["bids"][best], turns["weight"] * backing, if_right - if_wrong
     lessons = turns["lesson"].copy()
     lessons["right"], lessons["intent"] = bid["skill"], bid["intent"]
     lessons["success"] = weight * belief[best] ** CAUTION * np.where(best[1] == 0, 1, RUNNER_UP)
     lessons["failure"] = weight * (1 - belief[:, 0]).clip(0) ** CAUTION * (evidence < 0)
     lessons["evidence"], lessons["precision"] = weight * evidence, weight * evidence**2
-    lessons["verdict"] = weight * verdict
     return lessons

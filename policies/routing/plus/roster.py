@@ -8,7 +8,7 @@ import numpy as np
 
 from askfew.policies.routing.learner import Array, Skills
 from askfew.policies.routing.plus.features import certainty_of
-from askfew.policies.routing.plus.memory import NO_SKILL
+from askfew.policies.routing.plus.memory import CAPACITY, NO_SKILL
 
 TRIAL = 200
 """Answers after which a skill without examples must have proved itself."""
@@ -32,6 +32,8 @@ class Slot:
     bids: int = 0
     certainty: float = 0.0
     variance: float = 1.0
+    absence: int = 0
+    """Turns learned from since it was removed."""
 
     @property
     def on_trial(self) -> bool:
@@ -60,6 +62,17 @@ class Roster:
     def active(self) -> Array:
         """By number, with a last False for NO_SKILL."""
         return np.array([*(slot.active for slot in self.slots), False])
+
+    @property
+    def retired(self) -> Array:
+        """By number: the skills that have been gone for a whole memory's worth of turns."""
+        return np.array(
+            [*(not slot.active and slot.absence > CAPACITY for slot in self.slots), True]
+        )
+
+    def count_turn(self) -> None:
+        for slot in self.slots:
+            slot.absence = 0 if slot.active else slot.absence + 1
 
     def standing(self) -> Array:
         """Return (novelty, usual certainty, or the weight of a departure from it; skills)."""

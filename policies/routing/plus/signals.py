@@ -20,9 +20,10 @@ MAX_RATIO = 9.0
 """The most by which one engagement moves the odds: the bound that Eq. 3 puts on it."""
 SHARED_STRENGTH = 10.0
 SKILL_STRENGTH = 40.0
-MISRATED = 0.02
-"""The chance that a rating says the opposite of the truth. It is not learned: a model that is
-confidently wrong would learn to dismiss the ratings that could correct it."""
+DISLIKED, FLATTERED = 0.2, 0.02
+"""The chances that the right skill gets a bad rating, since people may dislike what it says, and
+that a wrong one gets a good rating. They are not learned: a model that is confidently wrong would
+learn to dismiss the ratings that could correct it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,13 +55,20 @@ class Signals:
         if_wrong = _shares(after_wrong + SKILL_STRENGTH * _shares(own * ratios))
         return cls(np.stack([if_right, if_wrong], axis=-1), overlap(rows))
 
-    def likelihoods(self, rows: Array) -> Array:
-        """Return (rows, right or wrong): how likely each row's feedback is, adding up to 1."""
+    def likelihoods(self, rows: Array, *, excusing: bool = True) -> Array:
+        """Return (rows, right or wrong): how likely each row's feedback is, adding up to 1.
+
+        When `excusing`, a bad rating where an example covers the query is put down to the answer.
+        """
         engagement = rows["engagement"]
         after = self.engagement[rows["lesson"]["tried"], EDGES.searchsorted(engagement)]
         odds = np.minimum(np.maximum(after[:, 0] / after[:, 1], 1 / MAX_RATIO), MAX_RATIO)
         odds[np.isnan(engagement)] = 1
-        odds *= (1 / MISRATED - 1) ** verdicts(rows)
+        verdict = verdicts(rows)
+        verdict[excusing & (rows["covered"] > 0) & (verdict < 0)] = 0
+        odds *= (
+            np.where(verdict > 0, (1 - DISLIKED) / FLATTERED, (1 - FLATTERED) / DISLIKED) ** verdict
+        )
         right = odds / (1 + odds)
         return np.array([right, 1 - right]).T
 

@@ -4,7 +4,7 @@ import logging
 import pytest
 
 from askfew.app import undoing
-from askfew.store.events import Labelled
+from askfew.store.events import Expired, Labelled
 from askfew.store.stream import START
 from tests.support.assistants import Person
 from tests.support.bots import Bot
@@ -152,3 +152,28 @@ async def test_the_console_is_private_and_cannot_be_framed(write_config, open_co
     assert "frame-ancestors 'none'" in policy
     assert "unsafe" not in policy
     assert response.headers["Cache-Control"] == "no-store"
+
+
+async def test_a_disputed_example_keeps_its_route_until_it_is_assigned(operator):
+    assistant = operator.server.assistant
+    for number, text in enumerate(["When is payday?", "when is PAYDAY", "when  is payday"]):
+        await rate(assistant, text, 1, f"rest:{number}")
+    await labels(assistant)
+    assert "25th" in await Person(assistant, "rest:c").say("when is payday?")
+    assert "Payroll Disputed example 3 times" in (await operator.open(REVIEW)).text
+
+    [latest, *_] = await assistant.store.archive.doubts()
+    await operator.post(REVIEW, id=latest.doubt.id, skill="travel")
+    await labels(assistant)
+    assert "Goes to Travel." in (await operator.post(EXPLAIN, query="WHEN is payday!")).text
+
+
+@pytest.mark.parametrize("choice", [{}, {"keep": "on"}])
+async def test_an_assigned_query_expires_unless_it_is_kept(operator, choice):
+    assistant = operator.server.assistant
+    filed = await doubt(assistant, "sunny")
+    await operator.post(REVIEW, id=filed.doubt.id, skill="travel", **choice)
+    await assistant.store.stream.append(Expired(before=filed.doubt.at + 1))
+    await labels(assistant)
+    remembered = await assistant.learner.consult(lambda router: router.snapshot())
+    assert (b"sunny" in remembered) == bool(choice)

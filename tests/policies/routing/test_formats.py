@@ -24,7 +24,7 @@ def test_newer_formats_are_refused():
     with pytest.raises(ValueError, match="Upgrade"):
         Decision.from_bytes(b"\x02" + router().route("pay1").to_bytes()[1:])
     with pytest.raises(ValueError, match="Upgrade"):
-        Router.restore(router().snapshot().replace(MAGIC + b"\x01", MAGIC + b"\x02", 1))
+        Router.restore(router().snapshot().replace(MAGIC + b"\x02", MAGIC + b"\x03", 1))
 
 
 @settings(max_examples=25, deadline=None, derandomize=True)
@@ -41,9 +41,25 @@ def test_damaged_bytes_are_refused(data):
 
 
 @pytest.mark.parametrize("algorithm", ["ilinucb-plus", "ilinucb"])
-def test_format_1_still_opens(algorithm):
-    """Both algorithms in the fixture have learned that "tax" is a matter for desk."""
-    snapshot = gzip.decompress((FIXTURES / "snapshot-1.gz").read_bytes())
+@pytest.mark.parametrize("version", [1, 2])
+def test_every_format_still_opens(algorithm, version):
+    """Both algorithms in each fixture have learned that "tax" is a matter for desk."""
+    snapshot = gzip.decompress((FIXTURES / f"snapshot-{version}.gz").read_bytes())
     restored = Router.restore(snapshot, encoder=ENCODER, algorithm=algorithm)
     restored.learn(Decision.from_bytes((FIXTURES / "decision-1.bin").read_bytes()), 1.0)
     assert restored.route("tax1 tax2").ranking[0] == "desk"
+
+
+def test_a_label_from_format_1_settles_its_query_and_can_be_forgotten():
+    snapshot = gzip.decompress((FIXTURES / "snapshot-1-labelled.gz").read_bytes())
+    restored = Router.restore(snapshot, encoder=ENCODER)
+    assert restored.route("PAY5, pay6?").probabilities["trip"] == 1
+    restored.forget("ann")
+    assert restored.route("pay5 pay6").skill == "pay"
+
+
+def test_only_what_is_read_of_a_long_query_is_stored():
+    learner = router()
+    decision = learner.route("pay1 " * 200).with_text("pay1 " * 200 + "ending")
+    learner.learn(decision, 1.0)
+    assert b"ending" not in decision.to_bytes() + learner.snapshot()

@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from askfew.policies import Bid
+from askfew.policies import Bid, Router
 from askfew.policies.routing import linucb
 from askfew.policies.routing.linucb import RIDGE, Ridge
-from tests.support.topics import errors, queries, router, skills
+from tests.support.topics import ENCODER, errors, queries, router, skills
 
 
 def test_updates_give_the_closed_form_of_ridge_regression():
@@ -44,9 +44,29 @@ def test_it_learns_from_intents_that_were_never_declared():
 
 def test_a_new_intent_on_every_call_does_not_grow_the_model_for_ever(monkeypatch):
     monkeypatch.setattr(linucb, "MAX_INTENTS", 20)
+    monkeypatch.setattr(linucb, "RECENT", 20)
     learner, sizes = router(algorithm="ilinucb"), []
     for turn in range(90):
         learner.learn(learner.route("pay1", {"pay": Bid(f"intent {turn}")}), 1.0)
         sizes.append(len(learner.snapshot()))
     assert sizes[-1] == sizes[30]
     assert errors(learner, queries(30)).mean() < 0.2
+
+
+def test_a_late_rating_takes_back_the_engagement_as_it_was_learned():
+    together, apart = (router(skills(examples=False), algorithm="ilinucb") for _ in range(2))
+    decision = together.route("pay1").for_skill("pay")
+    for number in range(40):
+        together.learn(decision, 1.0, 0.0, sender=str(number))
+        apart.learn(decision, None, 0.0, sender=str(number))
+    apart = Router.restore(apart.snapshot(), encoder=ENCODER, algorithm="ilinucb")
+    for number in range(40):
+        apart.learn(decision, 1.0, 0.0, sender=str(number), earlier="engagement")
+    expected = together.route("pay1").chances["pay"]
+    assert apart.route("pay1").chances["pay"] == pytest.approx(expected) and expected > 0.9
+
+
+def test_with_examples_it_abstains_on_text_unlike_them():
+    fresh = router(algorithm="ilinucb", abstain_below=0.25)
+    assert fresh.route("weather tomorrow", {"pay": Bid("main", 0.3)}).skill is None
+    assert fresh.route("pay8 pay9").skill == "pay"

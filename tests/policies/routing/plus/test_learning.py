@@ -35,20 +35,6 @@ def test_the_reply_that_fits_the_query_wins_where_nothing_else_is_known():
     assert router({"a": {}, "b": {}}).route("pay1 pay2", bids).probabilities["b"] == 1
 
 
-@pytest.mark.parametrize("stars", [0.0, 0.25])
-def test_two_people_can_rule_a_skill_out_for_a_question_but_one_cannot(stars):
-    learner, bids = router(), {"pay": Bid("main", 1.0)}
-    errors(learner, queries(100))
-    decision = learner.route("pay1 pay2", bids)
-    assert decision.chances["pay"] > 0.99
-    for _ in range(3):
-        learner.learn(decision, stars, sender="a")
-    assert learner.route("pay1 pay2", bids).skill == "pay"
-    learner.learn(decision, stars, sender="b")
-    assert learner.route("pay1 pay2", bids).probabilities["pay"] == 0
-    assert learner.route("pay8 pay9", bids).skill == "pay"
-
-
 def test_two_and_four_stars_overturn_examples_that_mislead():
     misled = router({"pay": {"main": ["pay1 pay2", "desk1 desk2"]}, **skills("trip"), "desk": {}})
     assert errors(misled, queries(200), rated=1, stars=True, linked=0)[-60:].mean() < 0.05
