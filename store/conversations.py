@@ -168,19 +168,19 @@ class Held:
         else:
             self._keep("conversations", self._state, state, keep_for)
         ledger, shard = self._ledger, self.address.shard
-        surplus = ledger.surplus.pop(shard, [])
+        surplus = ledger.surplus.pop(shard, {})
         outcome = await self._database.run(
             COMMIT, (*ledger.keys[shard], self._lease, self._state, *self._written, *surplus),
             self._token, self._read_token, round(time.time() * 1000),
             zlib.crc32(self.source.encode()) % SOURCES,
             self._lasting_bytes, room, int(may_wait),
-            len(self._written), *ledger.limits, *self._commands,
+            len(self._written), *ledger.limits, *self._commands, *surplus.values(),
         )  # fmt: skip
         if outcome == b"conflict":
             raise Conflict
         if outcome == b"full":
             raise NoRoom("There is no room for more questionnaires. Raise `retention.megabytes`.")
-        ledger.surplus[shard] = [key.decode() for key in outcome]
+        ledger.surplus[shard] = {key.decode(): score for key, score in outcome}
         self._leased = False
 
     async def _acquire(self, delivery: str | None) -> None:

@@ -16,8 +16,8 @@ Pool = Literal["questionnaires", "conversations", "pending", "replies"]
 POOLS: tuple[Pool, ...] = get_args(Pool)
 """Nothing is ever dropped from the first. The others drop their oldest keys when they are full."""
 SHARES = {
-    "questionnaires": 0.35, "conversations": 0.06, "pending": 0.12, "replies": 0.03,
-    "decisions": 0.25, "doubts": 0.02, "reminders": 0.01, "outbox": 0.04, "events": 0.08,
+    "questionnaires": 0.35, "conversations": 0.06, "pending": 0.12, "replies": 0.07,
+    "decisions": 0.21, "doubts": 0.02, "reminders": 0.01, "outbox": 0.04, "events": 0.08,
 }  # fmt: skip
 """The rest is for the ledgers' counts of sources, and for each shard's latest turn."""
 KEY_BYTES, FIELD_BYTES, REMINDER_BYTES, EVENT_BYTES = 700, 120, 300, 8000
@@ -52,8 +52,9 @@ class Ledger:
         ]
         self.keys = [[keys.shard(shard, part) for part in parts] for shard in range(SHARDS)]
         """By shard. They come first among the keys of a script that includes `ledger.lua`."""
-        self.surplus: dict[int, list[str]] = {}
-        """By shard, keys for its next commit to drop. A script must be told the keys it touches."""
+        self.surplus: dict[int, dict[str, bytes]] = {}
+        """By shard, the keys that its next commit drops, with their scores. They come by way of
+        here since a script must be told all the keys that it touches."""
 
     async def release(self, shard: int, keys: list[str]) -> None:
         """Strike out those of these keys that no longer exist."""

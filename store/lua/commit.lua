@@ -4,9 +4,11 @@
 -- ARGV: this turn's token, the token that it read, now, its source, the size of its writes among
 -- the questionnaires, the share of their room that it may fill, 1 if its state may otherwise go
 -- among the conversations, the number of writes, each pool's room and lifetime, then for each
--- write its command, its number of arguments and those arguments.
--- Returns 'conflict', 'full', or the keys that the next commit should drop.
-local SOURCE_WEIGHT, HEAVY_SHARE, WEEK, MOST_DROPPED = 3, 0.25, 604800000, 200
+-- write its command, its number of arguments and those arguments, then the scores of the keys that
+-- may be dropped.
+-- Returns 'conflict', 'full', or the keys that the next commit should drop, with their scores.
+local SOURCE_WEIGHT, HEAVY_SHARE, HEAVY_SPARED = 3, 0.25, 0.1
+local WEEK, MOST_DROPPED = 604800000, 200
 local lease, state, first_write = KEYS[LEDGER_KEYS + 1], KEYS[LEDGER_KEYS + 2], LEDGER_KEYS + 3
 local now, source, writes = tonumber(ARGV[3]), '#' .. ARGV[4], tonumber(ARGV[8])
 local questionnaires = pools[QUESTIONNAIRES]
@@ -30,34 +32,36 @@ local function fits()
   return weighed <= questionnaires.room * tonumber(ARGV[6])
 end
 
+-- Drop the keys that an earlier commit listed, unless they have been written since.
 local function drop_surplus()
-  local allowed = {}
   for at = first_write + writes, #KEYS do
-    allowed[KEYS[at]] = true
-  end
-  for number = CONVERSATIONS, next(allowed) and #pools or 0 do
-    local pool = pools[number]
-    while size_of(pool, 'total') > pool.room do
-      local key = redis.call('ZRANGE', pool.order, 0, 0)[1]
-      if not allowed[key] then
-        break
+    local key, score = KEYS[at], ARGV[#ARGV - #KEYS + at]
+    for number = CONVERSATIONS, #pools do
+      local pool = pools[number]
+      if redis.call('ZSCORE', pool.order, key) == score and size_of(pool, 'total') > pool.room then
+        redis.call('DEL', key)
+        resize(pool, key, 0)
       end
-      allowed[key] = nil
-      redis.call('DEL', key)
-      resize(pool, key, 0)
     end
   end
 end
 
+-- The keys of heavy sources go first, but the latest of them stay, or a busy office would keep none.
 local function list_surplus(pool, surplus)
-  local over, rank = size_of(pool, 'total') - pool.room, 0
-  while over > 0 and rank < MOST_DROPPED do
-    local key = redis.call('ZRANGE', pool.order, rank, rank)[1]
-    if not key then
+  local over = size_of(pool, 'total') - pool.room
+  if over <= 0 then
+    return
+  end
+  local heavy = redis.call('ZCOUNT', pool.order, '-inf', now)
+  local spared = math.min(heavy, math.floor(HEAVY_SPARED * redis.call('ZCARD', pool.order)))
+  for count = 0, MOST_DROPPED - 1 do
+    local rank = count < heavy - spared and count or count + spared
+    local key, score = unpack(redis.call('ZRANGE', pool.order, rank, rank, 'WITHSCORES'))
+    if over <= 0 or not key then
       break
     end
-    table.insert(surplus, key)
-    over, rank = over - size_of(pool, key), rank + 1
+    table.insert(surplus, {key, score})
+    over = over - size_of(pool, key)
   end
 end
 

@@ -122,6 +122,17 @@ async def test_one_network_pushes_out_only_its_own_queries(store):
     assert await remembers(store, ADA, id)
 
 
+async def test_a_busy_network_keeps_its_latest_queries_while_others_fill_the_room(store):
+    for _ in range(20):
+        await ask(store, stranger(), 10, source="office")
+    for _ in range(60):
+        await ask(store, stranger(), 10)
+    id = await ask(store, ADA, 10, source="office")
+    for _ in range(2):
+        await ask(store, stranger(), 10)
+    assert await remembers(store, ADA, id)
+
+
 async def test_one_network_leaves_room_for_the_questionnaires_of_others(store):
     await start(store, ADA, source="flood")
     await flood_with_runs(store, source="flood")
