@@ -10,6 +10,7 @@ from askfew.assistant.assistant import Assistant
 from askfew.assistant.config.settings import Settings
 from askfew.assistant.loop_thread import LoopThread
 from askfew.assistant.messages import Message, Refused, Reply
+from askfew.channels.replies import without_extras
 
 SENDER = "terminal:operator"
 CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
@@ -36,9 +37,10 @@ def converse(settings: Settings) -> None:
 
 async def _answer(assistant: Assistant, text: str) -> Sequence[Reply]:
     try:
-        return (await assistant.handle(Message(SENDER, text, tracks_links=False))).replies
+        turn = await assistant.handle(Message(SENDER, text, tracks_links=False))
     except Refused as refusal:
         return [Reply(str(refusal))]
+    return [without_extras(reply, assistant.settings.phrases) for reply in turn.replies]
 
 
 def _skill_buttons(replies: Sequence[Reply]) -> dict[str, str]:

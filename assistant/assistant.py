@@ -22,7 +22,7 @@ from askfew.assistant.interviewer import Interviewer
 from askfew.assistant.learner import Learner
 from askfew.assistant.messages import Message, Refused, Reply, Turn
 from askfew.assistant.opening import open_learner, open_store, routes
-from askfew.assistant.orchestrator import Orchestrator
+from askfew.assistant.orchestrator import Orchestrator, check_skill_names
 from askfew.assistant.rates import Rates
 from askfew.assistant.talk import Talk
 from askfew.assistant.webhooks import Webhooks
@@ -131,6 +131,7 @@ class Assistant:
             raise Refused(self.settings.phrases.too_long.format(limit=limit), 413)
         if len(message.sender) > LONGEST_SENDER:
             raise Refused(f"The sender's id is longer than {LONGEST_SENDER} characters.", 400)
+        check_skill_names(message, self.settings)
         self.rates.admit("sender", message.sender)
 
     async def _take_turn(self, message: Message, network_address: str | None) -> Turn:

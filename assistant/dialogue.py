@@ -42,7 +42,8 @@ class Dialogue:
 
     async def _click(self, talk: Talk, click: Click) -> None:
         reactions = Reactions(self.orchestrator) if self.orchestrator else None
-        if not (entities := click.entities):
+        entities = click.entities
+        if not entities or (entities.name and entities.name in excluded_skills(talk.message)):
             talk.stale = True
         elif click.intent == "start_questionnaire":
             if reactions and entities.token:

@@ -81,7 +81,6 @@ class Orchestrator:
         self, text: str, among: Sequence[str]
     ) -> tuple[Query, dict[str, Bid], list[str]]:
         """The embedded query, the bids of the likely few, and which of them are up."""
-
         bidding = await self._collect(text, among, "")
         return bidding.query, bidding.bids, bidding.up
 
@@ -131,7 +130,6 @@ class Orchestrator:
         self, talk: Talk, text: str, vet: Callable[[Decision], Decision | None], *, guess: bool
     ) -> bool:
         """Choose as if every skill were up. If the winner fails, only one that fits may answer."""
-        check_skill_names(talk.message, self.settings)
         forced, excluded = forced_skill(talk.message), excluded_skills(talk.message)
         among = [forced] if forced else [name for name in self.titles() if name not in excluded]
         bidding = await self._collect(text, among, talk.source)

@@ -4,8 +4,7 @@ from dataclasses import replace
 
 from askfew.assistant.exchange import keep_menu
 from askfew.assistant.feedback import STARS
-from askfew.assistant.messages import Refused
-from askfew.assistant.orchestrator import Orchestrator, check_skill_names, excluded_skills
+from askfew.assistant.orchestrator import Orchestrator, excluded_skills
 from askfew.assistant.payloads import payload
 from askfew.assistant.talk import Talk
 from askfew.policies.routing.decision import Decision
@@ -36,14 +35,11 @@ class Reactions:
                 talk.say(self._phrases.thanks)
 
     async def accept_offer(self, talk: Talk, token: str, questionnaire: str | None) -> None:
-        if questionnaire and questionnaire in excluded_skills(talk.message):
-            raise Refused(self._phrases.stale, 400)
         pending = await talk.held.find(PendingDecision, token)
         if pending and pending.skill == questionnaire:
             self._feedback.rate(talk, pending, 1.0)
 
     async def choose(self, talk: Talk, token: str) -> None:
-        check_skill_names(talk.message, self._orchestrator.settings)
         id, _, number = token.partition(".")
         menu = await talk.held.find(Menu, id)
         choices = {str(n): choice for n, choice in enumerate(menu.choices)} if menu else {}

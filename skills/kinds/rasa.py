@@ -131,7 +131,7 @@ class RasaSkill(Skill):
 
     async def _in_task(self, sender: str) -> bool:
         url = self._api(f"/conversations/{sender}/tracker")
-        url = url.update_query(include_events="NONE")
+        url = url.extend_query(include_events="NONE")
         # The answer is in hand, and must not be lost for want of this.
         with suppress(SkillFailed, TimeoutError):
             if self._has_api:
@@ -144,7 +144,7 @@ class RasaSkill(Skill):
         return self._endpoint.at(path, instead_of=_WEBHOOK)
 
     def _api(self, path: str) -> URL:
-        return self._at(path).update_query(self._token)
+        return self._at(path).extend_query(self._token)
 
 
 def _links(buttons: list[_Button], messages: list[_Message]) -> list[str]:

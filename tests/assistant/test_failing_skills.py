@@ -141,8 +141,10 @@ async def test_an_excluded_skill_gets_no_click_on_its_own_button(open_assistant,
 async def test_an_offer_does_not_start_an_excluded_questionnaire(assistant):
     person = Person(assistant)
     await person.say("the laptop screen is broken")
-    with pytest.raises(Refused):
-        await person.say("yes", metadata={"exclude_skills": ["triage"]})
+    await person.say("yes", metadata={"exclude_skills": ["triage"]})
+    assert person.turn.stale and not person.turn.asking
+    await person.start(metadata={"exclude_skills": ["triage"]})
+    assert not person.turn.asking
 
 
 async def test_a_picked_skill_gets_the_whole_of_a_long_message(open_assistant, stack):
