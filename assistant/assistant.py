@@ -27,7 +27,7 @@ from askfew.assistant.rates import Rates
 from askfew.assistant.talk import Talk
 from askfew.assistant.webhooks import Webhooks
 from askfew.skills.panel import Panel
-from askfew.store.conversations import Held
+from askfew.store.conversations import Held, NoRoom
 from askfew.store.keys import Address
 from askfew.store.store import Store
 
@@ -93,6 +93,8 @@ class Assistant:
             turn = await self._take_turn(message, address)
         except Refused:
             raise
+        except NoRoom:
+            raise Refused(self.settings.phrases.no_room, 429) from None
         except Exception as error:
             log_failure("A turn", error)
             tallies.add("apologies")
@@ -142,6 +144,7 @@ class Assistant:
                 return replace(msgpack.decode(held.earlier_reply, type=Turn), repeated=True)
             if held.is_new and network_address:
                 self.rates.admit("conversations", network_address)
+            held.source = network_address or address.person
             source = address.person
             if message.anonymous:
                 source = self.signer.digest("network", network_address or "")

@@ -54,6 +54,7 @@ class Console:
             span=span,
             history=history,
             traffic=Traffic(history),
+            backlog=await self.assistant.store.backlog(),
             skills=await self.skills(history),
             funnels=[Funnel(name, shelf.current, history) for name, shelf in shelves],
         )

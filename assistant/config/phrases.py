@@ -17,6 +17,7 @@ class Phrases(Section):
     stale: str = "That button is no longer active."
     too_long: str = "That message is too long. Please keep it under {limit} characters."
     too_fast: str = "That is too many messages at once. Please wait a moment."
+    no_room: str = "Sorry, I cannot take more answers just now. Please try again later."
     yes: str = "Yes"
     no: str = "No"
 
