@@ -6,13 +6,15 @@ from askfew.policies.routing.learner import Array
 from askfew.policies.routing.plus.memory import TURN, Memory
 from askfew.policies.routing.plus.neighbours import ALIKE
 from askfew.policies.routing.plus.roster import Roster, Slot
-from askfew.policies.routing.plus.signals import Signals
+from askfew.policies.routing.plus.signals import Signals, verdicts
 from askfew.policies.routing.plus.voices import shares
 
 THRESHOLD = 12.0
 """In log-likelihood: a steady skill passes it about once in e^12 of its turns."""
 REMAINING = 0.15
 """The share of its former successes that a changed skill is supposed to keep."""
+UNPOPULAR = 0.4
+"""The share of bad ratings that a skill may get for right answers, and still count as steady."""
 SOURCE_LIMIT = 2.0
 """The turns that one person or network counts for, however many it has."""
 SPAN = 2000
@@ -25,7 +27,7 @@ def raise_alarms(memory: Memory, roster: Roster, signals: Signals, now: int) -> 
     rows = memory.rows
     recent = np.flatnonzero((rows["kind"] == TURN) & (rows["turn"] > now - SPAN))
     turns, stale = rows.take(recent), np.zeros(len(rows), bool)
-    likelihoods = signals.likelihoods(turns, excusing=False)
+    likelihoods = signals.likelihoods_given(turns, verdicts(turns), UNPOPULAR)
     for number, slot in enumerate(roster.slots):
         own = (turns["lesson"]["tried"] == number) & (turns["turn"] > slot.alarm_turn)
         own = np.flatnonzero(own)

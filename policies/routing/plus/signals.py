@@ -55,20 +55,22 @@ class Signals:
         if_wrong = _shares(after_wrong + SKILL_STRENGTH * _shares(own * ratios))
         return cls(np.stack([if_right, if_wrong], axis=-1), overlap(rows))
 
-    def likelihoods(self, rows: Array, *, excusing: bool = True) -> Array:
+    def likelihoods(self, rows: Array) -> Array:
         """Return (rows, right or wrong): how likely each row's feedback is, adding up to 1.
 
-        When `excusing`, a bad rating where an example covers the query is put down to the answer.
+        Where an example covers the query, a bad rating is put down to the answer, not the route.
         """
+        verdict = verdicts(rows)
+        verdict[(rows["covered"] > 0) & (verdict < 0)] = 0
+        return self.likelihoods_given(rows, verdict, DISLIKED)
+
+    def likelihoods_given(self, rows: Array, verdict: Array, disliked: float) -> Array:
         engagement = rows["engagement"]
         after = self.engagement[rows["lesson"]["tried"], EDGES.searchsorted(engagement)]
         odds = np.minimum(np.maximum(after[:, 0] / after[:, 1], 1 / MAX_RATIO), MAX_RATIO)
         odds[np.isnan(engagement)] = 1
-        verdict = verdicts(rows)
-        verdict[excusing & (rows["covered"] > 0) & (verdict < 0)] = 0
-        odds *= (
-            np.where(verdict > 0, (1 - DISLIKED) / FLATTERED, (1 - FLATTERED) / DISLIKED) ** verdict
-        )
+        if_good, if_bad = (1 - disliked) / FLATTERED, (1 - FLATTERED) / disliked
+        odds *= np.where(verdict > 0, if_good, if_bad) ** verdict
         right = odds / (1 + odds)
         return np.array([right, 1 - right]).T
 

@@ -35,9 +35,15 @@ def test_the_reply_that_fits_the_query_wins_where_nothing_else_is_known():
     assert router({"a": {}, "b": {}}).route("pay1 pay2", bids).probabilities["b"] == 1
 
 
-def test_two_and_four_stars_overturn_examples_that_mislead():
+def test_people_who_prefer_another_skill_limit_a_misleading_example_to_its_wording():
     misled = router({"pay": {"main": ["pay1 pay2", "desk1 desk2"]}, **skills("trip"), "desk": {}})
-    assert errors(misled, queries(200), rated=1, stars=True, linked=0)[-60:].mean() < 0.05
+    for number, labelled in enumerate(queries(30, {"desk": "desk"})):
+        decision = misled.route(labelled.query, labelled.bids)
+        if decision.skill != "desk":
+            misled.learn(decision, 0.25, sender=str(number))
+        misled.learn(decision.for_skill("desk"), 0.75, sender=str(number))
+    assert errors(misled, queries(60, seed=1), rated=0, linked=0).mean() < 0.05
+    assert misled.route("desk1 desk2").skill == "pay"
 
 
 @pytest.mark.parametrize(
