@@ -25,9 +25,10 @@ def backing(turns: Array, points: Array, evidence: Array) -> Array:
 
     Feedback that would change a route, against the skill that answered or for an unlikely one,
     counts as far as other voices have said the same of that skill on similar queries.
+    Feedback that tells nothing, such as three stars, teaches nothing.
     """
     tried, voices = turns["lesson"]["tried"], turns["voice"]
-    contests = ((evidence < 0) | (turns["expected"] < LIKELY)) & (voices != 0)
+    contests = ((evidence <= 0) | (turns["expected"] < LIKELY)) & (voices != 0)
     said, backed = evidence * turns["weight"], np.ones(len(turns))
     for skill in np.unique(tried[contests]):
         on_skill = np.flatnonzero(tried == skill)
