@@ -46,8 +46,10 @@ class Engine:
     async def _open(self) -> Assistant:
         async with self._opening:
             if self._assistant is None:
-                opening = Assistant.open(load_settings())
-                self._assistant = await self._resources.enter_async_context(opening)
+                async with AsyncExitStack() as stack:
+                    assistant = await stack.enter_async_context(Assistant.open(load_settings()))
+                    await assistant.serve()
+                    self._assistant, self._resources = assistant, stack.pop_all()
             return self._assistant
 
     def _close(self) -> None:

@@ -14,8 +14,9 @@ from askfew.inputs.errors import UserError
 from askfew.inputs.yaml_files import line_of
 from askfew.policies.routing.encoders import load_encoder
 from askfew.skills.panel import Panel
+from askfew.store.store import Store
 from askfew.store.stream import START
-from askfew.surveys.questionnaire import Questionnaire
+from askfew.surveys.questionnaire import MODEL_FILE, Questionnaire
 
 
 @dataclass(frozen=True)
@@ -66,6 +67,17 @@ async def _redis(settings: Settings) -> None:
                 "Redis evicts keys when it is full, which would drop answers and ratings. "
                 "Set `maxmemory-policy noeviction`."
             )
+        for name, entry in settings.questionnaires.items():
+            if not entry.online and await _is_published_untrained(store, name):
+                raise UserError(
+                    f"The live version of {name} has no model. Run `askfew rollback {name}`."
+                )
+
+
+async def _is_published_untrained(store: Store, name: str) -> bool:
+    history = await store.models.history(name)
+    packed = await store.models.fetch(name, history[-1].version) if len(history) > 1 else None
+    return packed is not None and not Questionnaire.unpack(packed).policy.trained
 
 
 async def _questionnaire(settings: Settings, name: str) -> None:
@@ -73,7 +85,8 @@ async def _questionnaire(settings: Settings, name: str) -> None:
     credentials(entry.on_finish)
     if not Questionnaire.load(entry.path).policy.trained and not entry.online:
         raise UserError(
-            "It has no model, and would never learn one. Run `askfew train`, or add `online: true`."
+            f"It has no {MODEL_FILE}, and would never learn one. Put the file back, run "
+            "`askfew train`, or add `online: true`."
         )
 
 

@@ -29,14 +29,9 @@ async def retrain_questionnaire(
         raise UserError(f"Name one of the config's questionnaires: {', '.join(names) or 'none'}.")
     entry = settings.questionnaires[name]
     async with open_store(settings) as store:
-
-        async def live() -> Questionnaire:
-            shelf = Shelf(name, entry, store.models)
-            await shelf.refresh()
-            return shelf.current
-
         try:
-            current, unapplied = await live(), None
+            await (shelf := Shelf(name, entry, store.models)).refresh()
+            current, unapplied = shelf.current, None
         except IdleKey as error:  # A changed rule, which the new model will follow.
             current, unapplied = Questionnaire.load(entry.path, retraining=True), error
         if outcomes:
@@ -45,7 +40,8 @@ async def retrain_questionnaire(
         verdict = retrain_folder(entry.path, records, data, seed, live=current)
         say("\n".join([*verdict.notes, verdict.sentence]))
         if verdict.promoted:
-            say(f"New runs of {name} use version {(await live()).version}.")
+            await (shelf := Shelf(name, entry, store.models)).publish()
+            say(f"New runs of {name} use version {shelf.current.version}.")
         elif unapplied:
             raise unapplied
 

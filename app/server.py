@@ -82,13 +82,15 @@ async def serving(
     ]
     async with AsyncExitStack() as stack:
         stack.push_async_callback(lambda: asyncio.gather(*(r.cleanup() for r in runners)))
-        yield Server(
+        server = Server(
             assistant,
             await stack.enter_async_context(_listening(runners[0], at.host, at.port, "--port")),
             await stack.enter_async_context(
                 _listening(runners[1], private_host, at.private_port, "--private-port")
             ),
         )
+        await assistant.serve()
+        yield server
 
 
 @asynccontextmanager

@@ -19,6 +19,7 @@ CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 def converse(settings: Settings) -> None:
     """Chat until the input ends. The engine has its own thread, so it goes on while we wait."""
     start_logging()
+    settings = settings.model_copy(update={"retention": settings.retention.sparing_others()})
     loop, stack = LoopThread("askfew"), AsyncExitStack()
     assistant = loop.submit(stack.enter_async_context(Assistant.open(settings))).result()
     try:
@@ -40,6 +41,9 @@ async def _answer(assistant: Assistant, text: str) -> Sequence[Reply]:
         turn = await assistant.handle(Message(SENDER, text, tracks_links=False))
     except Refused as refusal:
         return [Reply(str(refusal))]
+    if turn.result:
+        sending = assistant.deliver_webhook(SENDER, turn.result)
+        assistant.chores.in_background("Delivering a webhook", sending)
     return [without_extras(reply, assistant.settings.phrases) for reply in turn.replies]
 
 

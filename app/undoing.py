@@ -6,10 +6,9 @@ from contextlib import asynccontextmanager
 from datetime import UTC, datetime
 
 from askfew.assistant.config.settings import Settings
-from askfew.assistant.opening import open_learner, open_store, routes
+from askfew.assistant.opening import open_learner, open_served_learner, open_store
 from askfew.channels.widget import routes as widget
 from askfew.inputs.errors import UserError
-from askfew.skills.panel import Panel
 from askfew.store.connection import past_maxmemory
 from askfew.store.conversations import Conflict
 from askfew.store.events import Forgotten
@@ -34,13 +33,13 @@ async def list_versions(settings: Settings) -> list[str]:
 
 async def roll_back_router(settings: Settings, to: str | None) -> str:
     """Go back to a snapshot: by default the one before the newest. The skills stay as they are."""
-    async with _alone(settings) as store, Panel.open(settings.skills) as panel:
+    async with _alone(settings) as store:
         position = START
         if to != FRESH:
             kept = [str(each) for each in await store.snapshots.positions()]
             position = Position.parse(_pick("router", kept, to).encode())
         async with open_learner(settings, store) as learner:
-            snapshot = await learner.revised(position, routes(settings, panel))
+            snapshot = await learner.checked(position)
         await store.snapshots.roll_back(snapshot)
     if to == FRESH:
         return "The router starts afresh, from the skills' examples."
@@ -103,8 +102,7 @@ async def _erase_from_router(settings: Settings, store: Store, people: list[str]
     if await store.stream.is_untouched():
         return
     event = Forgotten(people=people)
-    async with open_learner(settings, store) as learner:
-        await learner.start(None)
+    async with open_served_learner(settings, store) as learner:
         while True:
             await store.stream.append(event)
             await learner.follow()

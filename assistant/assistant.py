@@ -20,7 +20,7 @@ from askfew.assistant.failures import log_failure
 from askfew.assistant.feedback import FeedbackDesk
 from askfew.assistant.interviewer import Interviewer
 from askfew.assistant.learner import Learner
-from askfew.assistant.messages import Message, Refused, Reply, Turn
+from askfew.assistant.messages import Message, Refused, Reply, Result, Turn
 from askfew.assistant.opening import open_learner, open_store, routes
 from askfew.assistant.orchestrator import Orchestrator, check_skill_names
 from askfew.assistant.rates import Rates
@@ -29,6 +29,7 @@ from askfew.assistant.webhooks import Webhooks
 from askfew.skills.panel import Panel
 from askfew.store.conversations import Held, NoRoom
 from askfew.store.keys import Address
+from askfew.store.reminders import Reminder
 from askfew.store.store import Store
 
 LONGEST_SENDER = 512
@@ -48,6 +49,7 @@ class Assistant:
         self.settings, self.store, self.catalogue = settings, store, catalogue
         self.panel, self.learner, self.signer = panel, learner, store.signer
         self.rates = Rates(settings.limits, settings.phrases.too_fast)
+        self._webhooks = webhooks
         self._feedback = feedback = FeedbackDesk(settings, store)
         self.chores = Chores(store, settings.retention, catalogue, learner, feedback, webhooks)
         phrases, tallies = settings.phrases, store.tallies
@@ -77,10 +79,16 @@ class Assistant:
                 await learner.start(configured)
                 panel.use_encoder(await learner.consult(lambda router: router.encoder))
             assistant = cls(settings, store, catalogue, panel, learner, webhooks)
-            async with assistant.chores.running(
-                assistant._announce_skills, assistant._report_breakers
-            ):
+            async with assistant.chores.running(assistant._refresh_skills):
                 yield assistant
+
+    async def serve(self) -> None:
+        """Call once a server is up. Until then, our config changes nothing that replicas share."""
+        await self.chores.serve(self._report_breakers)
+
+    async def deliver_webhook(self, sender: str, result: Result) -> None:
+        """Send a finished run now, for a process that does not serve and so sends no others."""
+        await self._webhooks.deliver(Reminder(self.address(sender), f"delivery:{result.run}"))
 
     async def handle(self, message: Message, *, address: str | None = None) -> Turn:
         """Take one turn. Raises Refused past a limit; any other failure becomes an apology.
@@ -174,10 +182,9 @@ class Assistant:
         down = [name for name, state in self.panel.breakers().items() if state == "open"]
         await self.store.tallies.report_breakers(down, time.time())
 
-    async def _announce_skills(self) -> None:
-        """Tell the routers of examples that a skill brought when it came back."""
+    async def _refresh_skills(self) -> None:
+        """Tell the router of examples that a skill brought when it came back."""
         if self.learner and self.panel.recovered.is_set():
             self.panel.recovered.clear()
-            # Unless they changed: an old replica must not undo a rolling deploy.
-            if (configured := routes(self.settings, self.panel)) != self.learner.own_routes:
+            if configured := routes(self.settings, self.panel):
                 await self.learner.configure(configured)

@@ -12,7 +12,7 @@ from askfew.assistant.config.settings import QuestionnaireSettings
 from askfew.assistant.failures import log_failure
 from askfew.inputs.errors import UserError
 from askfew.skills.matcher import Matcher
-from askfew.store.models import Models
+from askfew.store.models import Models, Published
 from askfew.surveys.questionnaire import MODEL_FILE, WORDING_FILE, Questionnaire
 
 VERSIONS_IN_MEMORY = 8
@@ -26,7 +26,7 @@ class Shelf:
         self._changed = _changed(settings.path)
         self.current = self._local = Questionnaire.load(settings.path)
         self._loaded = {self._local.version: self._local}
-        self._offered = False
+        self._unpublished = True
         self.matcher = Matcher({name: settings.examples})
         """Bids for it, as for a skill that cannot bid for itself."""
 
@@ -43,18 +43,26 @@ class Shelf:
         """Pick up an edited folder, and whichever version has been published since."""
         await self._reread_folder()
         history = await self._models.history(self.name)
-        if not history or not self._offered:
-            # A replica that restarts with an old folder must not undo a retraining or a rollback.
-            unseen = all(published.version != self._local.version for published in history)
-            if unseen or self._changed[MODEL_FILE] > history[-1].at:
-                await self.publish(self._local)
-                history = await self._models.history(self.name)
-            self._offered = True
-        self.current = await self.version(history[-1].version) or self._local
+        self._unpublished = not history or (self._unpublished and await self._replaces(history))
+        published = None if self._unpublished else await self.version(history[-1].version)
+        self.current = published or self._local
 
-    async def publish(self, questionnaire: Questionnaire) -> None:
-        packed = questionnaire.pack()
-        await self._models.publish(self.name, questionnaire.version, packed, time.time())
+    async def publish(self) -> None:
+        """As `refresh`, and give the folder's model to all replicas if it is the newer one."""
+        await self.refresh()
+        if self._unpublished:
+            local = self._local
+            await self._models.publish(self.name, local.version, local.pack(), time.time())
+            self._unpublished = False
+
+    async def _replaces(self, history: list[Published]) -> bool:
+        """An old folder must not undo a retraining or a rollback, nor a missing file a model."""
+        if not self._local.policy.trained:
+            published = await self.version(history[-1].version)
+            if published and published.policy.trained:
+                return False
+        unseen = all(each.version != self._local.version for each in history)
+        return unseen or self._changed[MODEL_FILE] > history[-1].at
 
     async def _reread_folder(self) -> None:
         changed = _changed(self.settings.path)
@@ -66,7 +74,7 @@ class Shelf:
         except UserError as error:
             log_failure(f"Reloading questionnaire {self.name}", error)
         else:
-            self._loaded, self._offered = {self._local.version: self._local}, False
+            self._loaded, self._unpublished = {self._local.version: self._local}, True
 
 
 Catalogue = Mapping[str, Shelf]

@@ -1,4 +1,4 @@
-"""Work that runs beside the turns. Every replica does all of it; any one of them is enough."""
+"""Work that runs beside the turns. Every server does all of it; any one of them is enough."""
 
 import asyncio
 import time
@@ -38,30 +38,33 @@ class Chores:
         self._waiting: set[int] = set()
         self._news = asyncio.Event()
         self._background: set[asyncio.Task[None]] = set()
+        self._loops: list[asyncio.Task[None]] = []
+        self._serving = False
 
     @asynccontextmanager
     async def running(self, *more: Callable[[], Awaitable[None]]) -> AsyncIterator[None]:
-        each_second = (
-            self._store.check,
-            self.sweep,
-            self.refresh_questionnaires,
-            self.flush_tallies,
-            *more,
-        )
-        loops = [asyncio.create_task(self._repeat(chore, 1)) for chore in each_second]
-        each_minute = (self._webhooks.remember_receivers, self.expire)
-        loops += [asyncio.create_task(self._repeat(chore, 60)) for chore in each_minute]
-        loops.append(asyncio.create_task(self._repeat(self.learn, 0.25, self._news)))
+        """Keep this process up to date. Until `serve`, that changes nothing for the others."""
+        self._every(1, self._store.check, self.refresh_questionnaires, self.flush_tallies, *more)
+        self._every(0.25, self.learn, wake=self._news)
         try:
             yield
         finally:
             if self._background:
                 await asyncio.wait(self._background, timeout=DRAIN_SECONDS)
-            for task in (tasks := [*loops, *self._background]):
+            for task in (tasks := [*self._loops, *self._background]):
                 task.cancel()
             await asyncio.gather(*tasks, return_exceptions=True)
             with suppress(StoreDown):
                 await self.flush_tallies()
+
+    async def serve(self, *more: Callable[[], Awaitable[None]]) -> None:
+        """Share our skills and models, and take part in the work that our config decides."""
+        self._serving = True
+        await self.refresh_questionnaires()
+        if self._learner:
+            await self._learner.announce()
+        self._every(1, self.sweep, *more)
+        self._every(60, self._webhooks.remember_receivers, self.expire)
 
     def relay_soon(self, shard: int) -> None:
         self._waiting.add(shard)
@@ -85,7 +88,8 @@ class Chores:
         await asyncio.gather(*map(self._store.stream.relay, shards))
         if self._learner:
             await self._learner.follow()
-            await self._learner.save_if_due()
+            if self._serving:
+                await self._learner.save_if_due()
 
     async def sweep(self) -> None:
         """Find what is due, and what a replica left in an outbox when it died."""
@@ -102,7 +106,7 @@ class Chores:
 
     async def refresh_questionnaires(self) -> None:
         for shelf in self._catalogue.values():
-            await shelf.refresh()
+            await (shelf.publish() if self._serving else shelf.refresh())
 
     async def flush_tallies(self) -> None:
         await self._store.tallies.flush(time.time())
@@ -120,6 +124,14 @@ class Chores:
                 await held.commit()
                 self.relay_soon(reminder.address.shard)
         await self._store.reminders.finish(reminder)
+
+    def _every(
+        self,
+        pause: float,
+        *chores: Callable[[], Awaitable[None]],
+        wake: asyncio.Event | None = None,
+    ) -> None:
+        self._loops += [asyncio.create_task(self._repeat(each, pause, wake)) for each in chores]
 
     async def _repeat(
         self, chore: Callable[[], Awaitable[None]], pause: float, wake: asyncio.Event | None = None

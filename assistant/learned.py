@@ -10,6 +10,7 @@ from askfew.assistant.config.settings import RouterSettings
 from askfew.policies.routing.decision import Decision
 from askfew.policies.routing.dwell import DwellScale
 from askfew.policies.routing.encoders import Encoder
+from askfew.policies.routing.learner import Skills
 from askfew.policies.routing.router import Router
 from askfew.store.events import Configured, Event, Expired, Feedback, Forgotten, Labelled
 from askfew.store.records import Record
@@ -23,10 +24,12 @@ class Snapshot(Record, tag="snapshot/1"):
 
 
 class Learned:
-    """Applying the same events in the same order gives the same state on every replica."""
+    """The same events in the same order give the same state on all replicas of one config."""
 
     def __init__(self, settings: RouterSettings, encoder: Encoder, snapshot: bytes | None) -> None:
         """Start empty, or from a snapshot. Raises ValueError if that is damaged or too new."""
+        self.own: Skills = {}
+        """This process's skills, which no other's config can take away."""
         options: dict[str, Any] = {
             "encoder": encoder,
             "algorithm": settings.algorithm,
@@ -47,6 +50,10 @@ class Learned:
         self._dwell = DwellScale(stored.dwell, stored.dwell_groups)
         self.configured = stored.configured
 
+    def adopt(self, own: Skills) -> None:
+        self.own = own
+        self.router.set_skills(own, self.configured.skills if self.configured else None)
+
     def snapshot(self) -> bytes:
         dwell, groups = self._dwell.state()
         router, configured = self.router.snapshot(), self.configured
@@ -59,9 +66,11 @@ class Learned:
             case Feedback():
                 self._learn(event)
             case Configured() if event != self.configured:
-                self.router.set_skills(event.skills)
+                # Ours that the router has yet to meet may turn out to be renamed ones.
+                met = {name: self.own[name] for name in self.own if name in self.router.skills}
+                self.router.set_skills(met, event.skills)
                 self.configured = event
-            case Labelled() if event.skill in self.router.skills:
+            case Labelled():
                 at = math.inf if event.at is None else event.at
                 self.router.teach(event.text, event.skill, sender=event.person, at=at)
             case Forgotten():

@@ -4,7 +4,6 @@ import asyncio
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from typing import TypeVar
 
 from askfew.assistant.config.settings import RouterSettings
@@ -33,9 +32,14 @@ class Learner:
         self._settings, self._encoder, self._store = settings, encoder, store
         self._learned = Learned(settings, encoder, None)
         self._worker = ThreadPoolExecutor(1, thread_name_prefix="askfew-router")
-        self.own_routes: Configured | None = None
+        self._own: Configured | None = None
+        self._announced = False
         self._following = asyncio.Lock()
         self._note_saved(START)
+
+    @property
+    def configured(self) -> Configured | None:
+        return self._learned.configured
 
     def close(self) -> None:
         self._worker.shutdown()
@@ -56,18 +60,29 @@ class Learner:
                 if not events:
                     return
                 for start in range(0, len(events), EVENTS_PER_STEP):
-                    await self._work(self._apply, events[start : start + EVENTS_PER_STEP])
+                    await self._work(self._advance, events[start : start + EVENTS_PER_STEP])
 
-    async def start(self, configured: Configured | None) -> None:
-        """Load what has been learned, and tell every replica if the skills are now different."""
+    async def start(self, own: Configured | None) -> None:
+        """Load what has been learned, to route among our `own` skills. This tells no replica."""
+        self._own = own
         await self._reload()
-        await self.follow()
-        await self.configure(configured)
+        if own and not self.configured:
+            await self._store.stream.append(own)  # Feedback counts only for skills that were named.
 
-    async def configure(self, configured: Configured | None) -> None:
-        self.own_routes = configured
-        if configured and configured != self._learned.configured:
-            await self._store.stream.append(configured)
+    async def configure(self, own: Configured) -> None:
+        """Take up new examples of our own skills."""
+        if own != self._own:
+            self._own = own
+            await self._work(self._learned.adopt, own.skills)
+            if self._announced:
+                await self.announce()
+
+    async def announce(self) -> None:
+        """Make our skills the shared ones. Replicas that are up keep their own beside them."""
+        self._announced = True
+        await self.follow()
+        if self._own and self._own != self.configured:
+            await self._store.stream.append(self._own)
             await self.follow()
 
     async def save_if_due(self) -> None:
@@ -88,30 +103,42 @@ class Learner:
             await self._store.snapshots.prune()
         return saved
 
-    async def revised(self, position: Position, event: Event | None) -> bytes:
+    async def revised(self, position: Position, event: Event) -> bytes:
         """An earlier snapshot with one more event applied to it."""
         learned = await self._open(position)
-        if event:
-            await self._work(learned.apply, event)
+        await self._work(learned.apply, event)
         return await self._work(learned.snapshot)
 
-    def _note_saved(self, position: Position) -> None:
-        self._saved, self._saved_at, self._unsaved = position, time.monotonic(), 0
+    async def checked(self, position: Position) -> bytes:
+        """An earlier snapshot as it is. Raises UserError if no replica could open it."""
+        learned = await self._open(position)
+        return (
+            await self._store.snapshots.load(position) if position > START else learned.snapshot()
+        )
+
+    def _note_saved(self, position: Position, unsaved: int = 0) -> None:
+        self._saved, self._saved_at, self._unsaved = position, time.monotonic(), unsaved
 
     async def _reload(self) -> None:
-        newest = await self._store.snapshots.newest()
-        learned = await self._open(newest)
-        if self.own_routes and newest <= self.position:
-            # Redis has lost events, and the one that named our skills may be among them.
-            await self._store.stream.append(self.own_routes)
-        with suppress(Gap):  # Trimmed again in the meantime, which the next read also finds.
-            await self._work(self._swap, learned, newest, await self._store.stream.read(newest))
+        """Catch up on a copy, so that no turn meets a router that has yet to hear of its skills."""
+        newest = position = await self._store.snapshots.newest()
+        learned, unsaved = await self._open(newest), 0
+        learned.own = own = self._own.skills if self._own else {}
+        try:
+            while events := await self._store.stream.read(position):
+                await asyncio.to_thread(_apply, learned, events)
+                position, unsaved = events[-1][0], unsaved + len(events)
+        except Gap:  # Trimmed again in the meantime.
+            await self._reload()
+            return
+        await asyncio.to_thread(learned.adopt, own)
+        await self._work(self._swap, learned, position)
+        self._note_saved(newest, unsaved)
+        if self._announced and self._own and self._own != self.configured:
+            await self._store.stream.append(self._own)  # A rollback or a restore took our event.
 
-    def _swap(self, learned: Learned, position: Position, events: Events) -> None:
-        """In one step, so that no turn meets a router that has yet to hear of its skills."""
+    def _swap(self, learned: Learned, position: Position) -> None:
         self._learned, self.position = learned, position
-        self._note_saved(position)
-        self._apply(events)
 
     async def _open(self, position: Position) -> Learned:
         try:
@@ -123,17 +150,22 @@ class Learner:
                 "left as it is. `askfew rollback` lists the earlier ones and goes back to one."
             ) from None
 
-    def _apply(self, events: Events) -> None:
-        for position, event in events:
-            try:
-                self._learned.apply(event)
-            except ValueError:
-                raise UserError(
-                    f"Cannot apply the router's event {position}: it is damaged, or a newer askfew "
-                    "wrote it. Upgrade askfew, or leave it behind with `askfew rollback`."
-                ) from None
-            self.position = position
+    def _advance(self, events: Events) -> None:
+        for event in events:
+            _apply(self._learned, [event])
+            self.position = event[0]
             self._unsaved += 1
 
     async def _work(self, function: Callable[..., T], *arguments: object) -> T:
         return await asyncio.get_running_loop().run_in_executor(self._worker, function, *arguments)
+
+
+def _apply(learned: Learned, events: Events) -> None:
+    for position, event in events:
+        try:
+            learned.apply(event)
+        except ValueError:
+            raise UserError(
+                f"Cannot apply the router's event {position}: it is damaged, or a newer askfew "
+                "wrote it. Upgrade askfew, or leave it behind with `askfew rollback`."
+            ) from None

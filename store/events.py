@@ -21,6 +21,7 @@ class Feedback(Record, tag="feedback/1"):
 class Configured(Record, tag="configured/1"):
     skills: dict[str, dict[str, list[str]]]
     encoder: str
+    algorithm: str | None = None
 
 
 class Labelled(Record, tag="labelled/1"):

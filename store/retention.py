@@ -1,13 +1,14 @@
 """How long each kind of data is kept."""
 
-from typing import Annotated
+from typing import Annotated, Self
 
 from pydantic import Field
 
 from askfew.inputs.yaml_files import Section
 
 DAY = 86_400
-Days = Annotated[float, Field(gt=0, le=36_500)]
+MOST_DAYS = 36_500
+Days = Annotated[float, Field(gt=0, le=MOST_DAYS)]
 
 
 class Retention(Section):
@@ -23,6 +24,11 @@ class Retention(Section):
     """The router's memory of queries. By default they stay until newer ones push them out."""
     megabytes: int = Field(1000, ge=10)
     """The most memory that all of this takes in Redis, however many people write."""
+
+    def sparing_others(self) -> Self:
+        """Without the limits by which a turn trims what other people's turns have stored."""
+        lifted = dict.fromkeys(["decision_days", "run_days"], MOST_DAYS)
+        return self.model_copy(update=lifted | dict.fromkeys(["decisions", "megabytes"], 10**8))
 
 
 def milliseconds(days: float) -> int:

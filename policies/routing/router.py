@@ -171,16 +171,24 @@ class Router:
             self._learner.teach(context, name, sender, float(at))
             self._changes += 1
 
-    def set_skills(self, skills: Skills) -> None:
-        """Change the skills. A new name with the examples of one that left is a rename."""
-        new = {name: clean_examples(name, intents) for name, intents in sorted(skills.items())}
-        if new == self._skills:
-            return
+    def set_skills(self, skills: Skills, others: Skills | None = None) -> None:
+        """Change the skills. A new name with the examples of one that left is a rename.
+
+        `others` are the skills of other routers whose feedback this one gets. It learns about
+        those too, and knows one of its own by its examples, whatever they call it.
+        """
+        own, theirs = (
+            {name: clean_examples(name, intents) for name, intents in each.items()}
+            for each in (skills, others or {})
+        )
+        aliases = renames(theirs, own)
+        new = dict(sorted(item for item in (theirs | own).items() if item[0] not in aliases))
         renamed = renames(self._skills, new)
         former = {old: renamed.get(name, name) for old, name in self._former_names.items()}
-        self._former_names = {
-            old: name for old, name in (former | renamed).items() if name in new and old not in new
-        }
+        former |= renamed | aliases
+        self._former_names = {o: name for o, name in former.items() if name in new and o not in new}
+        if new == self._skills:
+            return
         self._skills = new
         self._rulings.set_skills(new, renamed)
         for learner in self._learners.values():

@@ -61,8 +61,8 @@ async def stack():
 
 
 @pytest.fixture
-def open_assistant(stack, write_config):
-    """Start an assistant with `write_config`'s keywords. Each call makes one more replica."""
+def open_guest(stack, write_config):
+    """Open an assistant with `write_config`'s keywords as `askfew chat` does, without serving."""
     from askfew.assistant.assistant import Assistant
     from askfew.assistant.config.settings import load_settings
 
@@ -74,17 +74,29 @@ def open_assistant(stack, write_config):
 
 
 @pytest.fixture
+def open_assistant(open_guest):
+    """As `open_guest`, and serving. Each call makes one more replica."""
+
+    async def open(**sections):
+        assistant = await open_guest(**sections)
+        await assistant.serve()
+        return assistant
+
+    return open
+
+
+@pytest.fixture
 async def assistant(open_assistant):
     return await open_assistant()
 
 
 @pytest.fixture
-def open_server(stack, open_assistant):
+def open_server(stack, open_guest):
     """As `open_assistant`, listening on free ports: `.public`, `.private` and `.assistant`."""
     from askfew.app.server import Listening, serving
 
     async def open(actions=(), **sections):
-        assistant = await open_assistant(**sections)
+        assistant = await open_guest(**sections)
         at = Listening(port=0, private_port=0)
         return await stack.enter_async_context(serving(assistant, at, actions))
 
