@@ -14,7 +14,7 @@ from askfew.actions.portable import to_responses
 from askfew.actions.reading import is_return, read_message
 from askfew.actions.tracker import Tracker
 from askfew.assistant.assistant import Assistant
-from askfew.assistant.messages import Refused, Reply, Result, Turn
+from askfew.assistant.messages import Refused, Reply, Result, TurnResult
 
 
 class Performance(TypedDict):
@@ -73,7 +73,7 @@ def _then(action: str, responses: Sequence[dict[str, Any]] = ()) -> Performance:
     return Performance(events=[_followup(action)], responses=list(responses))
 
 
-def _events(turn: Turn, tracker: Tracker) -> list[Event]:
+def _events(turn: TurnResult, tracker: Tracker) -> list[Event]:
     if turn.failed:
         return [_followup(LISTEN)]
     events = _slots(turn.result) if turn.result else []

@@ -8,12 +8,12 @@ from pathlib import Path
 
 from askfew.assistant.config.settings import Settings, load_settings
 from askfew.assistant.opening import open_store
-from askfew.assistant.webhooks import credentials
+from askfew.assistant.questionnaires.webhooks import credentials
 from askfew.channels import slack, teams
 from askfew.inputs.errors import UserError
 from askfew.inputs.yaml_files import line_of
 from askfew.policies.routing.encoders import load_encoder
-from askfew.skills.panel import Panel
+from askfew.skills.skill_set import SkillSet
 from askfew.store.store import Store
 from askfew.store.stream import START
 from askfew.surveys.questionnaire import MODEL_FILE, Questionnaire
@@ -91,6 +91,6 @@ async def _questionnaire(settings: Settings, name: str) -> None:
 
 
 async def _skill(settings: Settings, name: str) -> None:
-    async with Panel.open({name: settings.skills[name]}) as panel:
-        if problems := await panel.check():
+    async with SkillSet.open({name: settings.skills[name]}) as skills:
+        if problems := await skills.check():
             raise UserError("\n".join(problems))

@@ -13,7 +13,7 @@ from askfew.policies.routing.decision import Decision
 from askfew.policies.routing.dwell import DwellScale
 from askfew.policies.routing.evaluation import Estimate, Logged, Policy
 from askfew.policies.routing.router import Router
-from askfew.skills.panel import Panel
+from askfew.skills.skill_set import SkillSet
 from askfew.store.archive import Judged
 
 SERVED = "what was served"
@@ -50,8 +50,8 @@ async def report(settings: Settings, replay: Sequence[str], since: float, simula
 
 
 async def _fresh(settings: Settings, algorithm: str) -> Router:
-    async with Panel.open(settings.skills) as panel:
-        if not (configured := routes(settings, panel)):
+    async with SkillSet.open(settings.skills) as skills:
+        if not (configured := routes(settings, skills)):
             raise UserError("The config has no skills, so there is no router to replay.")
     return Router(configured.skills, settings.router.encoder, algorithm, random_state=0)
 

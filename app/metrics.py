@@ -17,7 +17,7 @@ REDIS_SECONDS = 2
 
 def mount(app: web.Application, assistant: Assistant) -> None:
     async def metrics(_: web.Request) -> web.Response:
-        health = await assistant.learner.consult(Router.health) if assistant.learner else {}
+        health = await assistant.router.consult(Router.health) if assistant.router else {}
         backlog = None
         with suppress(StoreDown, TimeoutError):
             backlog = await asyncio.wait_for(assistant.store.backlog(), REDIS_SECONDS)

@@ -6,7 +6,7 @@ import msgspec
 from aiohttp import web
 
 from askfew.assistant.assistant import Assistant
-from askfew.assistant.catalogue import Catalogue
+from askfew.assistant.questionnaires.catalogue import Catalogue
 from askfew.channels.requests import read_json
 from askfew.inputs.errors import UserError
 from askfew.store.archive import Archive

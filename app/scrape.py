@@ -14,7 +14,7 @@ from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Histo
 from prometheus_client.utils import floatToGoString
 
 from askfew.assistant.assistant import Assistant
-from askfew.assistant.feedback import STARS
+from askfew.assistant.routing.feedback import STARS
 from askfew.policies.routing.learner import SkillHealth
 from askfew.store.store import Backlog
 from askfew.store.tallies import SECONDS, Tally
@@ -66,7 +66,7 @@ class Scrape:
     def _zeros(self) -> dict[Tally, float]:
         """Prometheus sees no increase in a series that first appears at 1."""
         expected: list[Tally] = [("abstained",), ("close_calls",), ("apologies",), ("no_room",)]
-        for skill in self.assistant.panel.titles:
+        for skill in self.assistant.skills.titles:
             expected += [("routed", skill), ("skill_failures", skill)]
             expected += [("ratings", skill, str(stars)) for stars in STARS]
         for name in self.assistant.catalogue:
@@ -74,7 +74,7 @@ class Scrape:
         return dict.fromkeys(expected, 0.0)
 
     def _gauges(self) -> Iterator[Metric]:
-        breakers, health = self.assistant.panel.breakers().items(), self.health.items()
+        breakers, health = self.assistant.skills.breakers().items(), self.health.items()
         down = {skill: state == "open" for skill, state in breakers}
         yield _gauge("breaker_open", "1 while this replica does not call a skill.", "skill", down)
         drifted = {skill: each.drift_alarm for skill, each in health}
@@ -83,7 +83,7 @@ class Scrape:
         )
         trust = {skill: each.engagement_trust for skill, each in health}
         yield _gauge("dwell_trust", "How far dwell time can be trusted, 0 to 1.", "skill", trust)
-        failing = dict.fromkeys(self.assistant.chores.failing, 1)
+        failing = dict.fromkeys(self.assistant.maintenance.failing, 1)
         yield _gauge("chore_failing", "1 while some background work fails.", "chore", failing)
         if backlog := self.backlog:
             owed = "Webhooks that wait to be delivered, by any replica."

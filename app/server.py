@@ -118,7 +118,7 @@ def _app(assistant: Assistant, admit: Callable[[web.Request], None]) -> web.Appl
                 await assistant.store.database.call("PING")
         except (StoreDown, TimeoutError):
             return web.json_response({"status": "Redis is unavailable"}, status=503)
-        if assistant.chores.failing & {"check", "sweep"}:  # The sweep reaches every node.
+        if assistant.maintenance.failing & {"check", "sweep"}:  # The sweep reaches every node.
             return web.json_response({"status": "Redis does not take writes"}, status=503)
         return web.json_response({"status": "ok"})
 

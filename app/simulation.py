@@ -26,7 +26,7 @@ from askfew.policies.routing.simulation import (
     nearest_example,
     play,
 )
-from askfew.skills.panel import Panel
+from askfew.skills.skill_set import SkillSet
 from askfew.surveys import charts
 from askfew.surveys.spelling import fold, quoted, suggest
 from askfew.surveys.tables.sheet import Sheet, read_sheet
@@ -70,8 +70,8 @@ class Outcome:
 async def collect(settings: Settings, path: Path, encoding: str | None) -> Trial:
     """Read the queries, and ask every skill for its bid on each."""
     sheet = read_sheet(path, ("text", "skill"), Format(encoding))
-    async with Panel.open(settings.skills) as panel:
-        if not (configured := routes(settings, panel)):
+    async with SkillSet.open(settings.skills) as skills:
+        if not (configured := routes(settings, skills)):
             raise UserError("The config has nothing to route to. Add skills to it.")
         labels = _labels(sheet, configured.skills)
         encoder = Remembering(load_encoder(settings.router.encoder))
@@ -81,7 +81,7 @@ async def collect(settings: Settings, path: Path, encoding: str | None) -> Trial
 
         async def ask(text: str) -> None:
             async with limit:
-                heard = await panel.bids(queries[text].text)
+                heard = await skills.bids(queries[text].text)
             bids[text] = heard.bids
             failures.update(heard.failed)
 

@@ -43,7 +43,7 @@ async def _answer(assistant: Assistant, text: str) -> Sequence[Reply]:
         return [Reply(str(refusal))]
     if turn.result:
         sending = assistant.deliver_webhook(SENDER, turn.result)
-        assistant.chores.in_background("Delivering a webhook", sending)
+        assistant.maintenance.in_background("Delivering a webhook", sending)
     return [without_extras(reply, assistant.settings.phrases) for reply in turn.replies]
 
 

@@ -11,23 +11,23 @@ from typing import Self
 import aiohttp
 from msgspec import msgpack
 
-from askfew.assistant.catalogue import Catalogue, open_catalogue
-from askfew.assistant.chores import Chores
 from askfew.assistant.config.settings import Settings
 from askfew.assistant.dialogue import Dialogue
-from askfew.assistant.exchange import Exchange
 from askfew.assistant.failures import log_failure
-from askfew.assistant.feedback import FeedbackDesk
-from askfew.assistant.interviewer import Interviewer
-from askfew.assistant.learner import Learner
-from askfew.assistant.messages import Message, Refused, Reply, Result, Turn
-from askfew.assistant.opening import open_learner, open_store, routes
-from askfew.assistant.orchestrator import Orchestrator, check_skill_names
+from askfew.assistant.messages import Message, Refused, Reply, Result, TurnResult
+from askfew.assistant.opening import open_replica, open_store, routes
+from askfew.assistant.questionnaires.catalogue import Catalogue, open_catalogue
+from askfew.assistant.questionnaires.interviewer import Interviewer
+from askfew.assistant.questionnaires.webhooks import Webhooks
 from askfew.assistant.rates import Rates
-from askfew.assistant.talk import Talk
-from askfew.assistant.webhooks import Webhooks
-from askfew.skills.panel import Panel
-from askfew.store.conversations import Held, NoRoom
+from askfew.assistant.replica.maintenance import Maintenance
+from askfew.assistant.replica.router_replica import RouterReplica
+from askfew.assistant.routing.answering import SkillCaller
+from askfew.assistant.routing.feedback import FeedbackRecorder
+from askfew.assistant.routing.orchestrator import Orchestrator, check_skill_names
+from askfew.assistant.turn_context import TurnContext
+from askfew.skills.skill_set import SkillSet
+from askfew.store.conversations import NoRoom, Transaction
 from askfew.store.keys import Address
 from askfew.store.reminders import Reminder
 from askfew.store.store import Store
@@ -42,24 +42,26 @@ class Assistant:
         settings: Settings,
         store: Store,
         catalogue: Catalogue,
-        panel: Panel,
-        learner: Learner | None,
+        skills: SkillSet,
+        replica: RouterReplica | None,
         webhooks: Webhooks,
     ) -> None:
         self.settings, self.store, self.catalogue = settings, store, catalogue
-        self.panel, self.learner, self.signer = panel, learner, store.signer
+        self.skills, self.router, self.signer = skills, replica, store.signer
         self.rates = Rates(settings.limits, settings.phrases.too_fast)
         self._webhooks = webhooks
-        self._feedback = feedback = FeedbackDesk(settings, store)
-        self.chores = Chores(store, settings.retention, catalogue, learner, feedback, webhooks)
+        self._feedback = feedback = FeedbackRecorder(settings, store)
+        self.maintenance = Maintenance(
+            store, settings.retention, catalogue, replica, feedback, webhooks
+        )
         phrases, tallies = settings.phrases, store.tallies
         interviewer = Interviewer(settings, catalogue, tallies)
         self.orchestrator: Orchestrator | None = None
-        if learner:
-            exchange = Exchange(panel, feedback, phrases, tallies)
+        if replica:
+            caller = SkillCaller(skills, feedback, phrases, tallies)
             chance = random.Random(settings.router.seed)
             self.orchestrator = Orchestrator(
-                learner, panel, interviewer, exchange, feedback, settings, tallies, chance
+                replica, skills, interviewer, caller, feedback, settings, tallies, chance
             )
         self._dialogue = Dialogue(settings, interviewer, self.orchestrator)
 
@@ -68,29 +70,29 @@ class Assistant:
     async def open(cls, settings: Settings) -> AsyncIterator[Self]:
         """Start all that the config names. Raises UserError for what its author must mend."""
         async with AsyncExitStack() as stack:
-            panel = await stack.enter_async_context(Panel.open(settings.skills))
+            skills = await stack.enter_async_context(SkillSet.open(settings.skills))
             store = await stack.enter_async_context(open_store(settings))
             session = await stack.enter_async_context(aiohttp.ClientSession())
             webhooks = Webhooks(settings, store.reminders, session)
             catalogue = await open_catalogue(settings.questionnaires, store.models)
-            learner = None
-            if configured := routes(settings, panel):
-                learner = await stack.enter_async_context(open_learner(settings, store))
-                await learner.start(configured)
-                panel.use_encoder(await learner.consult(lambda router: router.encoder))
-            assistant = cls(settings, store, catalogue, panel, learner, webhooks)
-            async with assistant.chores.running(assistant._refresh_skills):
+            replica = None
+            if configured := routes(settings, skills):
+                replica = await stack.enter_async_context(open_replica(settings, store))
+                await replica.start(configured)
+                skills.use_encoder(await replica.consult(lambda router: router.encoder))
+            assistant = cls(settings, store, catalogue, skills, replica, webhooks)
+            async with assistant.maintenance.running(assistant._refresh_skills):
                 yield assistant
 
     async def serve(self) -> None:
         """Call once a server is up. Until then, our config changes nothing that replicas share."""
-        await self.chores.serve(self._report_breakers)
+        await self.maintenance.serve(self._report_breakers)
 
     async def deliver_webhook(self, sender: str, result: Result) -> None:
         """Send a finished run now, for a process that does not serve and so sends no others."""
         await self._webhooks.deliver(Reminder(self.address(sender), f"delivery:{result.run}"))
 
-    async def handle(self, message: Message, *, address: str | None = None) -> Turn:
+    async def handle(self, message: Message, *, address: str | None = None) -> TurnResult:
         """Take one turn. Raises Refused past a limit; any other failure becomes an apology.
 
         `address` is the network address to charge if this starts a new conversation.
@@ -106,7 +108,7 @@ class Assistant:
         except Exception as error:
             log_failure("A turn", error)
             tallies.add("apologies")
-            return Turn((Reply(self.settings.phrases.sorry),), failed=True)
+            return TurnResult((Reply(self.settings.phrases.sorry),), failed=True)
         tallies.time("turn_seconds", message.channel, seconds=time.perf_counter() - started)
         return turn
 
@@ -114,9 +116,9 @@ class Assistant:
         """Note that a person's chat is in view again, which ends their dwell on a link."""
         now = time.time()
         try:
-            async with self.store.conversations.hold(self.address(sender)) as held:
-                if await self._feedback.came_back(held, now):
-                    await self._commit(held)
+            async with self.store.conversations.transaction(self.address(sender)) as transaction:
+                if await self._feedback.came_back(transaction, now):
+                    await self._commit(transaction)
         except Exception as error:
             log_failure("Noting a return", error)
 
@@ -127,7 +129,7 @@ class Assistant:
         address, decision, url = link
         if counts:
             noted = self._note_click(address, decision, time.time())
-            task = self.chores.in_background("Noting a click", noted)
+            task = self.maintenance.in_background("Noting a click", noted)
             await asyncio.wait([task], timeout=REDIRECT_WAIT_SECONDS)
         return url
 
@@ -144,47 +146,49 @@ class Assistant:
         check_skill_names(message, self.settings)
         self.rates.admit("sender", message.sender)
 
-    async def _take_turn(self, message: Message, network_address: str | None) -> Turn:
+    async def _take_turn(self, message: Message, network_address: str | None) -> TurnResult:
         address = self.address(message.sender, message.thread)
         delivery = message.id and self.signer.digest("delivery", message.id)
-        async with self.store.conversations.hold(address, delivery) as held:
-            if held.earlier_reply:
-                return replace(msgpack.decode(held.earlier_reply, type=Turn), repeated=True)
-            if held.is_new and network_address:
+        async with self.store.conversations.transaction(address, delivery) as transaction:
+            if transaction.earlier_reply:
+                return replace(
+                    msgpack.decode(transaction.earlier_reply, type=TurnResult), repeated=True
+                )
+            if transaction.is_new and network_address:
                 self.rates.admit("conversations", network_address)
-            held.source = network_address or address.person
+            transaction.source = network_address or address.person
             source = address.person
             if message.anonymous:
                 source = self.signer.digest("network", network_address or "")
-            talk = Talk(message, held, time.time(), source)
-            await self._feedback.came_back(held, talk.now)
+            turn = TurnContext(message, transaction, time.time(), source)
+            await self._feedback.came_back(transaction, turn.now)
             # The round trip replaces half a surrogate pair, which nothing could store.
             await self._dialogue.respond(
-                talk, message.text.encode(errors="replace").decode().strip()
+                turn, message.text.encode(errors="replace").decode().strip()
             )
-            turn = talk.finish()
-            if delivery and turn.handled:
-                held.keep_reply(delivery, msgpack.encode(turn))
-            await self._commit(held)
-            return turn
+            result = turn.finish()
+            if delivery and result.handled:
+                transaction.keep_reply(delivery, msgpack.encode(result))
+            await self._commit(transaction)
+            return result
 
     async def _note_click(self, address: Address, decision: str, now: float) -> None:
-        async with self.store.conversations.hold(address) as held:
-            if await self._feedback.followed(held, decision, now):
-                await self._commit(held)
+        async with self.store.conversations.transaction(address) as transaction:
+            if await self._feedback.followed(transaction, decision, now):
+                await self._commit(transaction)
 
-    async def _commit(self, held: Held) -> None:
-        await held.commit()
-        if held.has_events:
-            self.chores.relay_soon(held.address.shard)
+    async def _commit(self, transaction: Transaction) -> None:
+        await transaction.commit()
+        if transaction.has_events:
+            self.maintenance.relay_soon(transaction.address.shard)
 
     async def _report_breakers(self) -> None:
-        down = [name for name, state in self.panel.breakers().items() if state == "open"]
+        down = [name for name, state in self.skills.breakers().items() if state == "open"]
         await self.store.tallies.report_breakers(down, time.time())
 
     async def _refresh_skills(self) -> None:
         """Tell the router of examples that a skill brought when it came back."""
-        if self.learner and self.panel.recovered.is_set():
-            self.panel.recovered.clear()
-            if configured := routes(self.settings, self.panel):
-                await self.learner.configure(configured)
+        if self.router and self.skills.recovered.is_set():
+            self.skills.recovered.clear()
+            if configured := routes(self.settings, self.skills):
+                await self.router.configure(configured)

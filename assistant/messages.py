@@ -99,7 +99,7 @@ class Result:
 
 
 @dataclass(frozen=True, slots=True)
-class Turn:
+class TurnResult:
     replies: tuple[Reply, ...] = ()
     asking: bool = False
     """A questionnaire now waits for an answer."""

@@ -7,9 +7,9 @@ from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from pathlib import Path
 
 from askfew.assistant.config.settings import RouterSettings, Settings
-from askfew.assistant.learner import Learner
+from askfew.assistant.replica.router_replica import RouterReplica
 from askfew.policies.routing.encoders import load_encoder
-from askfew.skills.panel import Panel
+from askfew.skills.skill_set import SkillSet
 from askfew.store.events import Configured
 from askfew.store.store import Store
 
@@ -20,27 +20,27 @@ def open_store(settings: Settings) -> AbstractAsyncContextManager[Store]:
 
 
 @asynccontextmanager
-async def open_learner(settings: Settings, store: Store) -> AsyncIterator[Learner]:
+async def open_replica(settings: Settings, store: Store) -> AsyncIterator[RouterReplica]:
     encoder = await asyncio.to_thread(load_encoder, settings.router.encoder)
-    learner = Learner(settings.router, encoder, store)
+    replica = RouterReplica(settings.router, encoder, store)
     try:
-        yield learner
+        yield replica
     finally:
-        learner.close()
+        replica.close()
 
 
 @asynccontextmanager
-async def open_served_learner(settings: Settings, store: Store) -> AsyncIterator[Learner]:
+async def open_served_replica(settings: Settings, store: Store) -> AsyncIterator[RouterReplica]:
     """The router as the servers have it. Our config may be a draft, with another algorithm."""
-    async with open_learner(settings, store) as learner:
-        await learner.start(None)
-        router = _as_served(settings.router, learner.configured)
+    async with open_replica(settings, store) as replica:
+        await replica.start(None)
+        router = _as_served(settings.router, replica.configured)
         if router == settings.router:
-            yield learner
+            yield replica
             return
-    async with open_learner(settings.model_copy(update={"router": router}), store) as learner:
-        await learner.start(None)
-        yield learner
+    async with open_replica(settings.model_copy(update={"router": router}), store) as replica:
+        await replica.start(None)
+        yield replica
 
 
 def _as_served(router: RouterSettings, served: Configured | None) -> RouterSettings:
@@ -53,11 +53,11 @@ def _as_served(router: RouterSettings, served: Configured | None) -> RouterSetti
     return router.model_copy(update={"encoder": encoder, "algorithm": algorithm})
 
 
-def routes(settings: Settings, panel: Panel) -> Configured | None:
+def routes(settings: Settings, skills: SkillSet) -> Configured | None:
     """What the router should choose among: the skills, and the questionnaires with examples."""
-    skills = panel.examples | {
+    examples = skills.examples | {
         name: {name: list(settings.questionnaires[name].examples)}
         for name in settings.routed_questionnaires
     }
     encoder, algorithm = settings.router.encoder, settings.router.algorithm
-    return Configured(skills=skills, encoder=encoder, algorithm=algorithm) if skills else None
+    return Configured(skills=examples, encoder=encoder, algorithm=algorithm) if examples else None

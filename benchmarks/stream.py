@@ -19,10 +19,10 @@ from threadpoolctl import threadpool_limits
 
 from askfew.app.demo.setup import FILES, sample_queries
 from askfew.assistant.config.settings import Settings, load_settings
-from askfew.assistant.learner import SNAPSHOT_EVENTS, Learner
-from askfew.assistant.opening import open_learner, routes
+from askfew.assistant.opening import open_replica, routes
+from askfew.assistant.replica.router_replica import SNAPSHOT_EVENTS, RouterReplica
 from askfew.policies.routing.router import Router
-from askfew.skills.panel import Panel
+from askfew.skills.skill_set import SkillSet
 from askfew.store.events import Feedback
 from askfew.store.keys import SHARDS, Address
 from askfew.store.store import Store
@@ -72,43 +72,47 @@ def ratings(router: Router, count: int) -> list[Feedback]:
 
 async def fill_outboxes(store: Store, events: list[Feedback]) -> None:
     for shard in range(SHARDS):
-        async with store.conversations.hold(Address(f"{shard:02x}", "benchmark")) as held:
+        async with store.conversations.transaction(
+            Address(f"{shard:02x}", "benchmark")
+        ) as transaction:
             for event in events[shard::SHARDS]:
-                held.emit(event)
-            await held.commit()
+                transaction.emit(event)
+            await transaction.commit()
 
 
 async def relay_all(store: Store) -> None:
     await asyncio.gather(*map(store.stream.relay, range(SHARDS)))
 
 
-async def measure(settings: Settings, store: Store, learner: Learner) -> None:
+async def measure(settings: Settings, store: Store, replica: RouterReplica) -> None:
     meter = Meter(store)
-    events = await learner.consult(lambda router: ratings(router, FILLING + MEASURED + SINGLY))
+    events = await replica.consult(lambda router: ratings(router, FILLING + MEASURED + SINGLY))
     await fill_outboxes(store, events[:FILLING])
     await relay_all(store)
-    await learner.follow()
+    await replica.follow()
 
     await fill_outboxes(store, events[FILLING:-SINGLY])
     async with meter.stage("relay, in batches", MEASURED):
         await relay_all(store)
     async with meter.stage("read and apply, on each replica", MEASURED):
-        await learner.follow()
+        await replica.follow()
     async with meter.stage("commit and relay, one at a time", SINGLY):
         for event in events[-SINGLY:]:
-            async with store.conversations.hold(Address(event.person, "benchmark")) as held:
-                held.emit(event)
-                await held.commit()
-            await store.stream.relay(held.address.shard)
-    await learner.follow()
+            async with store.conversations.transaction(
+                Address(event.person, "benchmark")
+            ) as transaction:
+                transaction.emit(event)
+                await transaction.commit()
+            await store.stream.relay(transaction.address.shard)
+    await replica.follow()
     async with meter.stage(f"snapshot, once in {SNAPSHOT_EVENTS:,} events", SNAPSHOT_EVENTS):
-        await learner.save()
+        await replica.save()
 
-    async with open_learner(settings, store) as newcomer:
+    async with open_replica(settings, store) as newcomer:
         started = time.process_time()
         await newcomer.start(None)
         loading = time.process_time() - started
-    size = len(await store.snapshots.load(learner.position))
+    size = len(await store.snapshots.load(replica.position))
     print("| CPU µs an event | replica | Redis |", "|---|--:|--:|", *meter.rows, sep="\n")
     print(f"\nThe snapshot has {size / 1e6:.1f} MB. A new replica loads it in {loading:.2f} s.")
 
@@ -118,11 +122,11 @@ async def main() -> None:
     with tempfile.TemporaryDirectory() as folder, threadpool_limits(1):
         async with (
             Store.open(None, Path(folder), settings.namespace, settings.retention) as store,
-            Panel.open(settings.skills) as panel,
-            open_learner(settings, store) as learner,
+            SkillSet.open(settings.skills) as skills,
+            open_replica(settings, store) as replica,
         ):
-            await learner.start(routes(settings, panel))
-            await measure(settings, store, learner)
+            await replica.start(routes(settings, skills))
+            await measure(settings, store, replica)
 
 
 if __name__ == "__main__":

@@ -3,11 +3,11 @@
 from dataclasses import replace
 
 from askfew.assistant.config.phrases import Phrases
+from askfew.assistant.config.words import Words
 from askfew.assistant.messages import Reply
 from askfew.assistant.typed.choices import stands_alone
 from askfew.assistant.typed.options import menu_of
 from askfew.assistant.typed.sentence import Reader
-from askfew.assistant.typed.words import Words
 from askfew.skills.sanitising import web_address
 from askfew.surveys.question import Option
 

@@ -42,7 +42,7 @@ from askfew.store.records import (
 from askfew.store.retention import Retention, milliseconds
 from askfew.store.tallies import Tallies
 
-HOLD, LEASE, COMMIT = Script("hold"), Script("lease"), Script("ledger", "commit")
+BEGIN, LEASE, COMMIT = Script("begin"), Script("lease"), Script("ledger", "commit")
 LEASE_SECONDS = 3
 PATIENCE_SECONDS = 60
 REPEAT_MILLISECONDS = 3_600_000
@@ -69,7 +69,7 @@ class NoRoom(UserError):
     """Questionnaires have used up their room, or this source its part. Nothing was written."""
 
 
-class Held:
+class Transaction:
     """A conversation for the length of one turn. Nothing is written until `commit`."""
 
     def __init__(
@@ -186,7 +186,7 @@ class Held:
     async def _acquire(self, delivery: str | None) -> None:
         keys = [self._lease, self._state, *([self._key(f"reply:{delivery}")] if delivery else [])]
         deadline, pause = time.monotonic() + PATIENCE_SECONDS, 0.002
-        while not (got := await self._database.run(HOLD, keys, self._token, LEASE_SECONDS * 1000)):
+        while not (got := await self._database.run(BEGIN, keys, self._token, LEASE_SECONDS * 1000)):
             if time.monotonic() > deadline:
                 raise Conflict
             await asyncio.sleep(pause := min(2 * pause, 0.1))
@@ -238,22 +238,26 @@ class Conversations:
         self._ledger, self._tallies = ledger, tallies
 
     @asynccontextmanager
-    async def hold(self, address: Address, delivery: str | None = None) -> AsyncIterator[Held]:
+    async def transaction(
+        self, address: Address, delivery: str | None = None
+    ) -> AsyncIterator[Transaction]:
         """Wait for the conversation's turn. Leaving without a commit changes nothing."""
-        held = Held(self._database, self._keys, self._retention, self._ledger, address)
+        transaction = Transaction(
+            self._database, self._keys, self._retention, self._ledger, address
+        )
         try:
-            await held._acquire(delivery)
-            yield held
+            await transaction._acquire(delivery)
+            yield transaction
         except NoRoom:
             self._tallies.add("no_room")
             raise
         except StoreDown:
-            held._leased = False  # Waiting on Redis again would only delay the apology.
+            transaction._leased = False  # Waiting on Redis again would only delay the apology.
             raise
         finally:
-            held._keeper.cancel()
-            if held._leased:
-                await held._extend(0)
+            transaction._keeper.cancel()
+            if transaction._leased:
+                await transaction._extend(0)
 
     async def erase(self, person: str) -> int:
         """Delete every conversation of a person, and return how many keys that was."""

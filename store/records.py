@@ -50,7 +50,7 @@ class Run(Struct, omit_defaults=True):
     ticked: tuple[str, ...] = ()
 
 
-class Hold(Struct):
+class ActiveSkill(Struct):
     """A skill asked something back, so the next message is its own."""
 
     skill: str
@@ -64,7 +64,7 @@ class Conversation(Record, tag="conversation/1"):
     runs: dict[str, Run] = {}
     """Unfinished runs by questionnaire, the latest last."""
     active: str | None = None
-    hold: Hold | None = None
+    hold: ActiveSkill | None = None
     options: list[tuple[str, str]] = []
     """The titles and payloads of the latest buttons, from which typed text may pick."""
     confirming: bool = False

@@ -14,7 +14,7 @@ from safetensors import SafetensorError
 
 from askfew.inputs.errors import UserError
 from askfew.inputs.text import read_bytes
-from askfew.policies.questionnaire.policy import Policy
+from askfew.policies.questionnaire.model.policy import Policy
 from askfew.surveys.wording import Wording
 
 FORMAT = 1

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from askfew.inputs.errors import UserError
-from askfew.policies.questionnaire.policy import Replay
+from askfew.policies.questionnaire.model.policy import Replay
 from askfew.surveys.questionnaire import MODEL_FILE, WORDING_FILE, Questionnaire
 from askfew.surveys.spelling import quoted, suggest
 from askfew.surveys.spreadsheet import safe_cell

@@ -12,7 +12,7 @@ from typing import Self
 from askfew.inputs.errors import UserError
 from askfew.inputs.yaml_files import line_of, load_yaml
 from askfew.policies.questionnaire.design import Column
-from askfew.policies.questionnaire.policy import Policy
+from askfew.policies.questionnaire.model.policy import Policy
 from askfew.surveys.idle_keys import refuse_idle_keys
 from askfew.surveys.model_file import ModelFile
 from askfew.surveys.question import Option, Question

@@ -8,7 +8,7 @@ from importlib.resources import files
 from jinja2 import Environment, StrictUndefined
 from markupsafe import Markup
 
-from askfew.policies.questionnaire.evidence import Route, Score
+from askfew.policies.questionnaire.model.evidence import Route, Score
 from askfew.surveys import charts
 from askfew.surveys.charts import Series
 from askfew.surveys.spelling import shortened

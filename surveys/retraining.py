@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from askfew.inputs.errors import UserError
 from askfew.inputs.yaml_files import load_yaml
 from askfew.policies.questionnaire.design import Design
-from askfew.policies.questionnaire.policy import Policy
-from askfew.policies.questionnaire.records import Record
+from askfew.policies.questionnaire.model.policy import Policy
+from askfew.policies.questionnaire.online.records import LabelledRun
 from askfew.surveys.charts import plain
 from askfew.surveys.idle_keys import refuse_idle_keys, with_idle_keys
 from askfew.surveys.model_file import ModelFile, write_atomically
@@ -38,7 +38,7 @@ class Verdict:
 
 def retrain_folder(
     folder: Path,
-    records: Sequence[Record],
+    records: Sequence[LabelledRun],
     data: Path | None = None,
     seed: int = 0,
     *,
@@ -63,7 +63,7 @@ def retrain_folder(
     table, target, notes = _full_table(questionnaire, data, format) if data else (None, (), [])
 
     # Imported last, so that a mistake in the table is reported without waiting for torch.
-    from askfew.policies.questionnaire.online import retrain
+    from askfew.policies.questionnaire.online.retrain import retrain
 
     result = retrain(design, records, table, current, seed, target=target, effort=effort)
     verdict = result.verdict

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from askfew.policies.questionnaire.evidence import Evidence, Kind, Score
+from askfew.policies.questionnaire.model.evidence import Evidence, Kind, Score
 from askfew.surveys.charts import plain
 from askfew.surveys.questionnaire import Questionnaire
 from askfew.surveys.spelling import quoted

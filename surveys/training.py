@@ -7,8 +7,8 @@ from pathlib import Path
 
 from askfew.inputs.errors import UserError
 from askfew.policies.questionnaire.design import Table
-from askfew.policies.questionnaire.evidence import Route
-from askfew.policies.questionnaire.policy import Policy
+from askfew.policies.questionnaire.model.evidence import Route
+from askfew.policies.questionnaire.model.policy import Policy
 from askfew.surveys.drafting import draft
 from askfew.surveys.folder import Folder
 from askfew.surveys.idle_keys import named, with_idle_keys
@@ -52,7 +52,7 @@ def train_folder(
     del sheet  # Training needs the memory that the text took.
 
     # Imported last, so that a mistake in the table is reported without waiting for torch.
-    from askfew.policies.questionnaire.training import train_with_evidence
+    from askfew.policies.questionnaire.training.train import train_with_evidence
 
     policy, evidence = train_with_evidence(
         drafted.design, drafted.table, drafted.target, seed=seed, effort=effort, progress=progress

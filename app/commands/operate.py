@@ -36,8 +36,8 @@ def retrain(
     config: Config = None,
 ) -> None:
     """Learn from finished runs; promote the model if it is no worse."""
-    from askfew.app.retraining import retrain_questionnaire
     from askfew.assistant.config.settings import load_settings
+    from askfew.assistant.operations.retrain import retrain_questionnaire
 
     run(retrain_questionnaire(load_settings(config), name, outcomes, data, seed, say=print))
 
@@ -54,8 +54,8 @@ def rollback(
     config: Config = None,
 ) -> None:
     """Go back to an earlier router or questionnaire model."""
-    from askfew.app import undoing
     from askfew.assistant.config.settings import load_settings
+    from askfew.assistant.operations import undoing
 
     if what is None and to is not None:
         raise UserError("--to needs what to roll back: `router`, or a questionnaire's name.")
@@ -73,7 +73,7 @@ def forget(
     config: Config = None,
 ) -> None:
     """Erase a person everywhere, the router's memory included."""
-    from askfew.app import undoing
     from askfew.assistant.config.settings import load_settings
+    from askfew.assistant.operations import undoing
 
     print(run(undoing.forget(load_settings(config), sender)))

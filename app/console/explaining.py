@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from statistics import fmean
 
 from askfew.assistant.messages import Message
-from askfew.assistant.orchestrator import Orchestrator
+from askfew.assistant.routing.orchestrator import Orchestrator
 from askfew.policies.routing.decision import Decision
 from askfew.policies.routing.learner import Explanation
 
@@ -32,6 +32,6 @@ class Explained:
 async def explain(orchestrator: Orchestrator, text: str) -> Explained:
     up = orchestrator.candidates(Message("", text))
     query, bids, among = await orchestrator.bids(text, up)
-    return await orchestrator.learner.consult(
+    return await orchestrator.router.consult(
         lambda router: Explained(router.route(query, bids, among), router.explain(query, bids), up)
     )

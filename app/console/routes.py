@@ -7,7 +7,6 @@ from urllib.parse import parse_qsl, urlencode
 
 from aiohttp import web
 
-from askfew.app.console import review
 from askfew.app.console.census import Census
 from askfew.app.console.explaining import explain
 from askfew.app.console.history import SPANS, History
@@ -16,8 +15,9 @@ from askfew.app.console.questionnaires import Funnel
 from askfew.app.console.skills import Skill, Traffic
 from askfew.assistant.assistant import Assistant
 from askfew.assistant.messages import Refused
-from askfew.assistant.orchestrator import Orchestrator
-from askfew.assistant.talk import SIMULATED
+from askfew.assistant.operations import teach
+from askfew.assistant.routing.orchestrator import Orchestrator
+from askfew.assistant.turn_context import SIMULATED
 from askfew.channels.requests import read_body
 from askfew.policies.routing.decision import MAX_TEXT
 from askfew.policies.routing.router import Router
@@ -56,7 +56,7 @@ class Console:
             traffic=Traffic(history),
             backlog=await self.assistant.store.backlog(),
             skills=await self.skills(history),
-            funnels=[Funnel(name, shelf.current, history) for name, shelf in shelves],
+            funnels=[Funnel(name, versions.current, history) for name, versions in shelves],
         )
 
     async def questionnaire(self, request: web.Request) -> web.Response:
@@ -81,7 +81,7 @@ class Console:
     async def skills(self, history: History) -> dict[str, Skill]:
         if not (orchestrator := self.assistant.orchestrator):
             return {}
-        health = await orchestrator.learner.consult(Router.health)
+        health = await orchestrator.router.consult(Router.health)
         down = await self.assistant.store.tallies.open_breakers(time.time())
         return {
             name: Skill(name, title, health[name], down[name], Traffic(history, (name,)))
@@ -111,12 +111,12 @@ class RoutingConsole:
         return await self._console.page("skill", span=span, history=history, skill=skill)
 
     async def review(self, request: web.Request) -> web.Response:
-        cases = await review.cases(self._store)
+        cases = await teach.cases(self._store)
         pages = [cases[n : n + CASES_PER_PAGE] for n in range(0, len(cases), CASES_PER_PAGE)]
         numbers = {str(number): number for number in range(1, len(pages) + 1)}
         number = numbers.get(request.query.get("page", ""), 1)
         shown = pages[number - 1] if pages else []
-        disputes = await self._orchestrator.learner.consult(
+        disputes = await self._orchestrator.router.consult(
             lambda router: [case.disputes(router) for case in shown]
         )
         return await self._console.page(
@@ -132,7 +132,7 @@ class RoutingConsole:
     async def settle(self, request: web.Request) -> web.Response:
         form = await _read_form(request)
         skill = self._chosen_skill(form)
-        found = await review.settle(self._store, form.get("id", ""), skill, keep="keep" in form)
+        found = await teach.settle(self._store, form.get("id", ""), skill, keep="keep" in form)
         done = "gone" if not found else "taught" if skill else "dismissed"
         shown = {"done": done, "skill": skill or "", "page": form.get("page", "")[:9]}
         raise web.HTTPSeeOther(f"/console/review?{urlencode(shown)}")
@@ -142,7 +142,7 @@ class RoutingConsole:
         text, taught = form.get("query", "").strip()[:MAX_TEXT], self._chosen_skill(form)
         if text and taught:
             await self._store.stream.append(Labelled(text=text, skill=taught, person=""))
-            await self._orchestrator.learner.follow()
+            await self._orchestrator.router.follow()
         explained = await explain(self._orchestrator, text) if text else None
         return await self._console.page("explain", text=text, explained=explained, taught=taught)
 

@@ -12,8 +12,8 @@ from dataclasses import dataclass
 from askfew.app.demo import triage
 from askfew.app.demo.setup import sample_queries
 from askfew.assistant.assistant import Assistant
-from askfew.assistant.messages import Button, Message, Reply, Result, Turn
-from askfew.assistant.talk import SIMULATED
+from askfew.assistant.messages import Button, Message, Reply, Result, TurnResult
+from askfew.assistant.turn_context import SIMULATED
 from askfew.surveys.questionnaire import Question
 
 VISITS_PER_SECOND = 10.0
@@ -50,7 +50,7 @@ async def simulate(assistant: Assistant, seed: int | None = None) -> None:
     for number, wish in zip(itertools.cycle(range(PEOPLE)), wishes(rng)):
         await room.acquire()
         visitor = Visitor(assistant, f"{SIMULATED}:{number}", random.Random(rng.random()))
-        visit = assistant.chores.in_background("A simulated visit", visitor.visit(*wish))
+        visit = assistant.maintenance.in_background("A simulated visit", visitor.visit(*wish))
         visit.add_done_callback(lambda _: room.release())
         await asyncio.sleep(1 / VISITS_PER_SECOND)
 
@@ -104,7 +104,7 @@ class Visitor:
             )
             await self.assistant.came_back(self.sender)
 
-    async def _fill_in(self, turn: Turn) -> None:
+    async def _fill_in(self, turn: TurnResult) -> None:
         cause = self.rng.choice(list(triage.CAUSES))
         answers = triage.answers_for(cause, self.rng)
         questions = self.assistant.catalogue[TRIAGE].current.questions
@@ -124,7 +124,7 @@ class Visitor:
         if run := await archive.run(result.run):
             await archive.set_truth(run, cause)
 
-    async def _say(self, text: str) -> Turn:
+    async def _say(self, text: str) -> TurnResult:
         return await self.assistant.handle(Message(self.sender, text, origin=ORIGIN))
 
 
@@ -133,5 +133,5 @@ def _typed(question: Question, answers: dict[str, str]) -> str:
     return next((option.label for option in question.options if option.value == answer), answer)
 
 
-def _buttons(turn: Turn, role: str) -> list[Button]:
+def _buttons(turn: TurnResult, role: str) -> list[Button]:
     return [button for reply in turn.replies for button in reply.buttons if button.role == role]

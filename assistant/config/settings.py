@@ -17,11 +17,11 @@ from pydantic import (
 from askfew.assistant.config.phrases import Phrases
 from askfew.assistant.config.rasa import RasaSettings
 from askfew.assistant.config.widget import WidgetSettings
+from askfew.assistant.config.words import Words
 from askfew.assistant.config.workplace import SlackSettings, TeamsSettings
-from askfew.assistant.typed.words import Words
 from askfew.inputs.errors import UserError
 from askfew.inputs.yaml_files import FilePath, Section, folder_of, load_yaml
-from askfew.policies.questionnaire.explorers import Explorer
+from askfew.policies.questionnaire.model.explorers import Explorer
 from askfew.skills.config import Address, SkillConfig, Texts, Variable
 from askfew.store.retention import Retention
 

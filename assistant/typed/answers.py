@@ -3,6 +3,7 @@
 import re
 from functools import lru_cache
 
+from askfew.assistant.config.words import ENGLISH, Words
 from askfew.assistant.typed.choices import meaning, read_choice, read_choices, stands_alone
 from askfew.assistant.typed.numbers import LARGEST, in_range, read_number
 from askfew.assistant.typed.numerals import values_of
@@ -10,7 +11,6 @@ from askfew.assistant.typed.options import Menu, menu_of
 from askfew.assistant.typed.readings import Accepted, Proposed, Reading, Skipped, Unclear, doubted
 from askfew.assistant.typed.replies import MAX_LENGTH, read_agreement
 from askfew.assistant.typed.sentence import PAUSE, Reader, Tokens, tokenise, unpaused
-from askfew.assistant.typed.words import ENGLISH, Words
 from askfew.policies.questionnaire.design import Value
 from askfew.surveys.question import Question
 from askfew.surveys.spelling import as_words, yes_or_no

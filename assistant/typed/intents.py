@@ -3,6 +3,7 @@
 Where a text has two of these readings, neither is acted on before the person has been asked.
 """
 
+from askfew.assistant.config.words import ENGLISH, Words
 from askfew.assistant.typed.answers import read_answer, reader_of, with_options
 from askfew.assistant.typed.numbered import is_place
 from askfew.assistant.typed.numerals import numbers_in
@@ -21,7 +22,6 @@ from askfew.assistant.typed.readings import (
 )
 from askfew.assistant.typed.replies import MAX_LENGTH, read_command, read_yes_no
 from askfew.assistant.typed.sentence import Reader, Tokens, unpaused
-from askfew.assistant.typed.words import ENGLISH, Words
 from askfew.policies.questionnaire.design import Value
 from askfew.surveys.question import Option, Question
 

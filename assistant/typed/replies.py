@@ -3,6 +3,7 @@
 import re
 from typing import Literal, cast, get_args
 
+from askfew.assistant.config.words import ENGLISH, Words
 from askfew.assistant.typed.readings import (
     Accepted,
     Command,
@@ -13,7 +14,6 @@ from askfew.assistant.typed.readings import (
     reading_of,
 )
 from askfew.assistant.typed.sentence import PAUSE, Reader, Tokens, unpaused
-from askfew.assistant.typed.words import ENGLISH, Words
 from askfew.surveys.question import Question
 
 Courtesy = Literal["hello", "thanks"]

@@ -9,7 +9,7 @@ from typing import Generic, TypeVar
 
 from text_to_num import alpha2digit
 
-from askfew.assistant.typed.words import EMOJI, Words
+from askfew.assistant.config.words import EMOJI, Words
 from askfew.surveys.spelling import fold
 
 Tokens = tuple[str, ...]

@@ -10,9 +10,9 @@ from typing import get_args
 import numpy as np
 
 from askfew.policies.questionnaire.design import Column, Design, Value
-from askfew.policies.questionnaire.explorers import Explorer
-from askfew.policies.questionnaire.online import Record, retrain
-from askfew.policies.questionnaire.policy import Policy
+from askfew.policies.questionnaire.model.explorers import Explorer
+from askfew.policies.questionnaire.model.policy import Policy
+from askfew.policies.questionnaire.online.retrain import LabelledRun, retrain
 
 BATCHES, BATCH_RUNS, TEST_ROWS = 6, 1_792, 50_000
 DESIGN = Design(tuple(Column(f"X{at}", "number") for at in range(1, 9)), "number", budget=3)
@@ -24,7 +24,7 @@ def people(count: int, rng: np.random.Generator) -> tuple[dict[str, np.ndarray],
     return x, signal + np.sqrt(0.4) * rng.normal(size=count)
 
 
-def batch(policy: Policy, explorer: Explorer, rng: np.random.Generator) -> Iterator[Record]:
+def batch(policy: Policy, explorer: Explorer, rng: np.random.Generator) -> Iterator[LabelledRun]:
     table, outcomes = people(BATCH_RUNS, rng)
     for row, outcome in enumerate(outcomes.tolist()):
         answers: dict[str, Value] = {}
@@ -32,7 +32,7 @@ def batch(policy: Policy, explorer: Explorer, rng: np.random.Generator) -> Itera
         while (drawn := policy.explore(answers, explorer, rng))[0]:
             answers |= {name: float(table[name][row]) for name in drawn[0]}
             chances.append(drawn[1])
-        yield Record(answers, chances, outcome)
+        yield LabelledRun(answers, chances, outcome)
 
 
 def learning_curve(explorer: Explorer, seed: int) -> list[float]:
@@ -40,7 +40,7 @@ def learning_curve(explorer: Explorer, seed: int) -> list[float]:
     rng = np.random.default_rng(seed)
     test, truth = people(TEST_ROWS, rng)
     policy, errors = Policy.untrained(DESIGN), []
-    records: list[Record] = []
+    records: list[LabelledRun] = []
     for _ in range(BATCHES):
         records += batch(policy, explorer, rng)
         retrained = retrain(DESIGN, records, None, policy, seed)

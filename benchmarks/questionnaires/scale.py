@@ -10,7 +10,7 @@ import time
 import numpy as np
 
 from askfew.policies.questionnaire.design import Cells, Column, Design
-from askfew.policies.questionnaire.training import train_with_evidence
+from askfew.policies.questionnaire.training.train import train_with_evidence
 
 OPTIONS = ("a", "b", "c", "d")
 CALLS = 2_000

@@ -22,7 +22,7 @@ from askfew.policies.routing.encoders import load_encoder
 from askfew.policies.routing.router import Router
 from askfew.skills.config import FaqConfig
 from askfew.skills.matcher import Matcher
-from askfew.skills.panel import Panel
+from askfew.skills.skill_set import SkillSet
 from askfew.skills.values import Examples, Request
 
 Bidder = Callable[[str], tuple[str, float]]
@@ -84,7 +84,7 @@ async def answered_right(skills: dict[str, dict[str, list[str]]], queries: list[
         for name, examples in skills.items():
             intents = {i: {"examples": texts, "answer": i} for i, texts in examples.items()}
             await asyncio.to_thread(Path(folder, name).write_text, json.dumps({"intents": intents}))
-        async with Panel.open({n: FaqConfig(path=Path(folder, n)) for n in skills}) as panel:
+        async with SkillSet.open({n: FaqConfig(path=Path(folder, n)) for n in skills}) as panel:
             panel.use_encoder(encoder)
             for row in queries:
                 request = Request(row["text"], "c", query=router.embed(row["text"]))

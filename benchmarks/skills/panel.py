@@ -14,14 +14,16 @@ from aiohttp.test_utils import TestServer
 
 from askfew.app.demo.setup import FILES, sample_queries
 from askfew.skills.config import FaqConfig, HttpConfig, SkillConfig
-from askfew.skills.panel import Panel
+from askfew.skills.skill_set import SkillSet
 
 QUERIES = [text for texts in sample_queries().values() for text in texts]
 
 
 async def time_faqs(label: str, paths: list[Path]) -> None:
     started = time.process_time()
-    async with Panel.open({str(n): FaqConfig(path=path) for n, path in enumerate(paths)}) as panel:
+    async with SkillSet.open(
+        {str(n): FaqConfig(path=path) for n, path in enumerate(paths)}
+    ) as panel:
         opened = time.process_time()
         for text in QUERIES:
             await panel.bids(text)
@@ -54,7 +56,7 @@ async def time_failures() -> None:
             app.router.add_post("/{name}/bid", bid)
             servers[name] = await stack.enter_async_context(TestServer(app))
             configs[name] = HttpConfig(url=str(servers[name].make_url(f"/{name}")))
-        panel = await stack.enter_async_context(Panel.open(configs))
+        panel = await stack.enter_async_context(SkillSet.open(configs))
         well = await _milliseconds(panel)
         hung.set()
         await servers["dead"].close()
@@ -63,7 +65,7 @@ async def time_failures() -> None:
     print(f"one hung and one dead: {first:.0f} and {second:.0f} ms, then {median(later):.2f} ms")
 
 
-async def _milliseconds(panel: Panel) -> list[float]:
+async def _milliseconds(panel: SkillSet) -> list[float]:
     times = []
     for text in QUERIES:
         started = time.perf_counter()

@@ -55,7 +55,7 @@ async def fill(assistant: Assistant, turns: int) -> None:
     while await counted() < turns:
         for _ in range(10):
             await asyncio.gather(*map(visit, itertools.islice(numbers, AT_ONCE)))
-        await assistant.chores.learn()
+        await assistant.maintenance.learn()
 
 
 async def load(http: aiohttp.ClientSession, path: str) -> tuple[float, float, float]:

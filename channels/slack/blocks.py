@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from xml.sax.saxutils import escape
 
+from askfew.assistant.config.words import Words
 from askfew.assistant.config.workplace import WorkplacePhrases
 from askfew.assistant.messages import Button, Reply
-from askfew.assistant.typed.words import Words
 from askfew.channels.replies import exclusive_options
 from askfew.channels.slack.clicks import ONLY, Click, Json
 from askfew.channels.slack.mrkdwn import from_markdown

@@ -7,9 +7,9 @@ from typing import Any
 
 import msgspec
 
+from askfew.assistant.config.words import Words
 from askfew.assistant.config.workplace import WorkplacePhrases
 from askfew.assistant.messages import Button, Reply
-from askfew.assistant.typed.words import Words
 from askfew.channels.replies import exclusive_options
 from askfew.channels.teams.text import with_bold_headings
 from askfew.channels.workplace.portions import (

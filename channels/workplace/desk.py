@@ -11,7 +11,7 @@ from aiohttp import web
 
 from askfew.assistant.assistant import Assistant
 from askfew.assistant.config.workplace import WorkplacePhrases
-from askfew.assistant.messages import Message, Refused, Reply, Turn
+from askfew.assistant.messages import Message, Refused, Reply, TurnResult
 from askfew.assistant.payloads import read_click
 from askfew.channels.replies import without_extras
 
@@ -89,7 +89,7 @@ class Desk:
         for reply in turn.replies:
             await send(without_extras(reply, self._assistant.settings.phrases))
 
-    def _stored_stars(self, turn: Turn) -> str | None:
+    def _stored_stars(self, turn: TurnResult) -> str | None:
         """After a second rating, these are not the stars that were clicked."""
         click = read_click(turn.rated or "")
         stars = click.entities.stars if click and click.entities else None

@@ -19,7 +19,7 @@ from sklearn.utils.validation import (
 from askfew.inputs.errors import UserError
 from askfew.policies.questionnaire.design import Cells, Design, Rule, Value
 from askfew.policies.questionnaire.frames import infer_column, option_name, read_cells, read_value
-from askfew.policies.questionnaire.policy import Outcome, Policy, Replay
+from askfew.policies.questionnaire.model.policy import Outcome, Policy, Replay
 
 Key = Any
 """A column: its label in a DataFrame, or its position in an array."""
@@ -53,7 +53,9 @@ class _AdaptiveEstimator(BaseEstimator):  # type: ignore[misc]
 
     def fit(self, X: Any, y: Any) -> Self:
         """Learns from complete past answers. X may have text columns and gaps."""
-        from askfew.policies.questionnaire.training import train_with_evidence  # imports torch
+        from askfew.policies.questionnaire.training.train import (
+            train_with_evidence,  # imports torch
+        )
 
         if y is None:
             raise ValueError("This estimator requires y to be passed, but the target y is None")

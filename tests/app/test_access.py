@@ -56,7 +56,7 @@ async def test_a_failure_inside_a_turn_does_not_log_what_was_typed(server, log, 
     async def fail(text, among):
         raise ValueError(text)
 
-    monkeypatch.setattr(server.assistant.panel, "bids", fail)
+    monkeypatch.setattr(server.assistant.skills, "bids", fail)
     _, response = await exchange(server.public, REST + LOCAL + BODY)
     assert server.assistant.settings.phrases.sorry in response
     assert "ValueError" in log.getvalue() and "zebra" not in log.getvalue()

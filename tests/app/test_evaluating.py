@@ -40,8 +40,8 @@ async def shadowed(open_assistant, stack, query):
         await person.say(query)
         served.append(person.turn.replies[0].text == "Right")
         await person.click("★" * (5 if served[-1] else 1))
-    await assistant.chores.learn()
-    assert next(iter(await assistant.learner.consult(lambda r: r.explain(query)))) == "bank"
+    await assistant.maintenance.learn()
+    assert next(iter(await assistant.router.consult(lambda r: r.explain(query)))) == "bank"
     return served
 
 

@@ -6,8 +6,9 @@ import json
 import pytest
 from typer.testing import CliRunner
 
-from askfew.app import exporting, undoing
+from askfew.app import exporting
 from askfew.app.cli import cli
+from askfew.assistant.operations import undoing
 from askfew.inputs.errors import UserError
 from askfew.surveys.retraining import read_outcomes
 from tests.support.assistants import Person

@@ -28,7 +28,7 @@ async def test_each_replica_reports_its_own_counts_from_zero(server, open_server
     for stars in (5, 5, 2):
         await rate(server.assistant, "when is payday", stars)
     await finish(server.assistant, "slack:T1:U1", "yes", "8")
-    await server.assistant.chores.flush_tallies()
+    await server.assistant.maintenance.flush_tallies()
 
     series = await scrape(server)
     assert series["routed_total", "payroll"] == series["answer_seconds_count", "payroll"] == 3

@@ -3,8 +3,8 @@ import random
 
 import pytest
 
-from askfew.app import retraining
-from askfew.app.retraining import retrain_questionnaire
+from askfew.assistant.operations import retrain as retraining
+from askfew.assistant.operations.retrain import retrain_questionnaire
 from askfew.inputs.errors import UserError
 from askfew.surveys.questionnaire import Questionnaire
 from askfew.surveys.retraining import Verdict

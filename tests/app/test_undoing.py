@@ -2,8 +2,8 @@ import asyncio
 
 import pytest
 
-from askfew.app import undoing
-from askfew.assistant import learner
+from askfew.assistant.operations import undoing
+from askfew.assistant.replica import router_replica
 from askfew.inputs.errors import UserError
 from askfew.store.events import Feedback
 from askfew.store.stream import START
@@ -16,12 +16,12 @@ async def teach(assistant, text, sender="rest:a"):
     await person.say(text)
     await person.click("★★★★★")
     await assistant.store.stream.relay(assistant.address(sender).shard)
-    await assistant.learner.follow()
+    await assistant.router.follow()
 
 
 async def state(assistant):
-    await assistant.learner.follow()
-    return await assistant.learner.consult(lambda router: router.snapshot())
+    await assistant.router.follow()
+    return await assistant.router.consult(lambda router: router.snapshot())
 
 
 async def everything(assistant):
@@ -38,7 +38,7 @@ async def test_replicas_converge_and_a_new_one_starts_from_the_snapshot(open_ass
     first, second = await open_assistant(), await open_assistant()
     for replica in (first, second, first):
         await teach(replica, "payday wages")
-        await replica.learner.save()
+        await replica.router.save()
     await teach(second, "plane trip")
     third = await open_assistant()
     assert await state(first) == await state(second) == await state(third)
@@ -49,16 +49,16 @@ async def test_a_changed_set_of_skills_keeps_what_the_others_learned(open_assist
     first = await open_assistant()
     await teach(first, "payday wages")
     second = await open_assistant(skills={"pay": {"kind": "faq", "path": "payroll.yml"}})
-    health = await second.learner.consult(lambda router: router.health())
+    health = await second.router.consult(lambda router: router.health())
     assert {name: each.observations for name, each in health.items()} == {"pay": 1, "triage": 0}
 
 
 async def test_a_rollback_reaches_running_replicas(assistant):
     await teach(assistant, "payday wages")
-    await assistant.learner.save()
+    await assistant.router.save()
     before = await state(assistant)
     await teach(assistant, "plane trip")
-    await assistant.learner.save()
+    await assistant.router.save()
     assert await state(assistant) != before
 
     await undoing.roll_back_router(assistant.settings, None)
@@ -68,7 +68,7 @@ async def test_a_rollback_reaches_running_replicas(assistant):
 async def test_a_damaged_snapshot_is_named_kept_and_can_be_rolled_back(assistant, open_assistant):
     for text in ("payday wages", "plane trip"):
         await teach(assistant, text)
-        await assistant.learner.save()
+        await assistant.router.save()
     store = assistant.store
     place = (store.keys.router("snapshots"), str(await store.snapshots.newest()))
     await store.database.call("HSET", *place, b"damaged")
@@ -76,25 +76,25 @@ async def test_a_damaged_snapshot_is_named_kept_and_can_be_rolled_back(assistant
         await open_assistant()
 
     await undoing.roll_back_router(assistant.settings, None)
-    assert (await open_assistant()).learner.position > START
+    assert (await open_assistant()).router.position > START
     assert await store.database.call("HGET", *place) == b"damaged"
 
 
 async def test_a_questionnaire_rolls_back_to_its_earlier_model(assistant, tmp_path):
-    shelf = assistant.catalogue["triage"]
-    old = shelf.current.version
+    versions = assistant.catalogue["triage"]
+    old = versions.current.version
     with pytest.raises(UserError, match="no earlier version"):
         await undoing.roll_back_questionnaire(assistant.settings, "triage", None)
     write_triage(tmp_path / "triage", seed=1)
-    await eventually(lambda: shelf.current.version != old)
+    await eventually(lambda: versions.current.version != old)
     await undoing.roll_back_questionnaire(assistant.settings, "triage", None)
-    await eventually(lambda: shelf.current.version == old)
+    await eventually(lambda: versions.current.version == old)
 
 
 async def test_a_forgotten_person_is_gone_everywhere_also_after_a_rollback(assistant):
     await teach(assistant, "payday wages zebra", "rest:gone")
     await teach(assistant, "payday wages giraffe", "rest:stays")
-    await assistant.learner.save()
+    await assistant.router.save()
     oldest = await assistant.store.snapshots.newest()
     await teach(assistant, "plane trip zebra", "rest:gone")
     person = Person(assistant, "rest:gone")
@@ -113,7 +113,7 @@ async def test_a_forgotten_person_is_gone_everywhere_also_after_a_rollback(assis
 
 async def test_a_snapshot_that_was_taken_before_a_forget_is_not_saved_after_it(assistant):
     await teach(assistant, "payday wages zebra", "rest:gone")
-    position, late = assistant.learner.position, await state(assistant)
+    position, late = assistant.router.position, await state(assistant)
     await undoing.forget(assistant.settings, "gone")
     assert b"zebra" in late and not await assistant.store.snapshots.save(position, late)
     assert "zebra" not in await everything(assistant)
@@ -122,11 +122,11 @@ async def test_a_snapshot_that_was_taken_before_a_forget_is_not_saved_after_it(a
 async def test_forgets_at_once_hold_while_a_replica_keeps_saving_snapshots(assistant):
     for animal in ("zebra", "okapi", "giraffe"):
         await teach(assistant, f"payday wages {animal}", f"rest:{animal}")
-        await assistant.learner.save()
+        await assistant.router.save()
     forgets = asyncio.gather(*(undoing.forget(assistant.settings, a) for a in ("zebra", "okapi")))
     for _ in range(3):
         await teach(assistant, "plane trip")
-        await assistant.learner.save()
+        await assistant.router.save()
     await forgets
     stored = await everything(assistant)
     assert "zebra" not in stored and "okapi" not in stored and "giraffe" in stored
@@ -173,8 +173,8 @@ async def test_an_event_that_cannot_be_applied_is_named_and_can_be_left_behind(o
 async def test_another_replica_saves_the_snapshot_if_its_writer_dies(assistant, monkeypatch):
     store, claim = assistant.store, assistant.store.keys.shared("chore:snapshot")
     assert await store.claim("snapshot", 60)
-    monkeypatch.setattr(learner, "SNAPSHOT_EVENTS", 1)
-    await assistant.learner.save_if_due()
+    monkeypatch.setattr(router_replica, "SNAPSHOT_EVENTS", 1)
+    await assistant.router.save_if_due()
     assert await store.snapshots.newest() == START
     await store.database.call("DEL", claim)
     await eventually(store.snapshots.positions)
@@ -188,14 +188,14 @@ async def test_a_change_of_encoder_keeps_the_queries_and_none_of_their_vectors(
     shorter.write_text("".join(" ".join(line.split()[:25]) + "\n" for line in lines))
     old = await open_assistant()
     await teach(old, "payday wages zebra")
-    await old.learner.save()
+    await old.router.save()
     person = Person(old)
     await person.say("plane trip okapi")
 
     person.assistant = new = await open_assistant(router={"encoder": str(shorter)})
     await person.click("★★★★★")
     await teach(new, "book hotel")
-    await new.learner.save()
+    await new.router.save()
     # A vector of 32 numbers among those of 24 would stop a router at once.
     for replica in (old, new, await open_assistant()):
         assert b"zebra" in await state(replica) and b"okapi" in await state(replica)
@@ -208,7 +208,7 @@ async def test_remembered_queries_expire_when_the_config_says_so(open_assistant)
 
     async def is_gone():
         await assistant.store.database.call("DEL", assistant.store.keys.shared("chore:expire"))
-        await assistant.chores.expire()
+        await assistant.maintenance.expire()
         return b"zebra" not in await state(assistant)
 
     await eventually(is_gone)

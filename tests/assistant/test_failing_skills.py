@@ -66,7 +66,7 @@ async def test_a_rejection_is_the_messages_and_a_bad_key_the_operators(
     for name in "abcd":
         assert await Person(assistant, f"test:{name}").say("my bank card") == wanted
     assert fix in caplog.text
-    assert assistant.panel.breakers()["bank"] == ("open" if fix else "closed")
+    assert assistant.skills.breakers()["bank"] == ("open" if fix else "closed")
 
 
 @pytest.mark.parametrize("examples", [EXAMPLES, []])

@@ -16,9 +16,9 @@ async def person(open_assistant):
 
 async def signals(assistant):
     """The rating, dwell and earlier signal of each feedback event so far."""
-    await assistant.chores.sweep()
+    await assistant.maintenance.sweep()
     await asyncio.sleep(0.05)
-    await assistant.chores.learn()
+    await assistant.maintenance.learn()
     events = [event for _, event in await assistant.store.stream.read(START)]
     return [(e.rating, e.dwell, e.earlier) for e in events if isinstance(e, Feedback)]
 
@@ -108,7 +108,7 @@ async def test_visitors_at_one_address_are_one_source_and_raise_no_alarm(assista
     await signals(assistant)
     events = [e for _, e in await assistant.store.stream.read(START) if isinstance(e, Feedback)]
     assert len({event.source for event in events}) == 1 < len({event.person for event in events})
-    health = await assistant.learner.consult(lambda router: router.health())
+    health = await assistant.router.consult(lambda router: router.health())
     assert not health["payroll"].drift_alarm
     assert "25th" in await Person(assistant, "rest:b").say("salary payslip")
 
@@ -121,5 +121,5 @@ async def test_a_long_message_is_kept_whole_only_while_its_feedback_is_awaited(p
     logged = [judged.logged async for judged in store.archive.decisions()]
     stored = [logged, await store.archive.doubts(), await store.stream.read(START)]
     assert all(stored) and "ending" not in repr(stored)
-    async with store.conversations.hold(person.assistant.address(person.sender)) as held:
+    async with store.conversations.transaction(person.assistant.address(person.sender)) as held:
         assert (await held.find(PendingDecision, logged[0].id)).text.endswith("ending")

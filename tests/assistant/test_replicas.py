@@ -5,8 +5,9 @@ import shutil
 
 import pytest
 
-from askfew.app import checkup, undoing
+from askfew.app import checkup
 from askfew.app.server import Listening, serving
+from askfew.assistant.operations import undoing
 from askfew.inputs.errors import UserError
 from askfew.store.events import Labelled
 from askfew.surveys.questionnaire import MODEL_FILE, Questionnaire
@@ -16,7 +17,7 @@ PAYROLL, TRAVEL = ({"kind": "faq", "path": f"{name}.yml"} for name in ("payroll"
 
 
 async def books_flights(assistant, text="book a flight"):
-    await assistant.learner.follow()
+    await assistant.router.follow()
     return "Flights are booked" in await Person(assistant, f"test:{text}").say(text)
 
 
@@ -25,8 +26,8 @@ async def label(assistant, text, skill):
 
 
 async def shared(assistant):
-    await assistant.learner.follow()
-    return assistant.learner.configured, await assistant.store.models.history("triage")
+    await assistant.router.follow()
+    return assistant.router.configured, await assistant.store.models.history("triage")
 
 
 @pytest.fixture
@@ -37,7 +38,7 @@ def draft(tmp_path):
 
 async def test_a_chat_on_a_draft_uses_it_and_shares_none_of_it(assistant, open_guest, draft):
     before, guest = await shared(assistant), await open_guest(**draft)
-    await guest.chores.refresh_questionnaires()
+    await guest.maintenance.refresh_questionnaires()
     assert not await books_flights(guest)
     assert guest.catalogue["triage"].current.version != before[1][-1].version
     assert await shared(assistant) == before and await books_flights(assistant)
@@ -84,13 +85,13 @@ async def test_commands_on_a_draft_keep_the_servers_router(assistant, open_guest
     person = Person(assistant)
     await person.say("payday wages")
     await person.click("★★★★★")
-    await assistant.chores.learn()
+    await assistant.maintenance.learn()
     draft = await open_guest(skills={"travel": TRAVEL}, router={"algorithm": "ilinucb"})
     await undoing.forget(draft.settings, "nobody")
     await undoing.roll_back_router(draft.settings, str(await assistant.store.snapshots.newest()))
     for replica in (assistant, await open_assistant()):
-        await replica.learner.follow()
-        health = await replica.learner.consult(lambda router: router.health())
+        await replica.router.follow()
+        health = await replica.router.consult(lambda router: router.health())
         assert health["payroll"].observations == 1
 
 
@@ -123,7 +124,7 @@ def without_model(tmp_path):
 async def test_a_missing_model_file_replaces_no_model(assistant, open_assistant, without_model):
     before = await shared(assistant)
     without_model()
-    await assistant.chores.refresh_questionnaires()
+    await assistant.maintenance.refresh_questionnaires()
     for replica in (assistant, await open_assistant()):
         assert replica.catalogue["triage"].current.policy.trained
     assert (await shared(assistant))[1] == before[1]

@@ -101,7 +101,7 @@ async def test_a_close_call_asks_and_the_choice_teaches(open_assistant, stack):
     assert person.turn.stale and not bots["debit"].asked
 
     async def prefers_credit():
-        chances = await assistant.learner.consult(lambda r: r.route("bank card").chances)
+        chances = await assistant.router.consult(lambda r: r.route("bank card").chances)
         return chances["credit"] > chances["debit"]
 
     await eventually(prefers_credit)
@@ -178,7 +178,7 @@ async def test_free_text_reaches_a_questionnaire_in_shadow_mode_too(open_assista
 async def test_a_late_reply_to_a_skill_does_not_answer_the_open_question(
     open_assistant, stack, monkeypatch
 ):
-    monkeypatch.setattr("askfew.assistant.exchange.HOLD_SECONDS", 0)
+    monkeypatch.setattr("askfew.assistant.routing.answering.HOLD_SECONDS", 0)
     bank = Bot(("card", "bank"), [{"text": "Shall I transfer?", "keep": True}])
     person = Person(await open_assistant(skills={"bank": await bank.start(stack)}))
     await person.start()
@@ -210,10 +210,10 @@ async def test_stars_wait_for_the_answer_behind_a_skills_question(open_assistant
 async def test_an_old_replica_does_not_undo_a_rolling_deploy(open_assistant):
     old = await open_assistant(skills={"payroll": {"kind": "faq", "path": "payroll.yml"}})
     new = await open_assistant()
-    old.panel.recovered.set()
-    await eventually(lambda: not old.panel.recovered.is_set())
+    old.skills.recovered.set()
+    await eventually(lambda: not old.skills.recovered.is_set())
     await asyncio.sleep(0.1)
-    await new.learner.follow()
+    await new.router.follow()
     assert "Flights" in await Person(new).say("book a flight")
 
 

@@ -3,7 +3,7 @@
 import pytest
 from aiohttp import ClientSession
 
-from askfew.assistant.messages import Reply, Turn
+from askfew.assistant.messages import Reply, TurnResult
 from tests.support.slack import slack_service
 from tests.support.teams import teams_service
 
@@ -14,7 +14,7 @@ PING = {"blocks": [{"type": "section", "text": {"type": "mrkdwn", "text": "<!cha
 
 def answer_with(server, text="", link=None, **extras):
     async def handle(message, address=None):
-        return Turn((Reply(text, link=link, skill="Bank", extras=extras),))
+        return TurnResult((Reply(text, link=link, skill="Bank", extras=extras),))
 
     server.assistant.handle = handle
 

@@ -93,7 +93,7 @@ async def test_a_server_carries_on_from_its_redis(seen, stack):
     }
     for text, answer in labels.items():
         assert (await say(text, text))["text"].startswith(answer)
-    rated = await assistant.learner.consult(lambda router: router.snapshot())
+    rated = await assistant.router.consult(lambda router: router.snapshot())
     assert b"what day is my salary paid" in rated and b"book me a flight to Oslo" in rated
     review = await (await http.get(f"{server.private}/console/review")).text()
     assert "how tall is a volcano" in review

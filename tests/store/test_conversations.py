@@ -29,14 +29,14 @@ ADA, BOB = Address("00ada", "home"), Address("00bob", "home")
 
 
 async def note(store, word, address=ADA):
-    async with store.conversations.hold(address) as held:
-        held.state.stars.append(word)
-        await held.commit()
+    async with store.conversations.transaction(address) as transaction:
+        transaction.state.stars.append(word)
+        await transaction.commit()
 
 
 async def notes(store, address=ADA):
-    async with store.conversations.hold(address) as held:
-        return held.state.stars
+    async with store.conversations.transaction(address) as transaction:
+        return transaction.state.stars
 
 
 async def drop_lease(store, address=ADA):
@@ -46,14 +46,14 @@ async def drop_lease(store, address=ADA):
 async def leave_every_kind_of_record(store, address):
     id, person, now = address.person[:2] + secrets.token_hex(4), address.person, time.time()
     run = {"questionnaire": "triage", "version": "1", "answers": [], "outcome": None, "sure": False}
-    async with store.conversations.hold(address) as held:
-        held.keep(PendingDecision(id=id, decision=b"", skill="payroll"))
-        held.keep_reply("message", b"hello")
-        held.log(LoggedSignal(id=id, person=person, at=now))
-        held.log(Doubt(id=id, person=person, at=now, text=f"words of {person}"))
-        held.archive(FinishedRun(id=id, person=person, at=now, **run))
-        held.owe(Delivery(run=id, questionnaire="triage", body=b"", at=now))
-        await held.commit()
+    async with store.conversations.transaction(address) as transaction:
+        transaction.keep(PendingDecision(id=id, decision=b"", skill="payroll"))
+        transaction.keep_reply("message", b"hello")
+        transaction.log(LoggedSignal(id=id, person=person, at=now))
+        transaction.log(Doubt(id=id, person=person, at=now, text=f"words of {person}"))
+        transaction.archive(FinishedRun(id=id, person=person, at=now, **run))
+        transaction.owe(Delivery(run=id, questionnaire="triage", body=b"", at=now))
+        await transaction.commit()
 
 
 async def test_turns_of_one_conversation_wait_for_each_other_across_replicas(open_store):
@@ -63,7 +63,7 @@ async def test_turns_of_one_conversation_wait_for_each_other_across_replicas(ope
 
 
 async def test_a_turn_that_was_overtaken_writes_nothing(store):
-    async with store.conversations.hold(ADA) as slow:
+    async with store.conversations.transaction(ADA) as slow:
         await drop_lease(store)
         await note(store, "quick")
         slow.state.stars.append("slow")
@@ -81,7 +81,7 @@ async def test_a_slow_turn_keeps_its_lease(store, monkeypatch):
     async def is_renewed():
         return await store.database.call("PTTL", lease) <= 2000
 
-    async with store.conversations.hold(ADA):
+    async with store.conversations.transaction(ADA):
         await store.database.call("PEXPIRE", lease, 60_000)
         await eventually(is_renewed)
     assert not await store.database.call("EXISTS", lease)
@@ -90,9 +90,9 @@ async def test_a_slow_turn_keeps_its_lease(store, monkeypatch):
 async def test_commands_that_are_sent_twice_count_once(store, send_twice):
     send_twice(store)
     for number in range(2):
-        async with store.conversations.hold(ADA) as held:
-            held.emit(Expired(before=number))
-            await held.commit()
+        async with store.conversations.transaction(ADA) as transaction:
+            transaction.emit(Expired(before=number))
+            await transaction.commit()
         await store.stream.relay(ADA.shard)
     assert [event.before for _, event in await store.stream.read(START)] == [0, 1]
 
@@ -114,10 +114,10 @@ async def test_a_turn_is_two_round_trips(assistant, monkeypatch):
 
 async def test_a_turn_in_progress_cannot_bring_back_an_erased_conversation(store):
     await note(store, "zebra")
-    async with store.conversations.hold(ADA) as held:
+    async with store.conversations.transaction(ADA) as transaction:
         await store.conversations.erase(ADA.person)
         with pytest.raises(Conflict):
-            await held.commit()
+            await transaction.commit()
     assert await notes(store) == []
 
 
@@ -174,13 +174,13 @@ def test_a_conversation_is_always_what_its_last_commit_made_it(redis_url, turns)
         async with Store.open(redis_url, None, secrets.token_hex(4), Retention()) as store:
             committed = Conversation()
             for state, ending in [*turns, (committed, "leave")]:
-                async with store.conversations.hold(ADA) as held:
-                    assert held.state == committed
-                    held.state = state
+                async with store.conversations.transaction(ADA) as transaction:
+                    assert transaction.state == committed
+                    transaction.state = state
                     if ending == "lose":  # With nobody else about, a lost lease does no harm.
                         await drop_lease(store)
                     if ending != "leave":
-                        await held.commit()
+                        await transaction.commit()
                         committed = state
 
     asyncio.run(scenario())

@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 from msgspec import msgpack
 
-from askfew.assistant.learned import Snapshot
-from askfew.assistant.messages import Turn
+from askfew.assistant.messages import TurnResult
+from askfew.assistant.replica.router_state import Snapshot
 from askfew.inputs.errors import UserError
 from askfew.store import events, records
 from askfew.store.keys import Address
@@ -60,10 +60,10 @@ async def test_the_first_releases_keys_are_all_found(old_store):
     store, signer = old_store, old_store.signer
     person = signer.digest("person", "rest:ada")
     address = Address(person, signer.digest("place", person))
-    async with store.conversations.hold(address, "message") as held:
-        assert held.state.runs["triage"].answers[0].value == 8
-        assert (await held.find(records.PendingDecision, "d1")).skill == "payroll"
-        assert msgpack.decode(held.earlier_reply, type=Turn).replies[0].text == "Hello"
+    async with store.conversations.transaction(address, "message") as transaction:
+        assert transaction.state.runs["triage"].answers[0].value == 8
+        assert (await transaction.find(records.PendingDecision, "d1")).skill == "payroll"
+        assert msgpack.decode(transaction.earlier_reply, type=TurnResult).replies[0].text == "Hello"
     [run] = [run async for run in store.archive.runs()]
     assert await store.archive.run(run.id) == run
     assert len([entry async for entry in store.archive.entries("decisions")]) == 2
@@ -83,8 +83,8 @@ async def test_a_newer_conversation_is_not_overwritten(store):
     stored = bytes(12) + msgpack.encode({"format": "conversation/2"})
     await store.database.call("SET", key, stored)
     with pytest.raises(UserError, match="Upgrade askfew"):
-        async with store.conversations.hold(ADA) as held:
-            await held.commit()
+        async with store.conversations.transaction(ADA) as transaction:
+            await transaction.commit()
     assert await store.database.call("GET", key) == stored
 
 

@@ -43,36 +43,38 @@ async def ask(store, address, size=16_000, source=None):
     """Leave all that a routed query can, and return its decision's id."""
     id, words = secrets.token_hex(8), bytes(size)
     logged = {"id": id, "person": address.person, "at": time.time()}
-    async with store.conversations.hold(address) as held:
-        held.source = source or held.source
-        held.keep(PendingDecision(id=id, decision=words, skill="payroll"))
-        held.keep_reply(id, words[:2000])
-        held.log(LoggedDecision(decision=words[:5000], **logged))
-        held.log(Doubt(text="x" * min(size, 4000), **logged))
-        held.emit(Labelled(text="x" * min(size, 4000), skill="payroll", person=address.person))
-        held.remind(f"link:{id}", time.time() + 900)
-        held.state.contexts["payroll"] = words
-        await held.commit()
+    async with store.conversations.transaction(address) as transaction:
+        transaction.source = source or transaction.source
+        transaction.keep(PendingDecision(id=id, decision=words, skill="payroll"))
+        transaction.keep_reply(id, words[:2000])
+        transaction.log(LoggedDecision(decision=words[:5000], **logged))
+        transaction.log(Doubt(text="x" * min(size, 4000), **logged))
+        transaction.emit(
+            Labelled(text="x" * min(size, 4000), skill="payroll", person=address.person)
+        )
+        transaction.remind(f"link:{id}", time.time() + 900)
+        transaction.state.contexts["payroll"] = words
+        await transaction.commit()
     return id
 
 
 async def start(store, address, source=None, answers=1):
-    async with store.conversations.hold(address) as held:
-        held.source = source or held.source
+    async with store.conversations.transaction(address) as transaction:
+        transaction.source = source or transaction.source
         given = [Answered("age", 8)] * answers
-        held.state.runs["triage"] = Run("00" + secrets.token_hex(7), "triage", "1", given)
-        await held.commit()
+        transaction.state.runs["triage"] = Run("00" + secrets.token_hex(7), "triage", "1", given)
+        await transaction.commit()
 
 
 async def finish(store, address, source=None):
-    async with store.conversations.hold(address) as held:
-        held.source = source or held.source
-        id, now = held.state.runs.pop("triage").id, time.time()
+    async with store.conversations.transaction(address) as transaction:
+        transaction.source = source or transaction.source
+        id, now = transaction.state.runs.pop("triage").id, time.time()
         shared = {"questionnaire": "triage", "at": now}
         run = {"version": "1", "answers": [], "outcome": None, "sure": False}
-        held.archive(FinishedRun(id=id, person=address.person, **shared, **run))
-        held.owe(Delivery(run=id, body=bytes(300), **shared))
-        await held.commit()
+        transaction.archive(FinishedRun(id=id, person=address.person, **shared, **run))
+        transaction.owe(Delivery(run=id, body=bytes(300), **shared))
+        await transaction.commit()
     return id
 
 
@@ -90,8 +92,8 @@ async def memory(store):
 
 
 async def remembers(store, address, id):
-    async with store.conversations.hold(address) as held:
-        return bool(await held.find(PendingDecision, id) and held.state.contexts)
+    async with store.conversations.transaction(address) as transaction:
+        return bool(await transaction.find(PendingDecision, id) and transaction.state.contexts)
 
 
 @pytest.mark.parametrize("size", [10, 16_000])
@@ -173,10 +175,10 @@ async def test_events_wait_in_their_outbox_until_a_snapshot_makes_room(open_stor
     store = await open_store(megabytes=10)
 
     async def emit(*numbers):
-        async with store.conversations.hold(ADA) as held:
+        async with store.conversations.transaction(ADA) as transaction:
             for number in numbers:
-                held.emit(Expired(before=number))
-            await held.commit()
+                transaction.emit(Expired(before=number))
+            await transaction.commit()
         await store.stream.relay(0)
 
     for first in (0, 50, 100):

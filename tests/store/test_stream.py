@@ -15,10 +15,10 @@ from askfew.store.stream import BATCH, START, Gap, Position
 
 
 async def emit(store, shard, *numbers):
-    async with store.conversations.hold(Address(f"{shard:02x}", "home")) as held:
+    async with store.conversations.transaction(Address(f"{shard:02x}", "home")) as transaction:
         for number in numbers:
-            held.emit(Expired(before=number))
-        await held.commit()
+            transaction.emit(Expired(before=number))
+        await transaction.commit()
 
 
 async def grow(store, events):

@@ -56,7 +56,7 @@ def write_glove(path):
 def write_triage(folder, seed=0):
     """Two questions: one that turns on is asked its age, and one that does not, its light."""
     from askfew.policies.questionnaire.design import Column, Design
-    from askfew.policies.questionnaire.training import train
+    from askfew.policies.questionnaire.training.train import train
     from askfew.surveys.questionnaire import MODEL_FILE, WORDING_FILE, Questionnaire
     from askfew.surveys.wording import Wording
 

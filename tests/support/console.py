@@ -33,7 +33,7 @@ class Operator:
     server: object
 
     async def open(self, path="/console"):
-        await self.server.assistant.chores.flush_tallies()
+        await self.server.assistant.maintenance.flush_tallies()
         return await self._read(await self.http.get(self.server.private + path))
 
     async def post(self, path, **form):

@@ -9,7 +9,7 @@ from aiohttp.test_utils import TestServer
 from pydantic import TypeAdapter
 
 from askfew.skills.config import SkillConfig
-from askfew.skills.panel import Panel
+from askfew.skills.skill_set import SkillSet
 
 
 class Stage:
@@ -29,7 +29,7 @@ class Stage:
     async def panel(self, **skills):
         adapter = TypeAdapter(dict[str, SkillConfig])
         configs = adapter.validate_python(skills, context={"folder": self.folder})
-        return await self.stack.enter_async_context(Panel.open(configs))
+        return await self.stack.enter_async_context(SkillSet.open(configs))
 
 
 def _always(reply):

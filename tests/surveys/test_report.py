@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 
-from askfew.policies.questionnaire.evidence import Route
+from askfew.policies.questionnaire.model.evidence import Route
 from askfew.surveys.charts import Series, line_chart
 from askfew.surveys.leaks import find_leaks
 from askfew.surveys.questionnaire import Questionnaire

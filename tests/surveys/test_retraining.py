@@ -5,7 +5,7 @@ import random
 import pytest
 
 from askfew.inputs.errors import UserError
-from askfew.policies.questionnaire.records import Record
+from askfew.policies.questionnaire.online.records import LabelledRun
 from askfew.surveys.questionnaire import Questionnaire
 from askfew.surveys.retraining import read_outcomes, retrain_folder
 from tests.support.tables import save
@@ -31,7 +31,7 @@ def runs(count):
         person = {"smoker": rng.choice(["yes", "no"]), "tea": rng.choice(["yes", "no"])}
         asked = rng.choice(list(person))
         risk = "high" if person["smoker"] == "yes" else "low"
-        yield Record({asked: person[asked]}, (0.5,), risk, f"run-{n}")
+        yield LabelledRun({asked: person[asked]}, (0.5,), risk, f"run-{n}")
 
 
 def test_a_better_model_is_promoted_and_a_worse_one_is_not(folder):

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from askfew.inputs.errors import UserError
 from askfew.policies.questionnaire.design import Rule
-from askfew.policies.questionnaire.policy import Policy
+from askfew.policies.questionnaire.model.policy import Policy
 from askfew.surveys.drafting import draft
 from askfew.surveys.folder import REPORT_MARK, Folder
 from askfew.surveys.instructions import Instructions

@@ -37,7 +37,7 @@ async def test_traffic_and_ratings_are_summed_over_replicas(operator, open_assis
     for assistant, stars in ((here, 5), (there, 4), (there, 1)):
         await rate(assistant, "when is payday", stars)
     await rate(there, "book a flight", 2)
-    await there.chores.flush_tallies()
+    await there.maintenance.flush_tallies()
 
     for span in SPANS:
         page = await operator.open(f"/console?span={span}")
@@ -64,12 +64,12 @@ async def test_a_breaker_that_opens_on_another_replica_shows_until_it_closes(
 
     await eventually(lambda: state("Breaker open"))
     assert "Its breaker is open on 1 replica," in (await operator.open()).text
-    assert operator.server.assistant.panel.breakers() == {"bank": "closed"}
+    assert operator.server.assistant.skills.breakers() == {"bank": "closed"}
     await eventually(lambda: state("Serving"), seconds=20)
 
 
 async def test_drift_and_trust_are_shown_as_the_router_reports_them(operator, monkeypatch):
-    health = await operator.server.assistant.learner.consult(Router.health)
+    health = await operator.server.assistant.router.consult(Router.health)
     health["travel"] = replace(health["travel"], drift_alarm=True, engagement_trust=0.42)
     monkeypatch.setattr(Router, "health", lambda _: health)
     page = await operator.open()

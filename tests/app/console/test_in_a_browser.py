@@ -17,7 +17,7 @@ async def test_every_page_is_accessible_and_fits(server, page, scheme, width):
     await page.set_viewport_size({"width": width, "height": 800})
     await rate(server.assistant, "when is payday " + "x" * 300, 1, "simulated:1")
     await finish(server.assistant, "rest:a", "yes", "8")
-    await server.assistant.chores.flush_tallies()
+    await server.assistant.maintenance.flush_tallies()
     for path in PATHS:
         await page.goto(f"{server.private}/console{path}")
         if path == "/explain":
@@ -46,7 +46,7 @@ async def test_figures_refresh_without_disturbing_a_query_being_typed(server, pa
     await page.goto(server.private + "/console")
     await page.get_by_label("A query").fill("half a")
     await rate(server.assistant, "when is payday", 5)
-    await server.assistant.chores.flush_tallies()
+    await server.assistant.maintenance.flush_tallies()
     await page.clock.fast_forward(5000)
     await expect(page.get_by_text("5.0 on average, of 1")).to_be_visible()
     await expect(page.get_by_label("A query")).to_have_value("half a")

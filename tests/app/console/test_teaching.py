@@ -3,7 +3,7 @@ import logging
 
 import pytest
 
-from askfew.app import undoing
+from askfew.assistant.operations import undoing
 from askfew.store.events import Expired, Labelled
 from askfew.store.stream import START
 from tests.support.assistants import Person
@@ -24,8 +24,8 @@ def as_travel(filed):
 
 
 async def labels(assistant):
-    await assistant.chores.sweep()
-    await assistant.chores.learn()
+    await assistant.maintenance.sweep()
+    await assistant.maintenance.learn()
     events = await assistant.store.stream.read(START)
     return [(event.text, event.skill) for _, event in events if isinstance(event, Labelled)]
 
@@ -75,9 +75,9 @@ async def test_forgetting_a_person_erases_their_label_even_from_an_open_page(ope
     [on_screen] = await assistant.store.archive.doubts()
     await undoing.forget(assistant.settings, "a")
     await assistant.store.archive.settle(on_screen, as_travel(on_screen))
-    await assistant.chores.sweep()
-    await assistant.chores.learn()
-    remembered = await assistant.learner.consult(lambda router: router.snapshot())
+    await assistant.maintenance.sweep()
+    await assistant.maintenance.learn()
+    remembered = await assistant.router.consult(lambda router: router.snapshot())
     assert not await assistant.store.stream.read(await assistant.store.snapshots.newest())
     assert b"sunny" not in remembered
     await doubt(assistant, "sunny")
@@ -175,5 +175,5 @@ async def test_an_assigned_query_expires_unless_it_is_kept(operator, choice):
     await operator.post(REVIEW, id=filed.doubt.id, skill="travel", **choice)
     await assistant.store.stream.append(Expired(before=filed.doubt.at + 1))
     await labels(assistant)
-    remembered = await assistant.learner.consult(lambda router: router.snapshot())
+    remembered = await assistant.router.consult(lambda router: router.snapshot())
     assert (b"sunny" in remembered) == bool(choice)

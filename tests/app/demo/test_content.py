@@ -6,15 +6,15 @@ import pytest
 from askfew.app.demo import triage
 from askfew.app.demo.setup import FILES, prepare, sample_queries
 from askfew.assistant.config.settings import load_settings
-from askfew.skills.panel import Panel
+from askfew.skills.skill_set import SkillSet
 from askfew.surveys.questionnaire import MODEL_FILE, Questionnaire
 
 
 async def test_the_sample_queries_are_new_to_the_skills_that_they_name():
     settings, queries = load_settings(FILES / "askfew.yml"), sample_queries()
     assert set(queries) == {*settings.skills, *settings.questionnaires}
-    async with Panel.open(settings.skills) as panel:
-        skills = panel.examples.values()
+    async with SkillSet.open(settings.skills) as skills:
+        skills = skills.examples.values()
     examples = {text.casefold() for skill in skills for texts in skill.values() for text in texts}
     assert not examples & {text.casefold() for texts in queries.values() for text in texts}
 

@@ -6,10 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from askfew.assistant.config.words import ENGLISH, Words
 from askfew.assistant.typed.answers import read_answer, read_prefilled
 from askfew.assistant.typed.readings import Accepted, Proposed, Skipped, Unclear
 from askfew.assistant.typed.replies import read_command, read_courtesy, read_yes_no
-from askfew.assistant.typed.words import ENGLISH, Words
 from askfew.surveys.question import Option, Question
 
 

@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from askfew.assistant.config.words import ENGLISH
 from askfew.assistant.typed.answers import read_answer, read_prefilled
 from askfew.assistant.typed.intents import read_confirmation, read_pick, read_reply
 from askfew.assistant.typed.readings import Accepted, Commanded, Denied, Proposed, Skipped, Unclear
-from askfew.assistant.typed.words import ENGLISH
 from askfew.surveys.question import Option, Question
 from tests.assistant.typed.test_answers import AGE, MOOD, PETS, SCORE, SMOKES, cases, choice
 

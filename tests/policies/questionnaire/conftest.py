@@ -1,6 +1,6 @@
 import pytest
 
-from askfew.policies.questionnaire.training import train_with_evidence
+from askfew.policies.questionnaire.training.train import train_with_evidence
 from tests.support import clinic
 
 

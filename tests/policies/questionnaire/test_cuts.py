@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from askfew.policies.questionnaire.course import encode
-from askfew.policies.questionnaire.cuts import switches
 from askfew.policies.questionnaire.design import Column, Design
+from askfew.policies.questionnaire.training.course import encode
+from askfew.policies.questionnaire.training.cuts import switches
 
 
 def test_a_number_that_switches_the_others_gets_a_step_in_the_right_place():

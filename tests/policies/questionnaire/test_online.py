@@ -6,9 +6,9 @@ import pytest
 
 from askfew.inputs.errors import UserError
 from askfew.policies.questionnaire.design import Rule
-from askfew.policies.questionnaire.online import Record, retrain
-from askfew.policies.questionnaire.policy import Policy
-from askfew.policies.questionnaire.runs import Runs
+from askfew.policies.questionnaire.model.policy import Policy
+from askfew.policies.questionnaire.online.retrain import LabelledRun, retrain
+from askfew.policies.questionnaire.online.runs import Runs
 from tests.support import clinic
 
 NEW, NEW_DIAGNOSIS, _ = clinic.patients(1000, seed=1)
@@ -22,7 +22,7 @@ def live_runs(policy, count, seed, explorer="blend"):
         while (drawn := policy.explore(answers, explorer, rng))[0]:
             answers |= {name: table[name][row] for name in drawn[0]}
             chances.append(drawn[1])
-        records.append(Record(answers, chances, outcome, run=f"{seed}-{row}"))
+        records.append(LabelledRun(answers, chances, outcome, run=f"{seed}-{row}"))
     return records
 
 
@@ -89,7 +89,7 @@ def test_a_table_and_live_runs_are_both_learned_from(diagnosing):
 def test_an_adaptive_run_keeps_the_answers_that_chose_its_questions(diagnosing):
     encoding, answers = diagnosing[0].encoding, {"site": "chest", "fever": 39.0}
     runs = Runs.read(
-        encoding, [Record(answers, (1, 1), "flu"), Record(answers, (1 / 6, 0.2), "flu")]
+        encoding, [LabelledRun(answers, (1, 1), "flu"), LabelledRun(answers, (1 / 6, 0.2), "flu")]
     )
     rng, position = np.random.default_rng(0), encoding.agenda.position
     states = [runs.states(np.full(2000, run), 0.0, rng) for run in (0, 1)]

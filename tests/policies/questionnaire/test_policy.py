@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from askfew.inputs.errors import UserError
-from askfew.policies.questionnaire import storage
 from askfew.policies.questionnaire.design import Column, Design, Rule
-from askfew.policies.questionnaire.policy import Policy
+from askfew.policies.questionnaire.model import storage
+from askfew.policies.questionnaire.model.policy import Policy
 from tests.support import clinic
 
 PEOPLE = st.fixed_dictionaries(
@@ -101,7 +101,7 @@ def test_a_rule_inside_a_group_splits_the_question():
 def test_a_saved_policy_answers_alike_without_torch(diagnosing, tmp_path):
     (tmp_path / "model").write_bytes(diagnosing[0].to_bytes())
     program = (
-        "import sys; from askfew.policies.questionnaire.policy import Policy\n"
+        "import sys; from askfew.policies.questionnaire.model.policy import Policy\n"
         "policy = Policy.from_bytes(open('model', 'rb').read())\n"
         "print(policy.outcome({'site': 'head'}))\n"
         "assert not {'torch', 'sklearn', 'pandas', 'scipy'} & sys.modules.keys()"

@@ -3,7 +3,7 @@ import pytest
 
 from askfew.inputs.errors import UserError
 from askfew.policies.questionnaire.design import Rule
-from askfew.policies.questionnaire.training import train, train_with_evidence
+from askfew.policies.questionnaire.training.train import train, train_with_evidence
 from tests.support import clinic
 
 NEW, NEW_DIAGNOSIS, NEW_DAYS = clinic.patients(2000, seed=1)

@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 from msgspec import structs
 
-from askfew.policies.questionnaire.interview import Interviewer
-from askfew.policies.questionnaire.outcomes import truth_of
-from askfew.policies.questionnaire.policy import Policy
-from askfew.policies.questionnaire.rivals import best_tree
-from askfew.policies.questionnaire.trial import pick_winner, try_out
+from askfew.policies.questionnaire.model.interview import Interviewer
+from askfew.policies.questionnaire.model.policy import Policy
+from askfew.policies.questionnaire.training.outcomes import truth_of
+from askfew.policies.questionnaire.training.rivals import best_tree
+from askfew.policies.questionnaire.training.trial import pick_winner, try_out
 from tests.support import clinic
 
 

@@ -1,0 +1,73 @@
+"""Retraining a live questionnaire on its finished runs (Algorithm 3, line 6)."""
+
+from collections.abc import Callable, Mapping
+from pathlib import Path
+
+from askfew.assistant.config.settings import Settings
+from askfew.assistant.opening import open_store
+from askfew.assistant.questionnaires.catalogue import QuestionnaireVersions
+from askfew.inputs.errors import UserError
+from askfew.policies.questionnaire.online.records import LabelledRun
+from askfew.store.archive import Archive
+from askfew.surveys.idle_keys import IdleKey
+from askfew.surveys.questionnaire import Questionnaire
+from askfew.surveys.retraining import read_outcomes, retrain_folder
+from askfew.surveys.summary import counted
+
+
+async def retrain_questionnaire(
+    settings: Settings,
+    name: str | None,
+    outcomes: Path | None,
+    data: Path | None,
+    seed: int,
+    say: Callable[[str], None],
+) -> None:
+    names = list(settings.questionnaires)
+    name = names[0] if name is None and len(names) == 1 else name
+    if name is None or name not in names:
+        raise UserError(f"Name one of the config's questionnaires: {', '.join(names) or 'none'}.")
+    entry = settings.questionnaires[name]
+    async with open_store(settings) as store:
+        try:
+            await (versions := QuestionnaireVersions(name, entry, store.models)).refresh()
+            current, unapplied = versions.current, None
+        except IdleKey as error:  # A changed rule, which the new model will follow.
+            current, unapplied = Questionnaire.load(entry.path, retraining=True), error
+        if outcomes:
+            say(await _record(store.archive, name, read_outcomes(outcomes, current)))
+        records = await _records(store.archive, name)
+        verdict = retrain_folder(entry.path, records, data, seed, live=current)
+        say("\n".join([*verdict.notes, verdict.sentence]))
+        if verdict.promoted:
+            await (versions := QuestionnaireVersions(name, entry, store.models)).publish()
+            say(f"New runs of {name} use version {versions.current.version}.")
+        elif unapplied:
+            raise unapplied
+
+
+async def _record(archive: Archive, name: str, truths: Mapping[str, str | float]) -> str:
+    recorded = 0
+    async for run in archive.runs():
+        if run.questionnaire == name and run.id in truths:
+            await archive.set_truth(run, truths[run.id])
+            recorded += 1
+    sentence = f"Recorded {counted(recorded, 'true outcome')}."
+    if unknown := len(truths) - recorded:
+        sentence += f" Left out {counted(unknown, 'row')} whose run is not a kept run of {name}."
+    return sentence
+
+
+async def _records(archive: Archive, name: str) -> list[LabelledRun]:
+    """The runs whose true outcome is known, oldest first."""
+    runs = [run async for run in archive.runs() if run.questionnaire == name and not run.simulated]
+    return [
+        LabelledRun(
+            {answer.question: answer.value for answer in run.answers},
+            [answer.chance for answer in run.answers],
+            run.truth,
+            run.id,
+        )
+        for run in sorted(runs, key=lambda run: (run.at, run.id))
+        if run.truth is not None
+    ]

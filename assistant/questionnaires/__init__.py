@@ -1,0 +1,1 @@
+"""Running a questionnaire, presenting it, and delivering its result."""

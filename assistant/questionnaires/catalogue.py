@@ -1,0 +1,96 @@
+"""The configured questionnaires: each one's current model version, and the older ones in use.
+
+Wording comes from this replica's folder. Which model is current is agreed through Redis.
+"""
+
+import asyncio
+import time
+from collections.abc import Mapping
+from pathlib import Path
+
+from askfew.assistant.config.settings import QuestionnaireSettings
+from askfew.assistant.failures import log_failure
+from askfew.inputs.errors import UserError
+from askfew.skills.matcher import Matcher
+from askfew.store.models import Models, Published
+from askfew.surveys.questionnaire import MODEL_FILE, WORDING_FILE, Questionnaire
+
+VERSIONS_IN_MEMORY = 8
+
+
+class QuestionnaireVersions:
+    """One questionnaire in all its versions."""
+
+    def __init__(self, name: str, settings: QuestionnaireSettings, models: Models) -> None:
+        self.name, self.settings, self._models = name, settings, models
+        self._changed = _changed(settings.path)
+        self.current = self._local = Questionnaire.load(settings.path)
+        self._loaded = {self._local.version: self._local}
+        self._unpublished = True
+        self.matcher = Matcher({name: settings.examples})
+        """Bids for it, as for a skill that cannot bid for itself."""
+
+    async def version(self, version: str) -> Questionnaire | None:
+        """The questionnaire with that model, or None if it is no longer kept."""
+        if version not in self._loaded:
+            if not (packed := await self._models.fetch(self.name, version)):
+                return None
+            loaded = await asyncio.to_thread(Questionnaire.unpack, packed, self._local)
+            self._loaded = dict([*self._loaded.items(), (version, loaded)][-VERSIONS_IN_MEMORY:])
+        return self._loaded[version]
+
+    async def refresh(self) -> None:
+        """Pick up an edited folder, and whichever version has been published since."""
+        await self._reread_folder()
+        history = await self._models.history(self.name)
+        self._unpublished = not history or (self._unpublished and await self._replaces(history))
+        published = None if self._unpublished else await self.version(history[-1].version)
+        self.current = published or self._local
+
+    async def publish(self) -> None:
+        """As `refresh`, and give the folder's model to all replicas if it is the newer one."""
+        await self.refresh()
+        if self._unpublished:
+            local = self._local
+            await self._models.publish(self.name, local.version, local.pack(), time.time())
+            self._unpublished = False
+
+    async def _replaces(self, history: list[Published]) -> bool:
+        """An old folder must not undo a retraining or a rollback, nor a missing file a model."""
+        if not self._local.policy.trained:
+            published = await self.version(history[-1].version)
+            if published and published.policy.trained:
+                return False
+        unseen = all(each.version != self._local.version for each in history)
+        return unseen or self._changed[MODEL_FILE] > history[-1].at
+
+    async def _reread_folder(self) -> None:
+        changed = _changed(self.settings.path)
+        if changed == self._changed:
+            return
+        self._changed = changed
+        try:
+            self._local = await asyncio.to_thread(Questionnaire.load, self.settings.path)
+        except UserError as error:
+            log_failure(f"Reloading questionnaire {self.name}", error)
+        else:
+            self._loaded, self._unpublished = {self._local.version: self._local}, True
+
+
+Catalogue = Mapping[str, QuestionnaireVersions]
+
+
+async def open_catalogue(
+    settings: Mapping[str, QuestionnaireSettings], models: Models
+) -> Catalogue:
+    catalogue = {
+        name: QuestionnaireVersions(name, entry, models) for name, entry in settings.items()
+    }
+    for versions in catalogue.values():
+        await versions.refresh()
+    return catalogue
+
+
+def _changed(folder: Path) -> dict[str, float]:
+    paths = (folder / WORDING_FILE, folder / MODEL_FILE)
+    return {path.name: path.stat().st_mtime if path.exists() else 0.0 for path in paths}

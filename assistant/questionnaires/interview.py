@@ -1,0 +1,220 @@
+"""One run of a questionnaire during one turn."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+from msgspec import json
+
+from askfew.assistant.messages import Button, Result
+from askfew.assistant.payloads import payload
+from askfew.assistant.questionnaires import presenting
+from askfew.assistant.turn_context import TurnContext
+from askfew.assistant.typed.answers import reader_of
+from askfew.assistant.typed.choices import stands_alone
+from askfew.assistant.typed.intents import read_confirmation, read_reply
+from askfew.assistant.typed.options import menu_of
+from askfew.assistant.typed.readings import Accepted, Commanded, Denied, Proposed, Skipped
+from askfew.policies.questionnaire.design import Value
+from askfew.policies.questionnaire.model.explorers import DEFAULT_EXPLORER
+from askfew.policies.questionnaire.model.policy import Policy
+from askfew.store.records import Answered, Delivery, FinishedRun, Run
+from askfew.surveys.questionnaire import Question, Questionnaire
+
+if TYPE_CHECKING:
+    from askfew.assistant.questionnaires.interviewer import Interviewer
+
+
+@dataclass(slots=True)
+class Interview:
+    host: "Interviewer"
+    turn: TurnContext
+    run: Run
+    form: Questionnaire
+
+    @property
+    def question(self) -> Question:
+        return self.form.questions[self.run.asking]
+
+    def ask(self, lead: str | None = None) -> None:
+        """Put the open question, which makes it the one that typed text answers."""
+        self.turn.state.active, self.turn.state.hold = self.run.questionnaire, None
+        self.run.proposal = None
+        phrases = self.host.settings.phrases
+        self.turn.replies.append(presenting.question_reply(self.run, self.form, phrases, lead))
+
+    def ask_again(self) -> None:
+        """Repeat whatever was last asked, changing nothing."""
+        if self.run.proposal is None:
+            self.ask()
+        else:
+            self._propose(self.run.proposal)
+
+    def ask_with_hint(self) -> None:
+        self.ask(getattr(self.host.settings.phrases, f"hint_{self.question.kind}"))
+
+    def click(self, choice: str) -> bool:
+        """Take a button of the open question. False if it is not one of them."""
+        run, question = self.run, self.question
+        values = {presenting.tag(option.value): option.value for option in question.options}
+        if (numbers := self.turn.message.ticked) is not None:
+            return self._pick(set(numbers))
+        if choice in values and question.kind == "multi":
+            run.ticked = tuple(v for v in values.values() if v in (*run.ticked, values[choice]))
+            self.ask()
+        elif choice in values:
+            self._answer(values[choice])
+        elif choice == presenting.DONE and question.kind == "multi":
+            self._take(run.proposal or run.ticked, sure=run.proposal is None)
+        elif run.proposal is not None and choice == presenting.confirm_choice(run):
+            self._answer(run.proposal)
+        elif choice == presenting.REJECT:
+            self._reject()
+        else:
+            return self._obey(choice)
+        return True
+
+    def hear(self, text: str) -> bool:
+        """Take typed text. False if it is neither an answer nor a command."""
+        run, words, phrases = self.run, self.host.words, self.host.settings.phrases
+        match (
+            read_reply(text, self.question, words, run.ticked)
+            if run.proposal is None
+            else read_confirmation(text, run.proposal, self.question, words, run.ticked)
+        ):
+            case Accepted(value) if value == run.proposal:
+                self._answer(value)
+            case Proposed(value) if value == run.proposal:
+                self._propose(value, lead=phrases.hint_yesno)
+            case (Accepted(value) | Proposed(value)) as reading:
+                self._take(value, sure=isinstance(reading, Accepted))
+            case Skipped():
+                self._answer(None)
+            case Denied():
+                self._reject()
+            case Commanded(command, sure=True):
+                self._obey(command)
+            case Commanded(command):
+                run.proposal, self.turn.confirming = None, True
+                self.turn.replies.append(presenting.command_reply(command, run, self.form, phrases))
+            case _:
+                return False
+        return True
+
+    def advance(self, lead: str | None = None) -> None:
+        """Choose the next question, or finish."""
+        run, policy = self.run, self.form.policy
+        answers = {answer.question: answer.value for answer in run.answers}
+        free = tuple(answer.question for answer in run.answers if answer.prefilled)
+        if online := self.host.catalogue[run.questionnaire].settings.online:
+            explorer = DEFAULT_EXPLORER if online is True else online
+            columns, run.chance = policy.explore(answers, explorer, self.host.random, free=free)
+        else:
+            columns, run.chance = _next_question(policy, tuple(answers.items()), free), 1.0
+        if columns:
+            run.asking, run.ticked = columns[0], ()
+            self.host.tallies.add("asked", run.questionnaire, run.asking)
+            self.ask(lead)
+        else:
+            self._finish(answers)
+
+    def _obey(self, command: str) -> bool:
+        match command:
+            case "skip":
+                self._answer(None)
+            case "back":
+                self._back()
+            case "resume":
+                self.ask()
+            case _:
+                return self.host.drop(self.turn, self.run, command)
+        return True
+
+    def _take(self, value: Value, *, sure: bool) -> None:
+        """Store a value or propose it. "None" together with other options is never sure."""
+        left_out: tuple[str, ...] = ()
+        if isinstance(value, tuple) and len(value) > 1:
+            words = self.host.words
+            menu = menu_of(self.question.options, words.language)
+            reader = reader_of(self.question, words)
+            alone = stands_alone(menu, reader)
+            kept = tuple(each for each in value if each not in alone) or value[:1]
+            if left_out := tuple(each for each in value if each not in kept):
+                value = self.run.ticked = kept
+            sure &= not left_out and {*value}.isdisjoint(stands_alone(menu, reader, perhaps=True))
+        if sure:
+            self._answer(value)
+        else:
+            self._propose(value, left_out=left_out)
+
+    def _propose(self, value: Value, lead: str | None = None, left_out: Value = None) -> None:
+        run, phrases = self.run, self.host.settings.phrases
+        self.turn.state.active, self.turn.state.hold = run.questionnaire, None
+        run.proposal = value
+        self.turn.replies.append(presenting.proposal_reply(run, self.form, phrases, lead, left_out))
+
+    def _reject(self) -> None:
+        """Ticks stay, unless they are the very thing that the person said no to."""
+        if self.run.proposal == self.run.ticked:
+            self.run.ticked = ()
+        self.ask()
+
+    def _pick(self, numbers: set[int]) -> bool:
+        options, many = self.question.options, self.question.kind == "multi"
+        picked = [option.value for n, option in enumerate(options, 1) if n in numbers]
+        if len(picked) != len(numbers) or (len(picked) != 1 and not many):
+            return False
+        every = tuple(o.value for o in options if o.value in (*self.run.ticked, *picked))
+        self._take(every if many else picked[0], sure=True)
+        return True
+
+    def _answer(self, value: Value) -> None:
+        run = self.run
+        run.answers.append(Answered(run.asking, value, run.chance))
+        self.host.tallies.add("answered", run.questionnaire, run.asking)
+        self.advance()
+
+    def _back(self) -> None:
+        run, tallies = self.run, self.host.tallies
+        if run.answers and not run.answers[-1].prefilled:
+            last = run.answers.pop()
+            tallies.add("taken_back", run.questionnaire, run.asking)
+            tallies.add("asked", run.questionnaire, last.question)
+            run.asking, run.chance, run.ticked = last.question, last.chance, ()
+        self.ask()
+
+    def _finish(self, answers: Mapping[str, Value]) -> None:
+        turn, run, name = self.turn, self.run, self.run.questionnaire
+        phrases, then = self.host.settings.phrases, self.host.catalogue[name].settings.on_finish
+        outcome = self.form.policy.outcome(answers)
+        del turn.state.runs[name]
+        turn.state.active = None
+        turn.say(presenting.closing_text(outcome, answers, self.form, phrases))
+        plain = {key: list(v) if isinstance(v, tuple) else v for key, v in answers.items()}
+        turn.result = Result(
+            name, run.id, plain, outcome.value, outcome.sure,
+            outcome.probability, outcome.interval, then.action,
+        )  # fmt: skip
+        turn.transaction.archive(
+            FinishedRun(
+                id=run.id, questionnaire=name, version=run.version, person=turn.person, at=turn.now,
+                answers=run.answers, outcome=outcome.value, sure=outcome.sure,
+                simulated=turn.simulated,
+            )
+        )  # fmt: skip
+        self.host.tallies.add("finished", name)
+        if then.webhook and not turn.simulated:
+            body = json.encode({"sender": turn.message.sender, "result": turn.result})
+            turn.transaction.owe(Delivery(run=run.id, questionnaire=name, body=body, at=turn.now))
+        if other := self.host.catalogue.get(next(reversed(turn.state.runs), "")):
+            resume = Button(phrases.resume, payload("start_questionnaire", name=other.name))
+            turn.say(phrases.unfinished.format(title=other.current.title), resume)
+
+
+@lru_cache(10_000)
+def _next_question(
+    policy: Policy, answers: tuple[tuple[str, Value], ...], free: tuple[str, ...]
+) -> tuple[str, ...]:
+    """Most people's first few answers have been given before."""
+    return policy.next_question(dict(answers), free)

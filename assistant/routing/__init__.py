@@ -1,0 +1,1 @@
+"""Choosing a skill, asking it, and what people do with its answer."""

@@ -1,0 +1,61 @@
+"""The bids on one query, and who may answer it when a skill fails."""
+
+from dataclasses import dataclass
+
+from askfew.policies.routing.decision import Bid, Decision, Query
+from askfew.skills.skill_set import SkillSet
+from askfew.skills.values import Declined, SkillFailed
+
+FAIR_CHANCE = 0.25
+CONFIDENT = 0.5
+ALIKE = 0.25
+"""How like its examples a query must be to bear out a skill's confident bid."""
+
+
+@dataclass
+class Bidding:
+    skills: SkillSet
+    query: Query
+    names: list[str]
+    """Those still in the running. At first, that includes those that failed to bid."""
+    bids: dict[str, Bid]
+    failures: dict[str, SkillFailed]
+    missed: tuple[str, SkillFailed] | None = None
+    """The first skill that won and then could not answer, and why."""
+
+    @property
+    def up(self) -> list[str]:
+        return [name for name in self.names if name not in self.failures]
+
+    def stand_in(self, *, guess: bool) -> None:
+        """Bid for the skills that could not, to learn whether one of them would have won.
+
+        Their examples bid. For one with none, `guess` supposes that it would have been confident.
+        """
+        for name, failure in list(self.failures.items()):
+            bid = self.skills.bid_from_examples(name, self.query.text)
+            if (bid or guess) and not isinstance(failure, Declined):
+                self.bids[name] = bid or Bid(confidence=CONFIDENT)
+            else:
+                self.names.remove(name)
+                del self.failures[name]
+
+    def drop_failed(self, decision: Decision) -> None:
+        """Leave only those that may answer, so that nothing is learned about the others.
+
+        A skill that declines passes the query on. After any other failure, a skill must fit the
+        query in its own right, and not win for want of a rival.
+        """
+        winner, self.names = decision.skill or "", self.up
+        failure, self.failures = self.failures.get(winner), {}
+        if failure and not isinstance(failure, Declined):
+            self.missed = self.missed or (winner, failure)
+            self.names = [name for name in self.names if self._fits(name, decision)]
+
+    def _fits(self, name: str, decision: Decision) -> bool:
+        if decision.chances[name] >= FAIR_CHANCE:
+            return True
+        if (self.bids.get(name, Bid()).confidence or 0) < CONFIDENT:
+            return False
+        likeness = self.skills.bid_from_examples(name, self.query.text)
+        return likeness is None or (likeness.confidence or 0) >= ALIKE

@@ -1,0 +1,164 @@
+"""Stars and dwell times: asking for them, and turning each into one event."""
+
+import secrets
+from typing import Literal
+
+from askfew.assistant.config.settings import Settings
+from askfew.assistant.messages import Button
+from askfew.assistant.payloads import payload
+from askfew.assistant.turn_context import TurnContext
+from askfew.policies.routing.decision import MAX_TEXT, Decision
+from askfew.store.conversations import Transaction
+from askfew.store.events import Feedback
+from askfew.store.keys import Address
+from askfew.store.records import Doubt, LoggedDecision, LoggedSignal, PendingDecision
+from askfew.store.store import Store
+
+STARS = (1, 2, 3, 4, 5)
+LINK_REMINDER = "link:"
+SHORTEST_DWELL = 0.001
+
+
+class FeedbackRecorder:
+    def __init__(self, settings: Settings, store: Store) -> None:
+        self._settings, self._signer, self._tallies = settings, store.signer, store.tallies
+        self._window = settings.router.link_window_seconds
+
+    def await_feedback(
+        self,
+        turn: TurnContext,
+        decision: Decision,
+        *,
+        ask: bool = False,
+        tried: tuple[str, ...] = (),
+    ) -> PendingDecision:
+        """Log a decision, and keep it until its feedback can no longer come."""
+        id, stored, skill = secrets.token_hex(8), decision.to_bytes(), decision.skill or ""
+        turn.transaction.log(
+            LoggedDecision(
+                id=id, person=turn.person, at=turn.now, decision=stored,
+                asked_for_stars=ask, simulated=turn.simulated,
+            )
+        )  # fmt: skip
+        pending = PendingDecision(
+            id=id, decision=stored, skill=skill, tried=tried, wants_stars=ask,
+            source=_network(turn), text=decision.text if len(decision.text) > MAX_TEXT else "",
+        )  # fmt: skip
+        if skill:
+            turn.transaction.keep(pending)
+        return pending
+
+    def doubt(self, turn: TurnContext, id: str, text: str, skill: str | None) -> None:
+        turn.transaction.log(
+            Doubt(
+                id=id, person=turn.person, at=turn.now, text=text[:MAX_TEXT],
+                skill=skill, simulated=turn.simulated,
+            )
+        )  # fmt: skip
+
+    def ask_for_stars(self, turn: TurnContext, pending: PendingDecision) -> None:
+        phrases, pending.wants_stars = self._settings.phrases, False
+        buttons = (
+            Button(phrases.star * stars, payload("rate", token=pending.id, stars=stars), "star")
+            for stars in STARS
+        )
+        turn.say(phrases.rate, *buttons)
+
+    def rate(self, turn: TurnContext, pending: PendingDecision, rating: float) -> bool:
+        """Record a decision's rating. False if it has one already."""
+        if pending.rating is not None:
+            return False
+        pending.rating = rating
+        self._emit(
+            turn.transaction, pending, turn.now, None if pending.dwell is None else "engagement"
+        )
+        turn.transaction.log(
+            LoggedSignal(id=pending.id, person=turn.person, at=turn.now, rating=rating)
+        )
+        return True
+
+    def rule_out(self, turn: TurnContext, decision: Decision, skill: str) -> None:
+        """Teach that a skill which was offered and passed over is wrong for the query."""
+        stored = decision.for_skill(skill).to_bytes()
+        turn.transaction.emit(
+            Feedback(
+                decision=stored, person=turn.person, source=_network(turn), at=turn.now, rating=0.0
+            )
+        )
+
+    def track(self, turn: TurnContext, pending: PendingDecision | None, url: str) -> str:
+        """The address to send in place of a link: our redirect, if the person can reach it."""
+        base = self._settings.public_url or turn.message.origin
+        if not (base and pending and turn.message.tracks_links):
+            return url
+        if pending.link == "none":
+            pending.link, pending.link_time = "sent", turn.now
+            turn.transaction.remind(LINK_REMINDER + pending.id, turn.now + self._window)
+        address = turn.transaction.address
+        token = self._signer.sign("link", f"{address.person} {address.place} {pending.id} {url}")
+        return f"{base}/go/{token}"
+
+    def read_link(self, token: str) -> tuple[Address, str, str] | None:
+        """The conversation, the decision and the target of a link that we signed."""
+        if (text := self._signer.verify("link", token)) is None:
+            return None
+        person, place, id, url = text.split(" ", 3)
+        return Address(person, place), id, url
+
+    async def followed(self, transaction: Transaction, id: str, now: float) -> bool:
+        """Start timing a dwell. False if this click tells us nothing new."""
+        pending = await transaction.find(PendingDecision, id)
+        if not pending or pending.link != "sent" or now > pending.link_time + self._window:
+            return False
+        await self.came_back(transaction, now)
+        pending.link, pending.link_time, transaction.state.away = "followed", now, id
+        transaction.dismiss(LINK_REMINDER + id)
+        return True
+
+    async def came_back(self, transaction: Transaction, now: float) -> bool:
+        """End the dwell in progress. A return after the window says nothing about the link."""
+        if not transaction.state.away:
+            return False
+        pending, transaction.state.away = (
+            await transaction.find(PendingDecision, transaction.state.away),
+            None,
+        )
+        if pending and now <= pending.link_time + self._window:
+            self._engage(transaction, pending, now, max(now - pending.link_time, SHORTEST_DWELL))
+        return True
+
+    async def close_window(self, transaction: Transaction, id: str, now: float) -> bool:
+        """Count a link as unclicked. False if it was clicked, or has been counted."""
+        pending = await transaction.find(PendingDecision, id)
+        if not pending or pending.link != "sent":
+            return False
+        self._engage(transaction, pending, now, 0.0)
+        return True
+
+    def _engage(
+        self, transaction: Transaction, pending: PendingDecision, now: float, dwell: float
+    ) -> None:
+        pending.link, pending.dwell = "closed", dwell
+        self._emit(transaction, pending, now, None if pending.rating is None else "rating")
+        transaction.log(
+            LoggedSignal(id=pending.id, person=transaction.address.person, at=now, dwell=dwell)
+        )
+        self._tallies.add("links", pending.skill, "followed" if dwell else "unclicked")
+
+    def _emit(
+        self,
+        transaction: Transaction,
+        pending: PendingDecision,
+        now: float,
+        earlier: Literal["rating", "engagement"] | None,
+    ) -> None:
+        transaction.emit(
+            Feedback(
+                decision=pending.decision, person=transaction.address.person, at=now,
+                rating=pending.rating, dwell=pending.dwell, earlier=earlier, source=pending.source,
+            )
+        )  # fmt: skip
+
+
+def _network(turn: TurnContext) -> str:
+    return "" if turn.source == turn.person else turn.source

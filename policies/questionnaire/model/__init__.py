@@ -1,0 +1,1 @@
+"""All that serving a questionnaire needs, in numpy alone."""

@@ -1,0 +1,89 @@
+"""Questions many rows at once. A live run takes the same steps, one row and one step at a time."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from askfew.policies.questionnaire.model.arrays import Floats, Ints, Mask
+from askfew.policies.questionnaire.model.encoding import Encoding, Sheet
+from askfew.policies.questionnaire.model.strategies import Strategy
+from askfew.policies.questionnaire.model.targets import Target
+
+NEVER = np.iinfo(np.int16).max
+SPARE_SKIPS = 5
+"""Skips are refunded, but a run ends after this many more of them than its budget."""
+
+
+@dataclass(frozen=True)
+class Transcript:
+    """When each question was put to each row: [rows, questions], -1 if known, else NEVER.
+
+    turns counts every question put; levels counts only those that used up budget.
+    """
+
+    turns: Ints
+    levels: Ints
+
+    @property
+    def asked(self) -> Mask:
+        return self.turns < NEVER
+
+    def after(self, paid: int | Ints) -> Mask:
+        """The state once this many questions have been paid for."""
+        return self.levels < np.reshape(paid, (-1, 1))
+
+    def paths(self) -> tuple[list[tuple[int, ...]], list[int]]:
+        """The distinct sequences of questions, known ones aside, and each row's place in them."""
+        rows, questions = np.nonzero(self.asked & (self.turns >= 0))
+        turns = self.turns[rows, questions]
+        order = np.full((len(self.turns), turns.max(initial=0) + 1), -1)
+        order[rows, turns] = questions
+        places: dict[tuple[int, ...], int] = {}
+        found = [places.setdefault(tuple(row), len(places)) for row in order.tolist()]
+        return [path[: len(path) - path.count(-1)] for path in places], found
+
+
+@dataclass(frozen=True)
+class Interviewer:
+    """A strategy, held to the design's budget, rules and stopping threshold."""
+
+    encoding: Encoding
+    target: Target
+    strategy: Strategy
+
+    def values(self, sheet: Sheet, asked: Mask, level: int) -> Floats:
+        """Each question's value [rows, questions]. A row that is all -inf is finished."""
+        agenda, design = self.encoding.agenda, self.encoding.design
+        values: Floats = np.full(asked.shape, -np.inf)
+        if level < design.budget:
+            finished = (asked & sheet.gaps).sum(axis=1) >= design.budget + SPARE_SKIPS
+            if design.stop is not None:
+                sure = self.target.sure(self.strategy.outputs(sheet, asked), design.stop)
+                finished |= sure & (asked & ~sheet.gaps).any(axis=1)
+            wanted = self.strategy.values(agenda, sheet, asked, level)
+            values = np.where(finished[:, None], -np.inf, wanted)
+        return agenda.permitted(values, asked, sheet.ruled_out)
+
+    def run(self, sheet: Sheet, jitter: Callable[[Floats], Floats] | None = None) -> Transcript:
+        """Questions every row to the end. `jitter` disturbs the values, to visit other states."""
+        turns = np.where(self.encoding.agenda.known & ~sheet.ruled_out, -1, NEVER).astype(np.int16)
+        levels, count = turns.copy(), np.zeros(len(sheet), np.int16)
+        waiting = np.arange(len(sheet))
+        for level in range(self.encoding.design.budget):
+            answered = [waiting[:0]]
+            while len(waiting):
+                values = self.values(sheet[waiting], turns[waiting] < NEVER, level)
+                going = values.max(axis=1) > -np.inf
+                rows, chosen = waiting[going], (jitter or _same)(values[going]).argmax(axis=1)
+                turns[rows, chosen], levels[rows, chosen] = count[rows], level
+                count[rows] += 1
+                skipped = sheet.gaps[rows, chosen]
+                answered.append(rows[~skipped])
+                waiting = rows[skipped]
+            waiting = np.concatenate(answered)
+        return Transcript(turns, levels)
+
+
+def _same(values: Floats) -> Floats:
+    return values

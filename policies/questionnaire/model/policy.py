@@ -1,0 +1,227 @@
+"""A trained questionnaire, served with numpy alone."""
+
+import os
+from collections.abc import Collection, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from itertools import compress
+
+import numpy as np
+
+from askfew.policies.questionnaire.design import Answers, Design, Table
+from askfew.policies.questionnaire.model import storage
+from askfew.policies.questionnaire.model.arrays import Floats, Mask
+from askfew.policies.questionnaire.model.codes import count_rows
+from askfew.policies.questionnaire.model.encoding import Encoding, Feature, Sheet
+from askfew.policies.questionnaire.model.evidence import Kind
+from askfew.policies.questionnaire.model.explorers import Explorer, chances
+from askfew.policies.questionnaire.model.interview import Interviewer
+from askfew.policies.questionnaire.model.network import Network
+from askfew.policies.questionnaire.model.strategies import Form
+from askfew.policies.questionnaire.model.targets import Classes, Quantity
+
+MOST_REASONS = 3
+REPLAY_THREADS = 4
+REPLAY_ROWS = 8192
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """A prediction: a class with its probabilities, or a number with its 90% interval.
+
+    reasons: the columns whose answers weighed most, heaviest first.
+    """
+
+    value: float | str | None
+    probability: float | None = None
+    probabilities: Mapping[str, float] | None = None
+    interval: tuple[float, float] | None = None
+    sure: bool = False
+    reasons: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Replay:
+    """Each row's prediction, and the columns that it was asked, in order and known ones aside."""
+
+    predictions: np.ndarray
+    probabilities: Floats | None
+    intervals: Floats | None
+    asked: list[tuple[str, ...]]
+
+
+@dataclass(frozen=True)
+class _State:
+    """One person's answers so far.
+
+    settled: the columns that are answered, skipped or ruled out.
+    begun: what is left of a group that is partly answered.
+    """
+
+    sheet: Sheet
+    asked: Mask
+    settled: Collection[str]
+    level: int
+    begun: tuple[str, ...]
+
+
+class Policy:
+    """Says what to ask next and what the answers predict. It keeps no state between calls."""
+
+    def __init__(self, model: storage.Model, design: Design | None = None) -> None:
+        self.model = model
+        self.design = design or model.design
+        self.encoding = Encoding(self.design, model.features)
+        self.interviewer = Interviewer(self.encoding, model.target, model.strategy)
+
+    @classmethod
+    def untrained(cls, design: Design, classes: Sequence[str] = ()) -> "Policy":
+        """A policy with no data behind it: it explores at random and predicts nothing."""
+        target = Classes(tuple(classes)) if design.task == "classes" else Quantity()
+        features = tuple(Feature(name, "gap") for name in design.by_name)
+        silent = Network((np.zeros((len(features), target.outputs)),), (np.zeros(target.outputs),))
+        form = Form(np.zeros(len(design.questions)), design.budget, silent)
+        return cls(storage.Model(design, features, target, form, trained=False))
+
+    @classmethod
+    def from_bytes(cls, blob: bytes) -> "Policy":
+        return cls(storage.load(blob))
+
+    def to_bytes(self) -> bytes:
+        return storage.dump(self.model)
+
+    def ending_at(self, budget: int | None, stop: float | None) -> "Policy":
+        """The same model, with runs that end at a lower budget or at another `stop`."""
+        own = self.model.design
+        design = replace(own, budget=min(budget or own.budget, own.budget), stop=stop)
+        return self if design == self.design else Policy(self.model, design)
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        return self.model.target.labels if isinstance(self.model.target, Classes) else ()
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        """The columns that this policy can ask for. It reads no others."""
+        return self.encoding.columns
+
+    @property
+    def kind(self) -> Kind:
+        return self.model.strategy.kind
+
+    @property
+    def trained(self) -> bool:
+        return self.model.trained
+
+    def next_question(self, answers: Answers, free: Collection[str] = ()) -> tuple[str, ...]:
+        """The columns to ask next, or () when done. Skips and `free` answers cost no budget."""
+        state = self._state(answers, free)
+        if state.begun:
+            return state.begun
+        values = self.interviewer.values(state.sheet, state.asked, state.level)[0]
+        best = int(values.argmax())
+        return self._left(best, state.settled) if values[best] > -np.inf else ()
+
+    def explore(
+        self,
+        answers: Answers,
+        explorer: Explorer,
+        rng: np.random.Generator,
+        free: Collection[str] = (),
+    ) -> tuple[tuple[str, ...], float]:
+        """As `next_question`, but draws the question, and says how likely that draw was."""
+        state = self._state(answers, free)
+        values = self.interviewer.values(state.sheet, state.asked, state.level)[0]
+        if state.begun or values.max() == -np.inf:
+            return state.begun, 1.0
+        allowed = self.encoding.agenda.allowed(state.asked, state.sheet.ruled_out)[0]
+        experience, answered = self.model.experience, (state.asked & ~state.sheet.gaps)[0]
+        bonus = experience.bonus(answered) if experience and explorer == "ucb" else 0.0
+        odds = chances(explorer if self.trained else "random", values.astype(float), allowed, bonus)
+        chosen = rng.choice(len(odds), p=odds)
+        return self._left(chosen, state.settled), float(odds[chosen])
+
+    def outcome(self, answers: Answers) -> Outcome:
+        if not self.trained:
+            return Outcome(None)
+        target, sheet = self.model.target, self.encoding.sheet(self._codes(answers))
+        asked = np.zeros(sheet.gaps.shape, bool)
+        asked[0, self._touched(answers)] = True
+        asked &= ~sheet.ruled_out
+        outputs = self.model.strategy.outputs(sheet, asked)[0]
+        reasons = self._reasons(answers, sheet, asked)
+        sure = bool(target.sure(outputs, self.design.stop)) and bool((asked & ~sheet.gaps).any())
+        if isinstance(target, Quantity):
+            low, high = target.interval(outputs).tolist()
+            return Outcome(float(target.value(outputs)), None, None, (low, high), sure, reasons)
+        odds = dict(zip(target.labels, target.point(outputs.astype(float)).tolist(), strict=True))
+        best = max(odds, key=odds.__getitem__)
+        return Outcome(best, odds[best], odds, None, sure, reasons)
+
+    def replay(self, table: Table) -> Replay:
+        """Questions every row of the table, taking a gap for a skip."""
+        codes = self.encoding.codebook.read(table, count_rows(table, self.columns))
+        chunks = np.array_split(codes, len(codes) // REPLAY_ROWS + 1)
+        with ThreadPoolExecutor(min(REPLAY_THREADS, os.cpu_count() or 1)) as workers:
+            parts = list(workers.map(self._replay, chunks))
+        outputs = np.concatenate([outputs for outputs, _ in parts]).astype(float)
+        asked, target = [path for _, paths in parts for path in paths], self.model.target
+        if not self.trained:
+            return Replay(np.full(len(codes), None), None, None, asked)
+        if isinstance(target, Quantity):
+            return Replay(target.value(outputs), None, target.interval(outputs), asked)
+        labels = np.array(target.labels, object)[outputs.argmax(axis=1)]
+        return Replay(labels, target.point(outputs), None, asked)
+
+    def _replay(self, codes: Floats) -> tuple[Floats, list[tuple[str, ...]]]:
+        sheet, questions = self.encoding.sheet(codes), self.encoding.agenda.questions
+        transcript = self.interviewer.run(sheet)
+        paths, places = transcript.paths()
+        named = [tuple(name for at in path for name in questions[at]) for path in paths]
+        asked = [named[place] for place in places]
+        # A rule can strike one column from a group that is otherwise asked.
+        struck = self.encoding.codebook.apply_rules(codes)
+        for row, column in np.argwhere(struck).tolist():
+            asked[row] = tuple(name for name in asked[row] if name != self.columns[column])
+        # In single precision a row's last digits would depend on its place in the batch.
+        sheet = replace(sheet, features=sheet.features.astype(float))
+        return self.model.strategy.outputs(sheet, transcript.asked), asked
+
+    def _codes(self, answers: Answers) -> Floats:
+        return self.encoding.codebook.read({name: [cell] for name, cell in answers.items()}, 1)
+
+    def _left(self, question: int, settled: Collection[str]) -> tuple[str, ...]:
+        return tuple(n for n in self.encoding.agenda.questions[question] if n not in settled)
+
+    def _touched(self, names: Collection[str]) -> list[int]:
+        position = self.encoding.agenda.position
+        return sorted({position[name] for name in names if name in position})
+
+    def _state(self, answers: Answers, free: Collection[str]) -> _State:
+        codes, settled = self._codes(answers), set(answers)
+        if self.design.ask_if:
+            settled.update(compress(self.columns, self.encoding.codebook.apply_rules(codes)[0]))
+        sheet = self.encoding.sheet(codes)
+        asked = np.zeros(sheet.gaps.shape, bool)
+        asked[0, [at for at in self._touched(answers) if not self._left(at, settled)]] = True
+        put = answers.keys() - {*free, *self.design.known}
+        paid = {self.design.question_of.get(name) for name in put if answers[name] is not None}
+        begun = next((self._left(at, settled) for at in self._touched(put) if not asked[0, at]), ())
+        return _State(sheet, asked & ~sheet.ruled_out, settled, len(paid - {None}), begun)
+
+    def _reasons(self, answers: Answers, sheet: Sheet, asked: Mask) -> tuple[str, ...]:
+        """Weighs each answer by what it adds first plus what it adds last, as answers overlap."""
+        given = np.flatnonzero(asked[0] & ~sheet.gaps[0])
+        alone = np.eye(asked.shape[1], dtype=bool)[given]
+        states = np.concatenate([asked, np.zeros_like(asked), alone, asked & ~alone])
+        outputs = self.model.strategy.outputs(sheet[np.zeros(len(states), int)], states)
+        points = self.model.target.point(outputs)
+        points = points[:, points[0].argmax()]
+        first, last = np.split(points[2:], 2)
+        weights = (first - points[1]) + (points[0] - last)
+        if isinstance(self.model.target, Quantity):
+            weights = np.abs(weights)
+        ranked = np.argsort(-weights, kind="stable")[:MOST_REASONS]
+        heavy = given[ranked[weights[ranked] > 0.1 * weights.max(initial=0)]]
+        names = (name for at in heavy for name in self.encoding.agenda.questions[at])
+        return tuple(name for name in names if answers.get(name) is not None)

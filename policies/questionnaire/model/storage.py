@@ -1,0 +1,53 @@
+"""The model file: safetensors, with one more tensor that holds the rest as JSON."""
+
+import msgspec
+import numpy as np
+import safetensors.numpy
+from safetensors import SafetensorError
+
+from askfew.inputs.errors import UserError
+from askfew.policies.questionnaire.design import Design
+from askfew.policies.questionnaire.model.encoding import Feature
+from askfew.policies.questionnaire.model.explorers import Experience
+from askfew.policies.questionnaire.model.strategies import Strategy
+from askfew.policies.questionnaire.model.targets import Target
+
+VERSION = 1
+
+
+class Model(msgspec.Struct, frozen=True):
+    """All that a policy is made of."""
+
+    design: Design
+    features: tuple[Feature, ...]
+    target: Target
+    strategy: Strategy
+    experience: Experience | None = None
+    trained: bool = True
+
+
+def dump(model: Model) -> bytes:
+    tensors: dict[str, np.ndarray] = {"version": np.array([VERSION], np.int64)}
+
+    def set_aside(value: object) -> object:
+        if isinstance(value, np.generic):
+            return value.item()
+        name = f"array{len(tensors)}"
+        # safetensors writes a transposed array's memory as it lies, which scrambles it.
+        tensors[name] = np.ascontiguousarray(value)
+        return name
+
+    described = msgspec.json.encode(model, enc_hook=set_aside, order="deterministic")
+    return safetensors.numpy.save({**tensors, "model": np.frombuffer(described, np.uint8)})
+
+
+def load(blob: bytes) -> Model:
+    try:
+        tensors = safetensors.numpy.load(blob)
+        if tensors["version"][0] <= VERSION:
+            return msgspec.json.decode(
+                tensors["model"].tobytes(), type=Model, dec_hook=lambda _, name: tensors[name]
+            )
+    except (SafetensorError, msgspec.MsgspecError, LookupError):
+        raise UserError("The model file is damaged, or not askfew's. Train it again.") from None
+    raise UserError("The model file comes from a newer askfew. Upgrade askfew, or train it again.")

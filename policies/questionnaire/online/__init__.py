@@ -1,0 +1,1 @@
+"""Learning again from live, partial runs."""

@@ -1,0 +1,86 @@
+"""Judges a retrained policy against the current one, on runs that neither has learned from."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from askfew.policies.questionnaire.model.arrays import Floats, squared_distance
+from askfew.policies.questionnaire.model.policy import Policy
+from askfew.policies.questionnaire.model.targets import Quantity
+from askfew.policies.questionnaire.online.records import LabelledRun
+from askfew.policies.questionnaire.online.runs import Runs, path_chances
+from askfew.policies.questionnaire.training.outcomes import truth_of
+from askfew.policies.questionnaire.training.scoring import Z95, lead
+
+FEWEST_MATCHES = 30
+WEIGHT_CAP = 20
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """current, candidate: each one's error on `runs` held-out runs. Lower is better.
+
+    promoted: the candidate is no worse. On fewer than 30 runs it has to be clearly better.
+    own_questions: whether enough runs held the answers that each policy asks for to judge its
+        choice of questions too. If not, both predicted from the answers on record.
+    """
+
+    promoted: bool
+    metric: Literal["RMSE", "Brier score"]
+    current: float
+    candidate: float
+    runs: int
+    own_questions: bool
+
+
+def judge(current: Policy, candidate: Policy, runs: Sequence[LabelledRun]) -> Verdict:
+    """A policy with no training is scored as the candidate is before any answer."""
+    rivals = [policy for policy in (current, candidate) if policy.trained]
+    matched = [_own_loss(policy, runs) for policy in rivals]
+    losses = [loss for loss in matched if loss is not None]
+    own_questions = current.trained and len(losses) == len(rivals)
+    recorded = [_recorded_losses(policy, runs) for policy in rivals]
+    if not current.trained:
+        recorded.insert(
+            0, _recorded_losses(candidate, [LabelledRun({}, (), run.target) for run in runs])
+        )
+    if not own_questions:
+        losses = [float(each.mean()) for each in recorded]
+    # A trained policy is not given up for a win that one lucky run could explain.
+    convincing = not current.trained or len(runs) >= FEWEST_MATCHES or lead(*recorded[::-1]) > Z95
+    number = candidate.design.task == "number"
+    before, after = (loss**0.5 if number else loss for loss in losses)
+    metric: Literal["RMSE", "Brier score"] = "RMSE" if number else "Brier score"
+    return Verdict(convincing and after <= before, metric, before, after, len(runs), own_questions)
+
+
+def _recorded_losses(policy: Policy, runs: Sequence[LabelledRun]) -> Floats:
+    read = Runs.read(policy.encoding, runs)
+    outputs = policy.model.strategy.outputs(policy.encoding.sheet(read.codes), read.asked)
+    return _losses(policy, outputs, runs)
+
+
+def _own_loss(policy: Policy, runs: Sequence[LabelledRun]) -> float | None:
+    """The loss on the runs that hold all it asks for, weighted by how rarely they were logged."""
+    read = Runs.read(policy.encoding, runs)
+    sheet = policy.encoding.sheet(read.codes)
+    asked = policy.interviewer.run(sheet).asked
+    matches = (read.asked | ~asked).all(axis=1)
+    weights = 1 / path_chances(runs)[matches]
+    weights = weights.clip(max=WEIGHT_CAP * weights.min(initial=np.inf))
+    if not matches.any() or weights.sum() ** 2 / (weights**2).sum() < FEWEST_MATCHES:
+        return None
+    losses = _losses(policy, policy.model.strategy.outputs(sheet, asked), runs)
+    return float(np.average(losses[matches], weights=weights))
+
+
+def _losses(policy: Policy, outputs: Floats, runs: Sequence[LabelledRun]) -> Floats:
+    target = policy.model.target
+    truth = truth_of(target, [run.target for run in runs])
+    losses: Floats = squared_distance(target.point(outputs), truth).astype(float)
+    if isinstance(target, Quantity):
+        return losses * target.scale**2
+    # A class that the policy has never heard of is missed outright.
+    return np.asarray(losses + ~truth.any(axis=1))

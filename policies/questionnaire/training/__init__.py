@@ -1,0 +1,1 @@
+"""Learning a questionnaire from a table of complete answers."""
