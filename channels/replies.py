@@ -40,6 +40,6 @@ def exclusive_options(reply: Reply, words: Words) -> list[int]:
 def _address_in(attachment: object) -> str | None:
     """Rasa leaves the shape open. Bots send an address, or the form that web chats read."""
     match attachment:
-        case str(address) | {"payload": {"url": str(address)} | {"src": str(address)}}:
+        case {"payload": {"url": str(address)} | {"src": str(address)}}:
             return web_address(address)
-    return None
+    return web_address(attachment)

@@ -1,4 +1,4 @@
-"""Talking to skill bots. The names here are what a Python class needs to be one."""
+"""Calling skill bots. The names here are what a Python class needs to be one."""
 
 from askfew.policies.routing.decision import Bid
 from askfew.skills.values import Answer, Declined, Request

@@ -25,11 +25,13 @@ T = TypeVar("T")
 
 
 class GuardedSkill:
+    """Makes every call to a skill, cleans what comes back, and probes it while it is down."""
+
     def __init__(self, name: str, skill: Skill, config: CommonConfig) -> None:
         self.name = name
         self.skill = skill
-        self.breaker = Breaker()
-        self.probing: asyncio.Task[None] | None = None
+        self._breaker = Breaker()
+        self._probing: asyncio.Task[None] | None = None
         self.on_recovery: Callable[[], None] = lambda: None
         self._config = config
         self._filter = BidFilter(skill.examples)
@@ -43,13 +45,22 @@ class GuardedSkill:
         """Find out whether the skill is up, within the deadline of a bid."""
         if failure := await self._probe(self._config.bid_timeout):
             self._warn(failure)
-            self.breaker.open(failure)
-            self.probing = asyncio.create_task(self._watch())
+            self._breaker.open(failure)
+            self._probing = asyncio.create_task(self._watch())
+
+    async def stop(self) -> None:
+        if self._probing:
+            self._probing.cancel()
+            await asyncio.gather(self._probing, return_exceptions=True)
+
+    @property
+    def is_available(self) -> bool:
+        return not self._breaker.failure
 
     @property
     def outage(self) -> SkillFailed | None:
         """What a call fails with while the breaker is open."""
-        failure = self.breaker.failure
+        failure = self._breaker.failure
         return failure and SkillFailed(str(failure), may_have_acted=False, fix=failure.fix)
 
     async def bid(self, text: str, source: str) -> Bid | None:
@@ -103,34 +114,34 @@ class GuardedSkill:
             raise
         except SkillFailed as failure:
             self._warn(failure)
-            self.breaker.failed(stage, failure, source)
-            if not self.probing or self.probing.done():
-                self.probing = asyncio.create_task(self._watch())
+            self._breaker.failed(stage, failure, source)
+            if not self._probing or self._probing.done():
+                self._probing = asyncio.create_task(self._watch())
             raise
         finally:
             SOURCE.reset(token)
-        self.breaker.succeeded(stage)
+        self._breaker.succeeded(stage)
         return result
 
     def _warn(self, failure: SkillFailed) -> None:
-        if not self.breaker.failure:
+        if not self._breaker.failure:
             log.warning("Skill `%s` %s. %s", self.name, failure, failure.fix)
 
     async def _watch(self) -> None:
         """Learn by a probe whether the message failed or the skill. If the skill, await it."""
         SOURCE.set(None)
-        if not self.breaker.failure and (failure := await self._probe(self._probe_seconds)):
+        if not self._breaker.failure and (failure := await self._probe(self._probe_seconds)):
             self._warn(failure)
-            self.breaker.open(failure)
-        if not self.breaker.failure:
+            self._breaker.open(failure)
+        if not self._breaker.failure:
             return
         log.warning("Skill `%s` is down, and is not called until a probe succeeds.", self.name)
-        await asyncio.sleep(max(self.breaker.rest, FIRST_PAUSE))
+        await asyncio.sleep(max(self._breaker.rest, FIRST_PAUSE))
         pause = FIRST_PAUSE
         while failure := await self._probe(self._probe_seconds):
             await asyncio.sleep(min(max(pause, failure.retry_after or 0), LONGEST_REST))
             pause = min(2 * pause, LONGEST_ANSWER_PAUSE if self._doubts_answers else LONGEST_PAUSE)
-        self.breaker.close()
+        self._breaker.close()
         log.info("Skill `%s` is back.", self.name)
         self.on_recovery()
 

@@ -33,8 +33,10 @@ def printable(text: str, limit: int) -> str:
     return text if len(text) <= limit else text[: limit - 1] + "…"
 
 
-def web_address(link: str) -> str | None:
+def web_address(link: object) -> str | None:
     """The link, if it is an http or https address with a host and no password."""
+    if not isinstance(link, str):
+        return None
     link = link.strip().replace(" ", "%20")
     try:
         url = URL(link)
@@ -52,7 +54,7 @@ def clean_answer(answer: Answer) -> Answer:
         for title, payload in titled
         if title and 0 < len(payload) <= MAX_PAYLOAD and not _UNPRINTABLE.search(payload)
     ]
-    link = web_address(answer.link) if answer.link else None
+    link = web_address(answer.link)
     text = printable(answer.text, MAX_TEXT)
     extras = _clean_extras(answer.extras)
     if not (text or link or buttons or extras):

@@ -24,12 +24,12 @@ C = TypeVar("C", bound=msgspec.Struct)
 
 
 class Skill(ABC):
-    """A bot that can answer. Calls may raise SkillFailed; the panel sets their deadlines."""
+    """A bot that can answer. Calls may raise SkillFailed; GuardedSkill sets their deadlines."""
 
     bids_itself = False
     """If so, `bid` asks the bot. If not, the examples bid, which takes no waiting."""
     acts = True
-    """Whether an answer can do more than talk, so that asking twice might do it twice."""
+    """Whether an answer can have side effects, so that asking twice might do it twice."""
 
     def __init__(self, config: CommonConfig) -> None:
         self.title = config.title

@@ -24,6 +24,8 @@ from askfew.skills.values import Answer, Bids, Request, SkillFailed
 
 
 class SkillSet:
+    """The skills by name. The rest of askfew calls a skill only through this."""
+
     def __init__(self, skills: Iterable[GuardedSkill]) -> None:
         self._skills = {guarded.name: guarded for guarded in skills}
         self.recovered = asyncio.Event()
@@ -44,10 +46,7 @@ class SkillSet:
                 await asyncio.gather(*(guarded.start() for guarded in skills))
                 yield cls(skills)
             finally:
-                probes = [guarded.probing for guarded in skills if guarded.probing]
-                for probe in probes:
-                    probe.cancel()
-                await asyncio.gather(*probes, return_exceptions=True)
+                await asyncio.gather(*(guarded.stop() for guarded in skills))
 
     @property
     def examples(self) -> dict[str, dict[str, list[str]]]:
@@ -72,11 +71,11 @@ class SkillSet:
                 guarded.skill.use_encoder(encoder)
 
     def available(self) -> list[str]:
-        return [name for name, guarded in self._skills.items() if not guarded.breaker.failure]
+        return [name for name, guarded in self._skills.items() if guarded.is_available]
 
     def breakers(self) -> dict[str, Literal["closed", "open"]]:
         return {
-            name: "open" if guarded.breaker.failure else "closed"
+            name: "closed" if guarded.is_available else "open"
             for name, guarded in self._skills.items()
         }
 
@@ -86,28 +85,26 @@ class SkillSet:
         `source` is who sent the text. One source's failures never open a breaker.
         """
         names = list(self._skills if among is None else filter(self._skills.__contains__, among))
-        skills = [self._skills[name] for name in names]
-        result = Bids(
-            {}, {guarded.name: outage for guarded in skills if (outage := guarded.outage)}
-        )
+        bids: dict[str, Bid] = {}
+        failures = {name: outage for name in names if (outage := self._skills[name].outage)}
 
-        async def collect(guarded: GuardedSkill) -> None:
+        async def collect(name: str) -> None:
             try:
-                if (bid := await guarded.bid(text, source)) is not None:
-                    result.bids[guarded.name] = bid
+                if (bid := await self._skills[name].bid(text, source)) is not None:
+                    bids[name] = bid
             except SkillFailed as failure:
-                result.failures[guarded.name] = failure
+                failures[name] = failure
 
         async with asyncio.TaskGroup() as group:
-            for guarded in skills:
-                if guarded.name in result.failures:
+            for name in names:
+                if name in failures:
                     continue
-                if guarded.skill.bids_itself:
-                    group.create_task(collect(guarded))
+                if self._skills[name].skill.bids_itself:
+                    group.create_task(collect(name))
                 else:
-                    await collect(guarded)
+                    await collect(name)
         # In the order asked, so that a decision does not depend on who was quickest.
-        return Bids({n: result.bids[n] for n in names if n in result.bids}, result.failures)
+        return Bids({name: bids[name] for name in names if name in bids}, failures)
 
     def bid_from_examples(self, name: str, text: str) -> Bid | None:
         """How like a skill's examples the text is, with no call to it. None if it has none."""

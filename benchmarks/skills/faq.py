@@ -84,11 +84,11 @@ async def answered_right(skills: dict[str, dict[str, list[str]]], queries: list[
         for name, examples in skills.items():
             intents = {i: {"examples": texts, "answer": i} for i, texts in examples.items()}
             await asyncio.to_thread(Path(folder, name).write_text, json.dumps({"intents": intents}))
-        async with SkillSet.open({n: FaqConfig(path=Path(folder, n)) for n in skills}) as panel:
-            panel.use_encoder(encoder)
+        async with SkillSet.open({n: FaqConfig(path=Path(folder, n)) for n in skills}) as skill_set:
+            skill_set.use_encoder(encoder)
             for row in queries:
                 request = Request(row["text"], "c", query=router.embed(row["text"]))
-                answer = await panel.answer(row["domain"], request)
+                answer = await skill_set.answer(row["domain"], request)
                 right = "right" if answer.text == row["intent"] else "wrong"
                 outcomes["offers a choice" if answer.buttons else right] += 1
     return ", ".join(f"{name} {count / len(queries):.1%}" for name, count in outcomes.most_common())

@@ -10,7 +10,7 @@ import msgspec
 from askfew.skills.addresses import as_given, on_host
 from askfew.skills.config import GENERAL, A2aConfig
 from askfew.skills.endpoint import BadStatus, Endpoint
-from askfew.skills.kinds.a2a_wire import Card, Client, Outcome, Part, Refusal
+from askfew.skills.kinds.a2a_wire import A2aClient, A2aPart, A2aResult, AgentCard, RpcRefusal
 from askfew.skills.sanitising import MAX_INTENT, MAX_PREVIEW, MAX_TITLE, printable
 from askfew.skills.skill import Skill, recall
 from askfew.skills.values import Answer, Declined, Examples, Request, SkillFailed
@@ -25,7 +25,7 @@ _RUNNING = ("submitted", "working")
 _WAITING = ("input-required", "auth-required")
 
 
-class _Place(msgspec.Struct, tag="a2a-1"):
+class _A2aContext(msgspec.Struct, tag="a2a-1"):
     context_id: str | None = None
     task_id: str | None = None
     """Only while the task waits: a finished one takes no more messages."""
@@ -37,29 +37,29 @@ class A2aSkill(Skill):
         super().__init__(config)
         self._config = config
         self._endpoint = Endpoint(config, session)
-        self._client: Client | None = None
+        self._client: A2aClient | None = None
 
     async def probe(self) -> None:
         await self._connect()
 
     async def answer(self, request: Request) -> Answer:
         client = self._client or await self._connect()
-        place = recall(request, _Place)
-        outcome = await _resumed(client, place) or await _send(client, request.text, place)
-        while outcome.state in _RUNNING:
+        context = recall(request, _A2aContext)
+        result = await _resumed(client, context) or await _send(client, request.text, context)
+        while result.state in _RUNNING:
             await asyncio.sleep(POLL_SECONDS)
             try:
-                outcome = await client.task(outcome.id)
+                result = await client.task(result.id)
             except SkillFailed as failure:
                 failure.may_have_acted = True
                 raise
-        if outcome.state == "rejected":
+        if result.state == "rejected":
             raise Declined
-        if outcome.state not in ("completed", *_WAITING):
+        if result.state not in ("completed", *_WAITING):
             raise SkillFailed("did not complete its task")
-        return _answer_of(outcome)
+        return _answer_of(result)
 
-    async def _connect(self) -> Client:
+    async def _connect(self) -> A2aClient:
         card = await self._card()
         interface = card.interface()
         # Cards often name the host as the agent sees it, and secrets go only where the config says.
@@ -68,47 +68,47 @@ class A2aSkill(Skill):
         url = on_host(own, named.raw_path, "&".join(filter(None, pairs)))
         if self._config.endpoint:
             url = as_given(self._config.endpoint)
-        self._client = Client(self._endpoint, url, interface)
+        self._client = A2aClient(self._endpoint, url, interface)
         self.title = self._config.title or printable(card.name, MAX_TITLE)
         self.add_examples(_examples_of(card))
         return self._client
 
-    async def _card(self) -> Card:
+    async def _card(self) -> AgentCard:
         endpoint = self._endpoint
         if endpoint.url.suffix == ".json":
-            return await endpoint.call(endpoint.url, None, Card)
+            return await endpoint.call(endpoint.url, None, AgentCard)
         path = "/.well-known/agent-card.json"
         try:
-            return await endpoint.call(endpoint.at(path), None, Card)
+            return await endpoint.call(endpoint.at(path), None, AgentCard)
         except BadStatus as error:
             if error.status not in (404, 405) or endpoint.url.path == "/":
                 raise
         at_root = on_host(endpoint.url, path, endpoint.url.raw_query_string)
-        return await endpoint.call(at_root, None, Card)
+        return await endpoint.call(at_root, None, AgentCard)
 
 
-async def _resumed(client: Client, place: _Place) -> Outcome | None:
+async def _resumed(client: A2aClient, context: _A2aContext) -> A2aResult | None:
     """The task, if it went on by itself once the person had signed in elsewhere."""
-    if place.signing_in and place.task_id:
+    if context.signing_in and context.task_id:
         with suppress(SkillFailed):
-            task = await client.task(place.task_id)
+            task = await client.task(context.task_id)
             if task.state in (*_RUNNING, "input-required", "completed"):
                 return task
     return None
 
 
-async def _send(client: Client, text: str, place: _Place) -> Outcome:
+async def _send(client: A2aClient, text: str, context: _A2aContext) -> A2aResult:
     try:
-        return await client.send(text, place.context_id, place.task_id)
+        return await client.send(text, context.context_id, context.task_id)
     except SkillFailed as failure:
         refused = isinstance(failure, BadStatus) and failure.status in (400, 404, 409)
-        if not (refused or isinstance(failure, Refusal)) or place == _Place():
+        if not (refused or isinstance(failure, RpcRefusal)) or context == _A2aContext():
             raise
     # The agent refused, so it may have restarted and forgotten the task or the context.
     return await client.send(text, None, None)
 
 
-def _examples_of(card: Card) -> Examples:
+def _examples_of(card: AgentCard) -> Examples:
     found = {
         skill.id: skill.examples or [skill.description or skill.name]
         for skill in (card.skills or [])[:MAX_CARD_SKILLS]
@@ -121,31 +121,31 @@ def _examples_of(card: Card) -> Examples:
     }
 
 
-def _answer_of(outcome: Outcome) -> Answer:
-    parts, waits = _parts_of(outcome), outcome.state in _WAITING
-    signing_in = outcome.state == "auth-required"
+def _answer_of(result: A2aResult) -> Answer:
+    parts, waits = _parts_of(result), result.state in _WAITING
+    signing_in = result.state == "auth-required"
     texts = [part.text for part in parts if part.text] or [
         json.dumps(part.data, ensure_ascii=False) for part in parts if part.data is not None
     ]
-    place = _Place(outcome.context_id, outcome.id if waits else None, signing_in)
+    context = _A2aContext(result.context_id, result.id if waits else None, signing_in)
     return Answer(
         "\n\n".join(dict.fromkeys(texts)) or (SIGN_IN if signing_in else ""),
         next(filter(None, (part.link for part in parts)), None),
         keep=waits,
-        context=msgspec.json.encode(place),
+        context=msgspec.json.encode(context),
         tentative=signing_in,
     )
 
 
-def _parts_of(outcome: Outcome) -> list[Part]:
-    if outcome.status is None:
-        return outcome.all_parts
-    parts = [part for artifact in outcome.artifacts or () for part in _joined(artifact.all_parts)]
-    parts += outcome.status.message.all_parts if outcome.status.message else []
-    last = (outcome.history or [])[-1:]
+def _parts_of(result: A2aResult) -> list[A2aPart]:
+    if result.status is None:
+        return result.all_parts
+    parts = [part for artifact in result.artifacts or () for part in _joined(artifact.all_parts)]
+    parts += result.status.message.all_parts if result.status.message else []
+    last = (result.history or [])[-1:]
     return parts or [p for said in last if "agent" in said.role.lower() for p in said.all_parts]
 
 
-def _joined(parts: list[Part]) -> list[Part]:
+def _joined(parts: list[A2aPart]) -> list[A2aPart]:
     """An artifact that was streamed holds its text in pieces."""
-    return [Part("".join(part.text or "" for part in parts)), *(p for p in parts if not p.text)]
+    return [A2aPart("".join(part.text or "" for part in parts)), *(p for p in parts if not p.text)]

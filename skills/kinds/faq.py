@@ -8,7 +8,7 @@ from pydantic import Field
 from askfew.inputs.yaml_files import Section, load_yaml
 from askfew.policies.routing.encoders import Encoder
 from askfew.skills.config import Address, FaqConfig, Texts
-from askfew.skills.meanings import Meanings
+from askfew.skills.embeddings import IntentEmbeddings
 from askfew.skills.skill import Skill
 from askfew.skills.values import Answer, Request
 
@@ -19,7 +19,7 @@ CHOICES = 5
 _CHOSEN = "faq:"
 
 
-class Entry(Section):
+class FaqEntry(Section):
     examples: Annotated[Texts, Field(min_length=1)]
     answer: Annotated[str, Field(min_length=1)]
     link: Address | None = None
@@ -28,7 +28,7 @@ class Entry(Section):
 class FaqFile(Section):
     title: str | None = None
     unsure: str = "Is one of these your question?"
-    intents: Annotated[dict[str, Entry], Field(min_length=1)]
+    intents: Annotated[dict[str, FaqEntry], Field(min_length=1)]
 
 
 class FaqSkill(Skill):
@@ -37,11 +37,11 @@ class FaqSkill(Skill):
         self._file = load_yaml(config.path, FaqFile)
         self.title = self.title or self._file.title
         self.add_examples({name: entry.examples for name, entry in self._file.intents.items()})
-        self._meanings: Meanings | None = None
+        self._embeddings: IntentEmbeddings | None = None
 
     def use_encoder(self, encoder: Encoder) -> None:
         examples = {name: entry.examples for name, entry in self._file.intents.items()}
-        self._meanings = Meanings(examples, encoder)
+        self._embeddings = IntentEmbeddings(examples, encoder)
 
     async def answer(self, request: Request) -> Answer:
         """Answer the nearest intent or, when none is near, offer some to choose from."""
@@ -60,9 +60,9 @@ class FaqSkill(Skill):
         """How well each intent fits, and the fit below which the best is more often wrong."""
         ranked = dict(self.matcher.rank(request.text, len(self.examples)))
         words = {name: ranked[name] for name in self._file.intents}
-        if 1.0 in words.values() or not (self._meanings and request.query):
+        if 1.0 in words.values() or not (self._embeddings and request.query):
             return words, SURE_BY_WORDS
-        if (cosines := await self._meanings.cosines(request.query)) is None:
+        if (cosines := await self._embeddings.cosines(request.query)) is None:
             return words, SURE_BY_WORDS
         blend = {n: WORDS_SHARE * words[n] + (1 - WORDS_SHARE) * cosines[n] for n in words}
         return blend, SURE_BY_MEANING

@@ -12,27 +12,27 @@ from askfew.skills.skill import Skill, recall
 from askfew.skills.values import Answer, Request
 
 
-class _Bid(msgspec.Struct):
-    # One unusable part does not spoil the others: the panel cleans each.
+class _HttpBid(msgspec.Struct):
+    # One unusable part does not spoil the others: GuardedSkill cleans each.
     intent: Any = None
     confidence: Any = None
     preview: Any = None
 
 
-class Button(msgspec.Struct):
+class HttpButton(msgspec.Struct):
     title: str
     payload: str | None = None
 
 
-class _Answer(msgspec.Struct):
+class _HttpAnswer(msgspec.Struct):
     text: str
     link: str | None = None
-    buttons: list[Button | str] | None = None
+    buttons: list[HttpButton | str] | None = None
     keep: bool | None = None
     context: Any = None
 
 
-class _Context(msgspec.Struct, tag="http-1"):
+class _HttpContext(msgspec.Struct, tag="http-1"):
     value: Any = None
 
 
@@ -46,7 +46,7 @@ class HttpSkill(Skill):
 
     async def bid(self, text: str) -> Bid | None:
         try:
-            bid = await self._endpoint.call(self._bid_url, {"text": text}, _Bid)
+            bid = await self._endpoint.call(self._bid_url, {"text": text}, _HttpBid)
         except BadStatus as error:
             if error.status in (404, 405, 501) and self.examples:
                 return self.bid_from_examples(text)
@@ -55,14 +55,16 @@ class HttpSkill(Skill):
 
     async def answer(self, request: Request) -> Answer:
         body = {"text": request.text, "conversation": request.conversation}
-        if (context := recall(request, _Context).value) is not None:
+        if (context := recall(request, _HttpContext).value) is not None:
             body["context"] = context
-        answer = await self._endpoint.call(self._answer_url, body, _Answer)
-        buttons = [Button(each) if isinstance(each, str) else each for each in answer.buttons or ()]
+        answer = await self._endpoint.call(self._answer_url, body, _HttpAnswer)
+        buttons = [
+            HttpButton(each) if isinstance(each, str) else each for each in answer.buttons or ()
+        ]
         return Answer(
             answer.text,
             answer.link,
             tuple((button.title, button.payload or button.title) for button in buttons),
             bool(answer.keep),
-            None if answer.context is None else msgspec.json.encode(_Context(answer.context)),
+            None if answer.context is None else msgspec.json.encode(_HttpContext(answer.context)),
         )

@@ -19,28 +19,28 @@ _ROUTE = "/chat/completions"
 _PROBE_TEXT = "Reply with one word: OK"
 
 
-class _Part(msgspec.Struct):
+class _ContentPart(msgspec.Struct):
     type: str = "text"
     text: str | None = None
     refusal: str | None = None
     thought: bool | None = None
 
 
-class _Message(msgspec.Struct):
-    content: str | list[_Part | str] | None = None
+class _ChatMessage(msgspec.Struct):
+    content: str | list[_ContentPart | str] | None = None
     refusal: str | None = None
 
 
-class _Choice(msgspec.Struct):
-    message: _Message = msgspec.field(default_factory=_Message)
+class _CompletionChoice(msgspec.Struct):
+    message: _ChatMessage = msgspec.field(default_factory=_ChatMessage)
     finish_reason: str | None = None
 
 
 class _Completion(msgspec.Struct):
-    choices: Annotated[list[_Choice], msgspec.Meta(min_length=1)]
+    choices: Annotated[list[_CompletionChoice], msgspec.Meta(min_length=1)]
 
 
-class _History(msgspec.Struct, tag="openai-1"):
+class _ChatHistory(msgspec.Struct, tag="openai-1"):
     exchanges: list[tuple[str, str]] = msgspec.field(default_factory=list)
 
 
@@ -53,7 +53,7 @@ class OpenAiSkill(Skill):
         self._endpoint = Endpoint(config, session)
 
     async def answer(self, request: Request) -> Answer:
-        config, exchanges = self._config, recall(request, _History).exchanges
+        config, exchanges = self._config, recall(request, _ChatHistory).exchanges
         text = await self._complete(exchanges, request.text)
         latest = printable(request.text, MAX_REMEMBERED), printable(text, MAX_REMEMBERED)
         return Answer(
@@ -100,7 +100,7 @@ class OpenAiSkill(Skill):
                 raise
 
 
-def _answer_of(choice: _Choice) -> str:
+def _answer_of(choice: _CompletionChoice) -> str:
     content = choice.message.content or ""
     if isinstance(content, list):
         content = "".join(_text_of(part) for part in content)
@@ -114,7 +114,7 @@ def _answer_of(choice: _Choice) -> str:
     raise SkillFailed("sent an empty answer")
 
 
-def _text_of(part: _Part | str) -> str:
+def _text_of(part: _ContentPart | str) -> str:
     if isinstance(part, str):
         return part
     is_answer = part.type in ("text", "output_text", "refusal") and not part.thought
@@ -123,5 +123,5 @@ def _text_of(part: _Part | str) -> str:
 
 def _pack(exchanges: list[tuple[str, str]], most: int) -> bytes | None:
     """As many of the latest exchanges as are wanted and fit."""
-    packed = (msgspec.json.encode(_History(exchanges[-n:])) for n in range(most, 0, -1))
+    packed = (msgspec.json.encode(_ChatHistory(exchanges[-n:])) for n in range(most, 0, -1))
     return next((context for context in packed if len(context) <= MAX_CONTEXT), None)

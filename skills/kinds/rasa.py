@@ -18,7 +18,7 @@ from askfew.inputs.yaml_files import load_yaml
 from askfew.policies.routing.decision import Bid
 from askfew.skills.config import RasaConfig, Texts
 from askfew.skills.endpoint import BadStatus, Endpoint
-from askfew.skills.kinds.http import Button
+from askfew.skills.kinds.http import HttpButton
 from askfew.skills.sanitising import web_address
 from askfew.skills.skill import Skill, asks_back
 from askfew.skills.values import Answer, Examples, Request, SkillFailed
@@ -30,35 +30,35 @@ _WEBHOOK = "/webhooks/rest/webhook"
 _ENTITY = re.compile(r"\[([^\[\]]+)\](?:\([^()]*\)|\{[^{}]*\}|\[\{[^\[\]]*\])")
 
 
-class _Intent(msgspec.Struct):
+class _ParsedIntent(msgspec.Struct):
     name: str | None = None
     confidence: Any = None
 
 
-class _Parsed(msgspec.Struct):
-    intent: _Intent
+class _ParseResult(msgspec.Struct):
+    intent: _ParsedIntent
 
 
-class _Button(Button):
+class _RasaButton(HttpButton):
     url: str | None = None
 
 
-class _Message(msgspec.Struct):
+class _RasaMessage(msgspec.Struct):
     text: str | None = None
-    buttons: list[_Button] | None = None
-    quick_replies: list[_Button] | None = None
+    buttons: list[_RasaButton] | None = None
+    quick_replies: list[_RasaButton] | None = None
     image: str | None = None
     attachment: Any = None
     custom: Any = None
 
 
-class _Frame(msgspec.Struct):
+class _FlowFrame(msgspec.Struct):
     flow_id: str | None = None
 
 
-class _Tracker(msgspec.Struct):
+class _TrackerSummary(msgspec.Struct):
     active_loop: dict[str, Any] | None = None
-    stack: list[_Frame] | None = None
+    stack: list[_FlowFrame] | None = None
     """Rasa Pro's unfinished flows, among them its built-in patterns."""
 
     @property
@@ -85,7 +85,9 @@ class RasaSkill(Skill):
 
     async def bid(self, text: str) -> Bid | None:
         try:
-            parsed = await self._endpoint.call(self._api("/model/parse"), {"text": text}, _Parsed)
+            parsed = await self._endpoint.call(
+                self._api("/model/parse"), {"text": text}, _ParseResult
+            )
         except BadStatus as error:
             if error.status == 409:
                 error.fix = "Start Rasa with a trained model."
@@ -104,7 +106,7 @@ class RasaSkill(Skill):
     async def answer(self, request: Request) -> Answer:
         sender = _sender(request.conversation)
         body = {"sender": sender, "message": request.text}
-        messages = await self._endpoint.call(self._at(_WEBHOOK), body, list[_Message])
+        messages = await self._endpoint.call(self._at(_WEBHOOK), body, list[_RasaMessage])
         buttons = [b for m in messages for b in m.buttons or m.quick_replies or ()]
         links = _links(buttons, messages)
         text = "\n\n".join(message.text for message in messages if message.text)
@@ -136,7 +138,7 @@ class RasaSkill(Skill):
         with suppress(SkillFailed, TimeoutError):
             if self._has_api:
                 async with asyncio.timeout(self._config.bid_timeout):
-                    tracker = await self._endpoint.call(url, None, _Tracker)
+                    tracker = await self._endpoint.call(url, None, _TrackerSummary)
                 return tracker.in_task
         return False
 
@@ -147,20 +149,16 @@ class RasaSkill(Skill):
         return self._at(path).extend_query(self._token)
 
 
-def _links(buttons: list[_Button], messages: list[_Message]) -> list[str]:
+def _links(buttons: list[_RasaButton], messages: list[_RasaMessage]) -> list[str]:
     values = [b.url for b in buttons] + [v for m in messages for v in (m.image, m.attachment)]
-    return list(dict.fromkeys(filter(None, map(_address, values))))
+    return list(dict.fromkeys(filter(None, map(web_address, values))))
 
 
-def _address(value: object) -> str | None:
-    return web_address(value) if isinstance(value, str) else None
-
-
-def _extras(messages: list[_Message]) -> dict[str, object]:
+def _extras(messages: list[_RasaMessage]) -> dict[str, object]:
     """Several of one kind become a list."""
     kinds = {
         "attachment": [
-            m.attachment for m in messages if m.attachment and not _address(m.attachment)
+            m.attachment for m in messages if m.attachment and not web_address(m.attachment)
         ],
         "custom": [m.custom for m in messages if m.custom],
     }

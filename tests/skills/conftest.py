@@ -1,1 +1,1 @@
-from tests.support.skills import stage  # noqa: F401
+from tests.support.skills import harness  # noqa: F401

@@ -12,30 +12,30 @@ from askfew.skills import Request
 from tests.support.manual import blocks
 
 
-async def test_the_skills_of_the_manual_answer(stage, monkeypatch):
+async def test_the_skills_of_the_manual_answer(harness, monkeypatch):
     config, payroll = blocks("skills.md", "yaml")
     travel, games = blocks("skills.md", "python")
     for name, text in {"askfew.yml": config, "payroll.yml": payroll, "games.py": games}.items():
-        (stage.folder / name).write_text(text)
-    assert len(load_settings(stage.folder / "askfew.yml").skills) == 6
+        (harness.folder / name).write_text(text)
+    assert len(load_settings(harness.folder / "askfew.yml").skills) == 6
 
     apps = []
     monkeypatch.setattr(web, "run_app", lambda app, **_: apps.append(app))
     monkeypatch.setattr(sys, "path", list(sys.path))
     exec(travel, {})
-    server = await stage.stack.enter_async_context(TestServer(apps[0]))
-    skills = yaml.safe_load(config)["skills"]
-    panel = await stage.panel(
-        payroll=skills["payroll"],
-        dice=skills["dice"],
-        travel=skills["travel"] | {"url": str(server.make_url(""))},
+    server = await harness.stack.enter_async_context(TestServer(apps[0]))
+    configs = yaml.safe_load(config)["skills"]
+    skills = await harness.open(
+        payroll=configs["payroll"],
+        dice=configs["dice"],
+        travel=configs["travel"] | {"url": str(server.make_url(""))},
     )
     del sys.modules["games"]
 
-    assert "25th" in (await panel.answer("payroll", Request("payday", "c"))).text
-    assert "You rolled" in (await panel.answer("dice", Request("roll", "c"))).text
-    asked = await panel.answer("travel", Request("a flight", "c"))
-    booked = await panel.answer("travel", Request("Oslo", "c", asked.context))
+    assert "25th" in (await skills.answer("payroll", Request("payday", "c"))).text
+    assert "You rolled" in (await skills.answer("dice", Request("roll", "c"))).text
+    asked = await skills.answer("travel", Request("a flight", "c"))
+    booked = await skills.answer("travel", Request("Oslo", "c", asked.context))
     assert booked.text == "Booked to Oslo."
 
 

@@ -1,4 +1,4 @@
-"""Panels over servers on loopback, for the tests of skills."""
+"""Skills over servers on loopback, for the tests of skills."""
 
 import asyncio
 from contextlib import AsyncExitStack
@@ -12,8 +12,8 @@ from askfew.skills.config import SkillConfig
 from askfew.skills.skill_set import SkillSet
 
 
-class Stage:
-    """Starts servers and panels, and stops them when the test ends."""
+class SkillHarness:
+    """Starts servers and skill sets, and stops them when the test ends."""
 
     def __init__(self, stack, folder):
         self.stack, self.folder = stack, folder
@@ -26,7 +26,7 @@ class Stage:
         server = await self.stack.enter_async_context(TestServer(app, port=port))
         return str(server.make_url(""))
 
-    async def panel(self, **skills):
+    async def open(self, **skills):
         adapter = TypeAdapter(dict[str, SkillConfig])
         configs = adapter.validate_python(skills, context={"folder": self.folder})
         return await self.stack.enter_async_context(SkillSet.open(configs))
@@ -51,6 +51,6 @@ async def hang(request):
 
 
 @pytest.fixture
-async def stage(tmp_path):
+async def harness(tmp_path):
     async with AsyncExitStack() as stack:
-        yield Stage(stack, tmp_path)
+        yield SkillHarness(stack, tmp_path)

@@ -45,7 +45,7 @@ class TravelAgent(AgentExecutor):
         raise NotImplementedError
 
 
-async def serve_agent(stage, binding, version):
+async def serve_agent(harness, binding, version):
     agent, listener = TravelAgent(), socket.create_server(("127.0.0.1", 0))
     url = f"http://127.0.0.1:{listener.getsockname()[1]}"
     skill = AgentSkill(
@@ -78,22 +78,22 @@ async def serve_agent(stage, binding, version):
         await serving
         await handler.aclose()
 
-    stage.stack.push_async_callback(stop)
-    return agent, await stage.panel(travel={"kind": "a2a", "url": url, "bid_timeout": 10})
+    harness.stack.push_async_callback(stop)
+    return agent, await harness.open(travel={"kind": "a2a", "url": url, "bid_timeout": 10})
 
 
 @pytest.mark.parametrize("binding", ["JSONRPC", "HTTP+JSON"])
 @pytest.mark.parametrize("version", ["1.0", "0.3"])
-async def test_a_whole_conversation(stage, binding, version):
-    agent, panel = await serve_agent(stage, binding, version)
+async def test_a_whole_conversation(harness, binding, version):
+    agent, skills = await serve_agent(harness, binding, version)
 
     async def say(text, after=None):
-        return await panel.answer("travel", Request(text, "c", after and after.context))
+        return await skills.answer("travel", Request(text, "c", after and after.context))
 
-    assert panel.examples == {"travel": {"fly": ["fly me"]}}
-    assert panel.titles == {"travel": "Travel agent"}
-    assert (await panel.bids("fly me to Oslo")).bids["travel"].intent == "fly"
-    assert (await panel.check(), agent.heard) == ([], [])
+    assert skills.examples == {"travel": {"fly": ["fly me"]}}
+    assert skills.titles == {"travel": "Travel agent"}
+    assert (await skills.bids("fly me to Oslo")).bids["travel"].intent == "fly"
+    assert (await skills.check(), agent.heard) == ([], [])
 
     asked = await say("fly")
     assert (asked.text, asked.keep) == ("Where to?", True)
@@ -114,7 +114,7 @@ async def test_a_whole_conversation(stage, binding, version):
     assert failed.value.may_have_acted
 
 
-async def test_an_old_agent_that_starts_late_names_another_host_and_works_slowly(stage):
+async def test_an_old_agent_that_starts_late_names_another_host_and_works_slowly(harness):
     async def rpc(request):
         done = (await request.json())["method"] == "tasks/get"
         pieces = [{"kind": "text", "text": text} for text in ("Do", "ne.")]
@@ -122,17 +122,17 @@ async def test_an_old_agent_that_starts_late_names_another_host_and_works_slowly
         return web.json_response({"result": task | {"artifacts": [{"parts": pieces}]}})
 
     port = free_port()
-    panel = await stage.panel(old={"kind": "a2a", "url": f"http://127.0.0.1:{port}/rpc"})
-    assert (panel.available(), panel.examples) == ([], {"old": {}})
+    skills = await harness.open(old={"kind": "a2a", "url": f"http://127.0.0.1:{port}/rpc"})
+    assert (skills.available(), skills.examples) == ([], {"old": {}})
 
     card = {"name": "Old", "description": "Reports", "url": f"http://127.0.0.1:{free_port()}/rpc"}
-    await stage.serve({"/.well-known/agent-card.json": card, "/rpc": rpc}, port)
-    await asyncio.wait_for(panel.recovered.wait(), 20)
-    assert panel.examples == {"old": {"general": ["Reports"]}}
-    assert (await panel.answer("old", Request("report", "c"))).text == "Done."
+    await harness.serve({"/.well-known/agent-card.json": card, "/rpc": rpc}, port)
+    await asyncio.wait_for(skills.recovered.wait(), 20)
+    assert skills.examples == {"old": {"general": ["Reports"]}}
+    assert (await skills.answer("old", Request("report", "c"))).text == "Done."
 
 
-async def test_a_task_that_went_on_after_a_sign_in_is_fetched_from_the_address_as_given(stage):
+async def test_a_task_that_went_on_after_a_sign_in_is_fetched_from_the_address_as_given(harness):
     calls = []
 
     async def rpc(request):
@@ -142,9 +142,9 @@ async def test_a_task_that_went_on_after_a_sign_in_is_fetched_from_the_address_a
         return web.json_response({"result": {"id": "t", "status": status}})
 
     card = {"name": "Pay", "url": "http://localhost/arn%3Aa%2Fb?v=1%2F2"}
-    url = await stage.serve({"/.well-known/agent-card.json": card, "/{path:arn.*}": rpc})
-    panel = await stage.panel(pay={"kind": "a2a", "url": f"{url}?key=k"})
-    locked = await panel.answer("pay", Request("pay", "c"))
-    assert (await panel.answer("pay", Request("done", "c", locked.context))).text == "Paid."
+    url = await harness.serve({"/.well-known/agent-card.json": card, "/{path:arn.*}": rpc})
+    skills = await harness.open(pay={"kind": "a2a", "url": f"{url}?key=k"})
+    locked = await skills.answer("pay", Request("pay", "c"))
+    assert (await skills.answer("pay", Request("done", "c", locked.context))).text == "Paid."
     path = "/arn%3Aa%2Fb?v=1%2F2&key=k"
     assert calls == [(path, "message/send"), (path, "tasks/get")]

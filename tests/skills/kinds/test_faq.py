@@ -22,22 +22,24 @@ PAYSLIP = Answer("In the portal.", "https://example.com/payslips")
 
 
 @pytest.fixture
-async def panel(stage):
-    (stage.folder / "payroll.yml").write_text(PAYROLL)
-    return await stage.panel(payroll={"kind": "faq", "path": "payroll.yml", "description": "Wages"})
+async def skills(harness):
+    (harness.folder / "payroll.yml").write_text(PAYROLL)
+    return await harness.open(
+        payroll={"kind": "faq", "path": "payroll.yml", "description": "Wages"}
+    )
 
 
-async def test_the_nearest_intent_bids_and_answers(panel):
-    assert panel.titles == {"payroll": "Pay"}
-    assert panel.examples["payroll"]["payslip"][0] == "Where is my payslip?"
-    assert (await panel.bids("my last payslip")).bids["payroll"].intent == "payslip"
-    assert await panel.answer("payroll", Request("my last payslip", "c")) == PAYSLIP
+async def test_the_nearest_intent_bids_and_answers(skills):
+    assert skills.titles == {"payroll": "Pay"}
+    assert skills.examples["payroll"]["payslip"][0] == "Where is my payslip?"
+    assert (await skills.bids("my last payslip")).bids["payroll"].intent == "payslip"
+    assert await skills.answer("payroll", Request("my last payslip", "c")) == PAYSLIP
 
 
-async def test_with_nothing_near_it_offers_its_questions_and_does_not_guess(panel):
-    offer = await panel.answer("payroll", Request("wages", "c"))
+async def test_with_nothing_near_it_offers_its_questions_and_does_not_guess(skills):
+    offer = await skills.answer("payroll", Request("wages", "c"))
     clicked = dict(offer.buttons)["Where is my payslip?"]
-    assert await panel.answer("payroll", Request(clicked, "c")) == PAYSLIP
+    assert await skills.answer("payroll", Request(clicked, "c")) == PAYSLIP
 
 
 class TwoTopics:
@@ -48,18 +50,18 @@ class TwoTopics:
         return np.array([paper, not paper], np.float32)
 
 
-async def test_the_routers_encoder_finds_an_intent_that_shares_no_word(panel):
+async def test_the_routers_encoder_finds_an_intent_that_shares_no_word(skills):
     encoder = TwoTopics()
-    panel.use_encoder(encoder)
+    skills.use_encoder(encoder)
     vector = encoder.encode("stub").astype("<f2").tobytes()
     same, other = (
         Request("stub", "c", query=Query("stub", vector, n)) for n in (encoder.name, "x")
     )
-    assert await panel.answer("payroll", same) == PAYSLIP
-    assert (await panel.answer("payroll", other)).buttons
+    assert await skills.answer("payroll", same) == PAYSLIP
+    assert (await skills.answer("payroll", other)).buttons
 
 
-async def test_the_mistakes_of_all_files_come_in_one_message(stage):
-    (stage.folder / "a.yml").write_text(PAYROLL.replace("answer: On", "anwser: On"))
+async def test_the_mistakes_of_all_files_come_in_one_message(harness):
+    (harness.folder / "a.yml").write_text(PAYROLL.replace("answer: On", "anwser: On"))
     with pytest.raises(UserError, match=r"(?s)a.yml, line 5.*mean `answer`.*Cannot read.*b.yml"):
-        await stage.panel(a={"kind": "faq", "path": "a.yml"}, b={"kind": "faq", "path": "b.yml"})
+        await harness.open(a={"kind": "faq", "path": "a.yml"}, b={"kind": "faq", "path": "b.yml"})

@@ -37,23 +37,23 @@ class Echo:
 
 
 @pytest.fixture
-def load(stage, monkeypatch):
+def load(harness, monkeypatch):
     monkeypatch.setattr(sys, "path", list(sys.path))
-    (stage.folder / "games.py").write_text(MODULE)
-    yield lambda name, **more: stage.panel(bot={"kind": "python", "class": name, **more})
+    (harness.folder / "games.py").write_text(MODULE)
+    yield lambda name, **more: harness.open(bot={"kind": "python", "class": name, **more})
     sys.modules.pop("games", None)
 
 
 async def test_a_class_beside_the_config_needs_only_examples_and_an_answer(load):
-    panel = await load("games:Dice", options={"sides": 20})
-    assert (await panel.bids("Roll a die!")).bids == {"bot": Bid("general", 1.0)}
-    assert await panel.answer("bot", Request("2", "c")) == Answer("10")
+    skills = await load("games:Dice", options={"sides": 20})
+    assert (await skills.bids("Roll a die!")).bids == {"bot": Bid("general", 1.0)}
+    assert await skills.answer("bot", Request("2", "c")) == Answer("10")
 
 
 async def test_methods_may_be_async(load):
-    panel = await load("games.Echo")
-    assert (await panel.bids("hi")).bids == {"bot": Bid("echo", 0.5)}
-    assert await panel.answer("bot", Request("hi", "c")) == Answer("hi", keep=True)
+    skills = await load("games.Echo")
+    assert (await skills.bids("hi")).bids == {"bot": Bid("echo", 0.5)}
+    assert await skills.answer("bot", Request("hi", "c")) == Answer("hi", keep=True)
 
 
 async def test_an_exception_is_located_without_quoting_the_query(load):
@@ -62,12 +62,12 @@ async def test_an_exception_is_located_without_quoting_the_query(load):
 
 
 async def test_declining_is_no_failure_and_blocking_meets_the_deadline(load):
-    panel = await load("games:Dice", answer_timeout=0.5)
+    skills = await load("games:Dice", answer_timeout=0.5)
     for _ in range(4):
         with pytest.raises(Declined):
-            await panel.answer("bot", Request("cheat", "c"))
+            await skills.answer("bot", Request("cheat", "c"))
     with pytest.raises(TimedOut):
-        await panel.answer("bot", Request("hang", "c"))
+        await skills.answer("bot", Request("hang", "c"))
 
 
 @pytest.mark.parametrize("name", ["games:Dyce", "gamez:Dice", "threading:Event"])
@@ -77,7 +77,7 @@ async def test_a_class_that_cannot_serve_is_named(load, name):
 
 
 async def test_one_persons_stuck_calls_leave_threads_for_others(load):
-    panel = await load("games:Dice", answer_timeout=0.5)
-    stuck = (panel.answer("bot", Request("hang", str(n)), "ann") for n in range(300))
+    skills = await load("games:Dice", answer_timeout=0.5)
+    stuck = (skills.answer("bot", Request("hang", str(n)), "ann") for n in range(300))
     await asyncio.gather(*stuck, return_exceptions=True)
-    assert await panel.answer("bot", Request("2", "c"), "bob") == Answer("3")
+    assert await skills.answer("bot", Request("2", "c"), "bob") == Answer("3")

@@ -82,35 +82,35 @@ def test_training_data_is_read_as_plain_examples(tmp_path):
     }
 
 
-async def test_a_fallback_bids_nothing_and_a_crash_is_a_failure(stage):
+async def test_a_fallback_bids_nothing_and_a_crash_is_a_failure(harness):
     parsed = {"intent": {"name": "nlu_fallback", "confidence": 0.7}}
-    url = await stage.serve({"/model/parse": parsed, "/webhooks/rest/webhook": []})
-    panel = await stage.panel(bank={"kind": "rasa", "url": f"{url}/webhooks/rest/webhook"})
-    assert (await panel.bids("payday")).bids["bank"].confidence == 0
+    url = await harness.serve({"/model/parse": parsed, "/webhooks/rest/webhook": []})
+    skills = await harness.open(bank={"kind": "rasa", "url": f"{url}/webhooks/rest/webhook"})
+    assert (await skills.bids("payday")).bids["bank"].confidence == 0
     with pytest.raises(SkillFailed, match="empty"):
-        await panel.answer("bank", Request("payday", "c"))
-    assert "credentials.yml" in (await panel.check())[0]
+        await skills.answer("bank", Request("payday", "c"))
+    assert "credentials.yml" in (await skills.check())[0]
 
 
-async def test_a_bot_with_no_api_and_no_examples_has_no_bid_and_check_says_so(stage):
-    url = await stage.serve({"/webhooks/rest/": status(200)})
-    panel = await stage.panel(bank={"kind": "rasa", "url": url})
-    bids = await panel.bids("cancel my card")
+async def test_a_bot_with_no_api_and_no_examples_has_no_bid_and_check_says_so(harness):
+    url = await harness.serve({"/webhooks/rest/": status(200)})
+    skills = await harness.open(bank={"kind": "rasa", "url": url})
+    bids = await skills.bids("cancel my card")
     assert (bids.bids, bids.failed) == ({}, set())
-    assert "--enable-api" in (await panel.check())[0]
+    assert "--enable-api" in (await skills.check())[0]
 
 
-async def answer_to(stage, messages, tracker=None):
+async def answer_to(harness, messages, tracker=None):
     parsed = {"intent": {"name": None, "confidence": 0.0}, "commands": []}
     routes = {"/model/parse": parsed, "/conversations/{id}/tracker": tracker or {}}
-    url = await stage.serve(routes | {"/webhooks/rest/webhook": messages})
-    panel = await stage.panel(bank={"kind": "rasa", "url": url, "examples": ["send money"]})
-    assert (await panel.bids("send money")).bids["bank"].confidence > 0.5
-    return await panel.answer("bank", Request("send money", "c"))
+    url = await harness.serve(routes | {"/webhooks/rest/webhook": messages})
+    skills = await harness.open(bank={"kind": "rasa", "url": url, "examples": ["send money"]})
+    assert (await skills.bids("send money")).bids["bank"].confidence > 0.5
+    return await skills.answer("bank", Request("send money", "c"))
 
 
 @pytest.mark.parametrize(
-    ("flows", "held"),
+    ("flows", "kept"),
     [
         (["transfer", "pattern_collect_information"], True),
         (["transfer", "pattern_continue_interrupted", "pattern_collect_information"], True),
@@ -118,24 +118,24 @@ async def answer_to(stage, messages, tracker=None):
         ([], False),
     ],
 )
-async def test_a_bot_of_flows_bids_by_its_examples_and_is_kept_during_a_flow(stage, flows, held):
+async def test_a_bot_of_flows_bids_by_its_examples_and_is_kept_during_a_flow(harness, flows, kept):
     stack = [
         {"frame_id": "A1", "flow_id": f, "step_id": "0", "type": f if "pattern" in f else "flow"}
         for f in flows
     ]
-    answer = await answer_to(stage, [{"text": "Name it."}], {"active_loop": {}, "stack": stack})
-    assert (answer.keep, answer.tentative) == (held, not held)
+    answer = await answer_to(harness, [{"text": "Name it."}], {"active_loop": {}, "stack": stack})
+    assert (answer.keep, answer.tentative) == (kept, not kept)
 
 
-async def test_every_attached_address_is_passed_on_as_a_link(stage):
+async def test_every_attached_address_is_passed_on_as_a_link(harness):
     first, second = "https://example.com/a.pdf", "https://example.com/b.png"
-    answer = await answer_to(stage, [{"attachment": first}, {"image": second}])
+    answer = await answer_to(harness, [{"attachment": first}, {"image": second}])
     assert (answer.link, answer.text, answer.extras) == (first, second, {})
 
 
-async def test_other_attachments_and_custom_payloads_are_an_answer(stage):
+async def test_other_attachments_and_custom_payloads_are_an_answer(harness):
     messages = [{"custom": {"a": 1}}, {"attachment": {"type": "video"}}, {"custom": {"b": 2}}]
-    answer = await answer_to(stage, messages)
+    answer = await answer_to(harness, messages)
     assert answer.extras == {"attachment": {"type": "video"}, "custom": [{"a": 1}, {"b": 2}]}
 
 
@@ -151,16 +151,16 @@ def bank(request, tmp_path_factory):
 
 
 @pytest.mark.rasa
-async def test_a_real_bot_as_a_skill(stage, bank):
+async def test_a_real_bot_as_a_skill(harness, bank):
     bot, has_api, data = bank
     config = {"kind": "rasa", "url": bot.url, "bid_timeout": 30}
-    panel = await stage.panel(bank=config if has_api else config | {"nlu": data})
+    skills = await harness.open(bank=config if has_api else config | {"nlu": data})
 
     async def say(text, conversation="{ann}:1"):
-        return await panel.answer("bank", Request(text, conversation))
+        return await skills.answer("bank", Request(text, conversation))
 
-    assert await panel.check() == []
-    assert (await panel.bids("please cancel my card")).bids["bank"].intent == "cancel_card"
+    assert await skills.check() == []
+    assert (await skills.bids("please cancel my card")).bids["bank"].intent == "cancel_card"
     asked = await say("cancel my card")
     assert (asked.text, asked.keep, asked.buttons) == (
         "Are you sure?",

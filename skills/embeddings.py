@@ -15,7 +15,7 @@ PATIENCE = 2.0
 """The seconds for which the first answers wait for the examples to be embedded."""
 
 
-class Meanings:
+class IntentEmbeddings:
     """Embeds the examples at first use, so that a start pays nothing for it."""
 
     def __init__(self, examples: Examples, encoder: Encoder) -> None:

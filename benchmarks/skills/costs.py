@@ -1,4 +1,4 @@
-"""What many skills, large files and failing skills cost: python -m benchmarks.skills.panel"""
+"""What many skills, large files and failing skills cost: python -m benchmarks.skills.costs"""
 
 import asyncio
 import random
@@ -23,10 +23,10 @@ async def time_faqs(label: str, paths: list[Path]) -> None:
     started = time.process_time()
     async with SkillSet.open(
         {str(n): FaqConfig(path=path) for n, path in enumerate(paths)}
-    ) as panel:
+    ) as skill_set:
         opened = time.process_time()
         for text in QUERIES:
-            await panel.bids(text)
+            await skill_set.bids(text)
         per_turn = (time.process_time() - opened) / len(QUERIES)
     print(f"{label}: {opened - started:.2f} s to load, {per_turn * 1e3:.2f} ms for all bids (CPU)")
 
@@ -56,20 +56,20 @@ async def time_failures() -> None:
             app.router.add_post("/{name}/bid", bid)
             servers[name] = await stack.enter_async_context(TestServer(app))
             configs[name] = HttpConfig(url=str(servers[name].make_url(f"/{name}")))
-        panel = await stack.enter_async_context(SkillSet.open(configs))
-        well = await _milliseconds(panel)
+        skill_set = await stack.enter_async_context(SkillSet.open(configs))
+        well = await _milliseconds(skill_set)
         hung.set()
         await servers["dead"].close()
-        first, second, *later = await _milliseconds(panel)
+        first, second, *later = await _milliseconds(skill_set)
     print(f"four http skills, all well: {median(well):.2f} ms a turn (wall, median)")
     print(f"one hung and one dead: {first:.0f} and {second:.0f} ms, then {median(later):.2f} ms")
 
 
-async def _milliseconds(panel: SkillSet) -> list[float]:
+async def _milliseconds(skill_set: SkillSet) -> list[float]:
     times = []
     for text in QUERIES:
         started = time.perf_counter()
-        await panel.bids(text)
+        await skill_set.bids(text)
         times.append((time.perf_counter() - started) * 1e3)
     return times
 
