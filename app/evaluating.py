@@ -11,7 +11,7 @@ from askfew.inputs.errors import UserError
 from askfew.policies.routing import evaluation
 from askfew.policies.routing.decision import Decision
 from askfew.policies.routing.dwell import DwellScale
-from askfew.policies.routing.evaluation import Estimate, Logged, Policy
+from askfew.policies.routing.evaluation import Estimate, Policy, RatedDecision
 from askfew.policies.routing.router import Router
 from askfew.skills.skill_set import SkillSet
 from askfew.store.archive import Judged
@@ -26,14 +26,14 @@ class Log:
     entries: list[Judged]
     left_out: Counter[str]
 
-    def __iter__(self) -> Iterator[Logged]:
+    def __iter__(self) -> Iterator[RatedDecision]:
         dwells = DwellScale()
         for entry in self.entries:
             decision = Decision.from_bytes(entry.logged.decision)
             # A forced decision is never scored, but its rating still teaches a replayed router.
             rating = entry.rating if entry.logged.asked_for_stars or decision.forced else None
             engagement = entry.dwell and dwells.scale(entry.dwell, entry.logged.person)
-            yield Logged(decision, rating, engagement=engagement)
+            yield RatedDecision(decision, rating, engagement=engagement)
 
 
 async def report(settings: Settings, replay: Sequence[str], since: float, simulated: bool) -> str:

@@ -20,8 +20,8 @@ from askfew.policies.routing.learner import Array, Skills
 from askfew.policies.routing.router import Router
 from askfew.policies.routing.simulation import (
     Audience,
+    CachingEncoder,
     LabelledQuery,
-    Remembering,
     highest_confidence,
     nearest_example,
     play,
@@ -74,7 +74,7 @@ async def collect(settings: Settings, path: Path, encoding: str | None) -> Trial
         if not (configured := routes(settings, skills)):
             raise UserError("The config has nothing to route to. Add skills to it.")
         labels = _labels(sheet, configured.skills)
-        encoder = Remembering(load_encoder(settings.router.encoder))
+        encoder = CachingEncoder(load_encoder(settings.router.encoder))
         embed, limit = Router({}, encoder).embed, asyncio.Semaphore(CONCURRENT_BIDS)
         queries = {text: embed(text) for text, _ in labels}
         bids, failures = {}, Counter[str]()

@@ -14,9 +14,9 @@ from askfew.policies.routing.encoders import load_encoder
 from askfew.policies.routing.router import Router
 from askfew.policies.routing.simulation import (
     Audience,
+    CachingEncoder,
     LabelledQuery,
     Player,
-    Remembering,
     highest_confidence,
     play,
 )
@@ -75,8 +75,8 @@ CONTENDERS = ("ilinucb-plus", "vowpal-wabbit", "semantic-router", "highest-confi
 
 
 @cache
-def encoder_of(data: Path, glove: bool) -> Remembering:
-    return Remembering(load_encoder(data / GLOVE if glove else "minilm"))
+def encoder_of(data: Path, glove: bool) -> CachingEncoder:
+    return CachingEncoder(load_encoder(data / GLOVE if glove else "minilm"))
 
 
 @lru_cache(maxsize=len(SEEDS))
@@ -91,7 +91,7 @@ class Run:
     seed: int
 
     @property
-    def encoder(self) -> Remembering:
+    def encoder(self) -> CachingEncoder:
         return encoder_of(self.data, self.scenario.glove)
 
     @property

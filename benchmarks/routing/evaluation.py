@@ -9,7 +9,7 @@ from statistics import fmean
 from threadpoolctl import threadpool_limits
 
 from askfew.policies.routing import evaluation
-from askfew.policies.routing.evaluation import Logged, evaluate
+from askfew.policies.routing.evaluation import RatedDecision, evaluate
 from askfew.policies.routing.router import Router
 from askfew.policies.routing.simulation import Audience, play
 from benchmarks.routing.errors import Run, Scenario
@@ -29,7 +29,9 @@ def main() -> None:
     queries, rng = run.queries(), random.Random(0)
     router = Router(run.world.skills, run.encoder, random_state=0, shadow=True)
     audience = Audience(rated=RESPONSE, prompted=True)
-    complete = [Logged(turn.decision, turn.right) for turn in play(router, queries, audience)]
+    complete = [
+        RatedDecision(turn.decision, turn.right) for turn in play(router, queries, audience)
+    ]
     logs = [
         [
             turn

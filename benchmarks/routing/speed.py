@@ -15,7 +15,7 @@ from askfew.policies.routing.downloads import MINILM
 from askfew.policies.routing.encoders import SentenceEncoder, load_encoder
 from askfew.policies.routing.learner import vector_of
 from askfew.policies.routing.router import Router
-from askfew.policies.routing.simulation import Audience, LabelledQuery, Remembering, play
+from askfew.policies.routing.simulation import Audience, CachingEncoder, LabelledQuery, play
 from benchmarks.routing import peers, worlds
 from benchmarks.routing.errors import GLOVE
 from benchmarks.routing.worlds import Turn, World
@@ -25,7 +25,7 @@ PAPER_FEATURES = (181, 9, 4, 7, 6, 27, 110, 297, 30)
 """Of each of the paper's nine skills. With GloVe's 50 they make 721."""
 
 
-def aged(world: World, turns: int, encoder: Remembering) -> Router:
+def aged(world: World, turns: int, encoder: CachingEncoder) -> Router:
     """Return a router that has played this many turns."""
     router = Router(world.skills, encoder, random_state=0)
     queries = (LabelledQuery(router.embed(t.text), t.bids, t.right) for t in cycle(world.turns))
@@ -95,7 +95,7 @@ def main() -> None:
     arguments = parser.parse_args()
     os.environ["SEMANTIC_ROUTER_LOG_LEVEL"] = "ERROR"
     threadpool_limits(1)
-    data, encoder = arguments.data / "routing", Remembering(load_encoder("minilm"))
+    data, encoder = arguments.data / "routing", CachingEncoder(load_encoder("minilm"))
     ten, fifty = worlds.clinc(data, 0), worlds.fifty_skills(data, 0)
     fresh, old = aged(ten, 0, encoder), aged(ten, arguments.turns, encoder)
     print(f"Text to decision\n\n{table(compare(against_semantic_router(ten, fresh, old), 1500))}\n")

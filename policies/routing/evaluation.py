@@ -24,7 +24,7 @@ MAX_WIDTH = 0.2
 
 
 @dataclass(frozen=True, slots=True)
-class Logged:
+class RatedDecision:
     decision: Decision
     rating: float | None
     asked: float | None = None
@@ -33,7 +33,7 @@ class Logged:
     """Used only to teach a replayed router."""
 
 
-Policy = Callable[[Logged], Mapping[str, float]]
+Policy = Callable[[RatedDecision], Mapping[str, float]]
 """Gives each skill's probability of being chosen. It is called once a turn, oldest first."""
 
 
@@ -73,24 +73,24 @@ class Estimate:
         return "No difference from what was served shows in this log."
 
 
-def served(logged: Logged) -> Mapping[str, float]:
+def served(logged: RatedDecision) -> Mapping[str, float]:
     """The policy that made the log."""
     return logged.decision.probabilities
 
 
-def learner(logged: Logged) -> Mapping[str, float]:
+def learner(logged: RatedDecision) -> Mapping[str, float]:
     """The learner's own first choice at the time, which shadow mode logs but does not serve."""
     return _best(logged.decision.scores)
 
 
-def highest_confidence(logged: Logged) -> Mapping[str, float]:
+def highest_confidence(logged: RatedDecision) -> Mapping[str, float]:
     return _best(choice.confidences(logged.decision.ranking, logged.decision.bids))
 
 
 def replayed(router: Router) -> Policy:
     """A router that starts at the log's first turn, and learns from each turn after choosing."""
 
-    def policy(logged: Logged) -> Mapping[str, float]:
+    def policy(logged: RatedDecision) -> Mapping[str, float]:
         past = logged.decision
         decision = router.route(past.query, past.bids, among=past.ranking)
         if past.skill is not None:
@@ -100,7 +100,7 @@ def replayed(router: Router) -> Policy:
     return policy
 
 
-def evaluate(log: Iterable[Logged], policy: Policy) -> Estimate:
+def evaluate(log: Iterable[RatedDecision], policy: Policy) -> Estimate:
     """Estimate the mean rating that `policy` would have earned.
 
     It assumes that, once asked, people are as likely to rate a good answer as a bad one. Turns

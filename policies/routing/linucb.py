@@ -28,8 +28,8 @@ from askfew.policies.routing.learner import (
     LIKELY,
     Array,
     Assessment,
-    Context,
-    Feedback,
+    Observation,
+    RoutingContext,
     SkillHealth,
     Skills,
     key_of,
@@ -122,7 +122,7 @@ class LinUCB:
         self._observations: Counter[str] = Counter()
         self._recent: deque[LearnedTurn] = deque(maxlen=RECENT)
 
-    def assess(self, context: Context) -> Assessment:
+    def assess(self, context: RoutingContext) -> Assessment:
         at, x = self._features(context)
         cells = at[:, None] * self._size + at
         models = [self._acting[name] for name in context.candidates]
@@ -140,7 +140,7 @@ class LinUCB:
     def shortlist(self, query: Query, among: Sequence[str]) -> list[str]:
         return list(among)  # Every skill's bid is part of the context.
 
-    def learn(self, context: Context, feedback: Feedback) -> None:
+    def learn(self, context: RoutingContext, feedback: Observation) -> None:
         self._observations[feedback.skill] += feedback.earlier is None
         key = key_of(f"{feedback.sender} {feedback.skill} {context.query.text}")
         later = {"rating": "engagement", "engagement": "rating", None: None}[feedback.earlier]
@@ -155,10 +155,10 @@ class LinUCB:
             sender = key_of(feedback.sender)
             self._recent.append(LearnedTurn(key, sender, voice, feedback.at, awaits, learned))
 
-    def teach(self, context: Context, skill: str, sender: str, at: float) -> None:
+    def teach(self, context: RoutingContext, skill: str, sender: str, at: float) -> None:
         for name in context.candidates:
             self._update(
-                context, Feedback(name, {}, float(name == skill), None, "", "", at, None), None
+                context, Observation(name, {}, float(name == skill), None, "", "", at, None), None
             )
             self._observations[name] += 1
 
@@ -225,7 +225,9 @@ class LinUCB:
         others = Counter(turn.voice for turn in self._recent if turn.voice not in (0, voice))
         return said > max(others.values(), default=0)
 
-    def _update(self, context: Context, feedback: Feedback, learned: float | None) -> float | None:
+    def _update(
+        self, context: RoutingContext, feedback: Observation, learned: float | None
+    ) -> float | None:
         """Learn what is new, given the engagement `learned` before. Returns it as learned now."""
         self._admit([(name, bid.intent) for name, bid in context.bids.items() if bid.intent])
         at, x = self._features(context)
@@ -259,7 +261,7 @@ class LinUCB:
                 for ridge in filter(None, (acting, self._rated.get(name))):
                     ridge.absorb(embeddings, rewards)
 
-    def _features(self, context: Context) -> tuple[Array, Array]:
+    def _features(self, context: RoutingContext) -> tuple[Array, Array]:
         at, x = list(range(self._dimension)), []
         for name, bid in context.bids.items():
             if bid.confidence:

@@ -14,9 +14,9 @@ from askfew.policies.routing.decision import Query
 from askfew.policies.routing.learner import (
     LIKELY,
     Assessment,
-    Context,
-    Feedback,
     Learner,
+    Observation,
+    RoutingContext,
     SkillHealth,
     Skills,
 )
@@ -28,7 +28,7 @@ class NetworkLearner:
         self._lenient: Learner | None = None  # They are the same until a visitor gives feedback.
         self.part_names, self.near_tie = self._strict.part_names, self._strict.near_tie
 
-    def assess(self, context: Context) -> Assessment:
+    def assess(self, context: RoutingContext) -> Assessment:
         strict = self._strict.assess(context)
         if self._lenient is None or _is_established(context, strict):
             return strict
@@ -46,7 +46,7 @@ class NetworkLearner:
             names += self._lenient.shortlist(query, among)[:1]
         return list(dict.fromkeys(names))
 
-    def learn(self, context: Context, feedback: Feedback) -> None:
+    def learn(self, context: RoutingContext, feedback: Observation) -> None:
         is_visitor = feedback.source != feedback.sender
         if is_visitor and self._lenient is None:
             self._lenient = self._make()
@@ -56,7 +56,7 @@ class NetworkLearner:
             self._lenient.learn(context, replace(feedback, trusted=is_open))
         self._strict.learn(context, feedback)
 
-    def teach(self, context: Context, skill: str, sender: str, at: float) -> None:
+    def teach(self, context: RoutingContext, skill: str, sender: str, at: float) -> None:
         for learner in self._both():
             learner.teach(context, skill, sender, at)
 
@@ -88,11 +88,11 @@ class NetworkLearner:
         return [self._strict, self._lenient] if self._lenient else [self._strict]
 
 
-def _leader(context: Context, view: Assessment) -> str:
+def _leader(context: RoutingContext, view: Assessment) -> str:
     return context.candidates[int(view.chances.argmax())]
 
 
-def _is_established(context: Context, view: Assessment) -> bool:
+def _is_established(context: RoutingContext, view: Assessment) -> bool:
     """Whether examples, labels or several people's feedback have given this query a skill."""
     leader = _leader(context, view)
     is_likely = view.chances.max() >= LIKELY

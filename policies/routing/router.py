@@ -14,10 +14,10 @@ from askfew.policies.routing.decision import MAX_TEXT, Bid, Decision, Query
 from askfew.policies.routing.encoders import Encoder, Vector, load_encoder, unit
 from askfew.policies.routing.learner import (
     Assessment,
-    Context,
     Explanation,
-    Feedback,
     Learner,
+    Observation,
+    RoutingContext,
     Signal,
     SkillHealth,
     Skills,
@@ -151,13 +151,13 @@ class Router:
         if skill is None or (rating is None and engagement is None):
             return
         chances = self._by_names_today(decision.chances)
-        context = Context(
+        context = RoutingContext(
             self._own(decision.with_text(decision.text[:MAX_TEXT]).query),
             list(dict.fromkeys([*chances, skill])),
             self._by_names_today(decision.bids),
             self._by_names_today(decision.relevance),
         )
-        feedback = Feedback(
+        feedback = Observation(
             skill, chances, rating, engagement, sender, source or sender, float(at), earlier
         )
         self._learner.learn(context, feedback)
@@ -263,11 +263,11 @@ class Router:
                 learner.set_skills(router._skills, {})
         return router
 
-    def _assess(self, context: Context) -> Assessment:
+    def _assess(self, context: RoutingContext) -> Assessment:
         view = self._learner.assess(context)
         return self._rulings.enforce(context.query.text, context.candidates, view)
 
-    def _abstains(self, context: Context, view: Assessment) -> bool:
+    def _abstains(self, context: RoutingContext, view: Assessment) -> bool:
         if self.abstain_below == 0:
             return False
         if not any(character.isalnum() for character in context.query.text):
@@ -280,7 +280,7 @@ class Router:
 
     def _context(
         self, query: str | Query, bids: Mapping[str, Bid], among: Collection[str] | None
-    ) -> Context:
+    ) -> RoutingContext:
         query = self._own(query)
         candidates = self._candidates(among)
         heard = {name: bids[name] for name in candidates if name in bids}
@@ -290,7 +290,7 @@ class Router:
             point = unit(self.encoder.spread(vector_of(query)))
             for name, preview in previews.items():
                 relevance[name] = float(point @ self._preview_point(preview[:MAX_TEXT]))
-        return Context(
+        return RoutingContext(
             query, candidates, {n: clean_bid(bid) for n, bid in heard.items()}, relevance
         )
 

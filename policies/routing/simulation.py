@@ -85,7 +85,7 @@ class Played:
     sender: str
 
 
-class Remembering:
+class CachingEncoder:
     """An encoder that embeds each text once, however many routers play."""
 
     def __init__(self, encoder: Encoder) -> None:

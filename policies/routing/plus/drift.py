@@ -5,9 +5,9 @@ import numpy as np
 from askfew.policies.routing.learner import Array
 from askfew.policies.routing.plus.memory import TURN, Memory
 from askfew.policies.routing.plus.neighbours import ALIKE
-from askfew.policies.routing.plus.roster import Roster, Slot
+from askfew.policies.routing.plus.raters import shares
 from askfew.policies.routing.plus.signals import Signals, verdicts
-from askfew.policies.routing.plus.voices import shares
+from askfew.policies.routing.plus.skill_table import SkillStats, SkillTable
 
 THRESHOLD = 12.0
 """In log-likelihood: a steady skill passes it about once in e^12 of its turns."""
@@ -22,18 +22,18 @@ DOUBTED = 0.001
 """The share of their weight left to a changed skill's examples, until feedback bears them out."""
 
 
-def raise_alarms(memory: Memory, roster: Roster, signals: Signals, now: int) -> None:
+def raise_alarms(memory: Memory, table: SkillTable, signals: Signals, now: int) -> None:
     """Put each skill whose answers got much worse on trial, without its earlier successes."""
     rows = memory.rows
     recent = np.flatnonzero((rows["kind"] == TURN) & (rows["turn"] > now - SPAN))
     turns, stale = rows.take(recent), np.zeros(len(rows), bool)
     likelihoods = signals.likelihoods_given(turns, verdicts(turns), UNPOPULAR)
-    for number, slot in enumerate(roster.slots):
+    for number, slot in enumerate(table.slots):
         own = (turns["lesson"]["tried"] == number) & (turns["turn"] > slot.alarm_turn)
         own = np.flatnonzero(own)
         start = None if slot.on_trial else _change_point(turns.take(own), likelihoods[own])
         if start is not None:
-            roster.slots[number] = Slot(
+            table.slots[number] = SkillStats(
                 slot.name, slot.active, slot.has_examples, slot.observations, alarm_turn=now
             )
             stale |= _set_aside(rows, number, turns["turn"][own[start]])

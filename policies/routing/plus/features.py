@@ -32,7 +32,7 @@ WORD_SMOOTHING = 1.5
 
 
 @dataclass(frozen=True, slots=True)
-class Summary:
+class MemoryStats:
     """What the whole memory says of each skill. The last axis is always the skill."""
 
     topic: Array
@@ -47,7 +47,7 @@ class Summary:
     """(novelty, usual certainty, or the weight of a departure from it; skills)"""
 
     @classmethod
-    def of(cls, memory: Memory, standing: Array) -> tuple["Summary", Array]:
+    def of(cls, memory: Memory, standing: Array) -> tuple["MemoryStats", Array]:
         """Summarise the memory. Also returns the inverse of the regression's Gram matrix."""
         rows, skills = memory.rows, standing.shape[1]
         lesson = rows["lesson"]
@@ -70,7 +70,7 @@ class Summary:
 
 
 @dataclass(frozen=True, slots=True)
-class Themselves:
+class LeaveOneOut:
     """The rows of queries that are in the memory, whose own part must be left out of it."""
 
     lesson: Array
@@ -79,12 +79,12 @@ class Themselves:
 
 
 def features(
-    summary: Summary,
+    summary: MemoryStats,
     near: Neighbourhood,
     points: Array,
     words: Array,
     bids: Array,
-    own: Themselves | None = None,
+    own: LeaveOneOut | None = None,
 ) -> Array:
     """Return (queries, candidates, PRIORS), for `bids` of shape (queries, candidates)."""
     skill, intent = bids["skill"], bids["intent"]

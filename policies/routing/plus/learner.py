@@ -15,14 +15,14 @@ from askfew.policies.routing.encoders import Encoder, unit
 from askfew.policies.routing.learner import (
     Array,
     Assessment,
-    Context,
-    Feedback,
+    Observation,
+    RoutingContext,
     SkillHealth,
     Skills,
     key_of,
     vector_of,
 )
-from askfew.policies.routing.plus import drift, review, voices
+from askfew.policies.routing.plus import drift, raters, review
 from askfew.policies.routing.plus.features import PRIORS, features
 from askfew.policies.routing.plus.memory import (
     BID,
@@ -36,10 +36,10 @@ from askfew.policies.routing.plus.memory import (
     word_buckets,
 )
 from askfew.policies.routing.plus.neighbours import ALIKE, Neighbourhood, Neighbours
-from askfew.policies.routing.plus.review import Model
-from askfew.policies.routing.plus.roster import Roster, Slot
+from askfew.policies.routing.plus.review import FittedScoring
 from askfew.policies.routing.plus.scorer import softmax
 from askfew.policies.routing.plus.signals import engagement_gap
+from askfew.policies.routing.plus.skill_table import SkillStats, SkillTable
 
 MAX_PERIOD = 128
 """Turns between two reviews. A small memory is reviewed each time it grows by GROWTH."""
@@ -59,13 +59,13 @@ class PlusLearner:
     def __init__(self, encoder: Encoder) -> None:
         self._encoder = encoder
         self._memory = Memory(encoder.dimension)
-        self._roster = Roster()
-        self._model = Model.prior(encoder.dimension)
+        self._table = SkillTable()
+        self._model = FittedScoring.prior(encoder.dimension)
         self._turns = 0
         self._next_review = 1.0
         self._latest: tuple[Query, tuple[Array, Array, Neighbours]] | None = None
 
-    def assess(self, context: Context) -> Assessment:
+    def assess(self, context: RoutingContext) -> Assessment:
         model, bids = self._model, self._bids(context, context.candidates)
         points, words, neighbours = self._look_up(context.query)
         near = Neighbourhood.of(neighbours, bids[None])
@@ -75,7 +75,7 @@ class PlusLearner:
         return Assessment(
             parts=parts,
             chances=softmax(parts[:, :-1].sum(axis=1)),
-            on_trial=[name for name in context.candidates if self._roster[name].on_trial],
+            on_trial=[name for name in context.candidates if self._table[name].on_trial],
             exclusive=model.signals.overlap < OVERLAP,
             confirmed=list(compress(context.candidates, near.approval[0] > 0)),
         )
@@ -83,11 +83,11 @@ class PlusLearner:
     def shortlist(self, query: Query, among: Sequence[str]) -> list[str]:
         if len(among) <= SHORTLIST:
             return list(among)
-        view = self.assess(Context(query, among, {}, {}))
+        view = self.assess(RoutingContext(query, among, {}, {}))
         known = [among[i] for i in np.argsort(-view.chances) if among[i] not in view.on_trial]
         return [*known[:SHORTLIST], *view.on_trial]
 
-    def learn(self, context: Context, feedback: Feedback) -> None:
+    def learn(self, context: RoutingContext, feedback: Observation) -> None:
         self._latest = None
         index = self._recall(context, feedback) if feedback.earlier else None
         if index is None:
@@ -100,22 +100,22 @@ class PlusLearner:
         if self._turns >= self._next_review:
             self._review()
         elif self._turns % MAX_PERIOD == 0:
-            self._memory.trim(self._roster.retired)
+            self._memory.trim(self._table.retired)
 
-    def teach(self, context: Context, skill: str, sender: str, at: float) -> None:
+    def teach(self, context: RoutingContext, skill: str, sender: str, at: float) -> None:
         rows, text = self._memory.rows, context.query.text
         self._memory.drop((rows["text"] == text_key(text)) & (rows["kind"] != EXAMPLE))
         row = self._memory.add(text, self._point(context.query), TAUGHT, sender, at)
-        review.label(row, self._roster.numbers[skill], 0, review.TAUGHT_WEIGHT)
+        review.label(row, self._table.numbers[skill], 0, review.TAUGHT_WEIGHT)
         self._review()
 
     def set_skills(self, skills: Skills, renamed: Mapping[str, str]) -> None:
         rows = self._memory.rows
         lessons = rows["lesson"][rows["kind"] != EXAMPLE]
         remembered = np.union1d(lessons["tried"], lessons["right"])
-        self._roster, numbers = self._roster.changed(skills, renamed, remembered)
+        self._table, numbers = self._table.changed(skills, renamed, remembered)
         self._memory.renumber(numbers)
-        self._model = self._model.for_skills(numbers >= 0, len(self._roster))
+        self._model = self._model.for_skills(numbers >= 0, len(self._table))
         self._set_examples(skills)
         self._review()
 
@@ -127,7 +127,7 @@ class PlusLearner:
         self._erase(self._memory.rows["at"] < before)
 
     def health(self, skill: str) -> SkillHealth:
-        slot, number, rows = self._roster[skill], self._roster.numbers[skill], self._memory.rows
+        slot, number, rows = self._table[skill], self._table.numbers[skill], self._memory.rows
         trust = engagement_gap(rows[rows["lesson"]["tried"] == number])
         alarm = slot.alarm_turn > 0 and slot.on_trial
         return SkillHealth(slot.observations, trust, alarm, slot.on_trial)
@@ -135,15 +135,15 @@ class PlusLearner:
     def state(self) -> dict[str, Any]:
         return {
             "memory": self._memory.state(),
-            "slots": self._roster.slots,
+            "slots": self._table.slots,
             "model": self._model,
             "turns": self._turns,
             "next_review": self._next_review,
         }
 
     def load(self, state: dict[str, Any], same_encoder: bool) -> None:
-        self._roster = Roster(Slot(**slot) for slot in state["slots"])
-        self._model = Model.from_state(state["model"])
+        self._table = SkillTable(SkillStats(**slot) for slot in state["slots"])
+        self._model = FittedScoring.from_state(state["model"])
         self._turns, self._next_review = state["turns"], state["next_review"]
         memory = state["memory"]
         if not same_encoder:  # The change of skills that follows reviews the memory.
@@ -162,32 +162,32 @@ class PlusLearner:
 
     def _review(self) -> None:
         self._latest = None
-        self._memory.trim(self._roster.retired)
-        drift.raise_alarms(self._memory, self._roster, self._model.signals, self._turns)
-        self._model = review.review(self._memory, self._roster, self._model, self._turns)
+        self._memory.trim(self._table.retired)
+        drift.raise_alarms(self._memory, self._table, self._model.signals, self._turns)
+        self._model = review.review(self._memory, self._table, self._model, self._turns)
         turns = np.count_nonzero(self._memory.rows["kind"] == TURN)
         self._next_review = self._turns + min(max(int(turns * GROWTH), 1), MAX_PERIOD)
 
-    def _remember(self, context: Context, feedback: Feedback) -> int:
-        query, roster, rows = context.query, self._roster, self._memory.rows
+    def _remember(self, context: RoutingContext, feedback: Observation) -> int:
+        query, table, rows = context.query, self._table, self._memory.rows
         voice = np.uint64(key_of(feedback.voice))
-        share = float(voices.shares(np.append(rows["voice"][rows["kind"] == TURN], voice))[-1])
+        share = float(raters.shares(np.append(rows["voice"][rows["kind"] == TURN], voice))[-1])
         # A voice that has had its say waits for the next review, and cannot hurry it.
         counts = share == 1
         self._next_review += 1 - share
         self._turns += 1
-        roster.count_turn()
-        roster[feedback.skill].observations += 1
+        table.count_turn()
+        table[feedback.skill].observations += 1
         if counts:
-            roster[feedback.skill].answers += 1
+            table[feedback.skill].answers += 1
             for name, bid in context.bids.items():
                 if bid.confidence is not None:
-                    roster[name].hear(bid.confidence)
+                    table[name].hear(bid.confidence)
 
         rivals = [name for name in context.candidates if name != feedback.skill]
         rivals.sort(key=feedback.chances.__getitem__, reverse=True)
         names = [feedback.skill, *rivals[: CANDIDATES - 1]]
-        point, number = self._point(query), roster.numbers[feedback.skill]
+        point, number = self._point(query), table.numbers[feedback.skill]
         row = self._memory.add(query.text, point, TURN, feedback.sender, feedback.at)
         row["bids"][0, : len(names)] = self._bids(context, names)
         row["lesson"]["tried"], row["covered"] = number, self._memory.covers(point, number)
@@ -195,11 +195,11 @@ class PlusLearner:
         row["source"], row["voice"], row["weight"] = key_of(feedback.source), voice, counts
         return len(self._memory) - 1
 
-    def _recall(self, context: Context, feedback: Feedback) -> int | None:
+    def _recall(self, context: RoutingContext, feedback: Observation) -> int | None:
         """Find the row that the earlier signal of the same turn made."""
         rows = self._memory.rows
         later = "engagement" if feedback.earlier == "rating" else "rating"
-        same = TURN, key_of(feedback.sender), self._roster.numbers[feedback.skill]
+        same = TURN, key_of(feedback.sender), self._table.numbers[feedback.skill]
         for index in np.flatnonzero(rows["text"] == text_key(context.query.text))[::-1]:
             row = rows[index]
             is_same = (row["kind"], row["sender"], row["lesson"]["tried"]) == same
@@ -221,7 +221,7 @@ class PlusLearner:
         """Add and drop examples, leaving those that stay as they are."""
         memory = self._memory
         wanted = {
-            (self._roster.numbers[name], intent_bucket(intent), text): True
+            (self._table.numbers[name], intent_bucket(intent), text): True
             for name, intents in skills.items()
             for intent, texts in intents.items()
             for text in texts
@@ -239,8 +239,8 @@ class PlusLearner:
             self._memory.drop(unwanted)
             self._review()
 
-    def _bids(self, context: Context, names: Sequence[str]) -> Array:
-        numbers, relevance = self._roster.numbers, context.relevance
+    def _bids(self, context: RoutingContext, names: Sequence[str]) -> Array:
+        numbers, relevance = self._table.numbers, context.relevance
         bids = [(name, context.bids.get(name, NO_BID)) for name in names]
         cells = [
             (numbers[name], intent_bucket(bid.intent), bid.confidence, relevance.get(name))

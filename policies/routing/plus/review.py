@@ -10,13 +10,13 @@ from typing import Any
 import numpy as np
 
 from askfew.policies.routing.learner import Array
-from askfew.policies.routing.plus import voices
-from askfew.policies.routing.plus.features import Summary, Themselves, features
+from askfew.policies.routing.plus import raters
+from askfew.policies.routing.plus.features import LeaveOneOut, MemoryStats, features
 from askfew.policies.routing.plus.memory import CANDIDATES, TURN, Memory
 from askfew.policies.routing.plus.neighbours import ALIKE, Neighbourhood, Neighbours
-from askfew.policies.routing.plus.roster import Roster
 from askfew.policies.routing.plus.scorer import Scorer, posterior, softmax
 from askfew.policies.routing.plus.signals import Signals, verdicts
+from askfew.policies.routing.plus.skill_table import SkillTable
 
 REVISITS = 320
 """Turns whose features are computed afresh in one review: the new ones, then the stalest."""
@@ -32,40 +32,40 @@ TAUGHT_WEIGHT = 3.0
 
 
 @dataclass(frozen=True, slots=True)
-class Model:
-    summary: Summary
+class FittedScoring:
+    summary: MemoryStats
     scorer: Scorer
     signals: Signals
 
     @classmethod
-    def prior(cls, dimension: int) -> "Model":
-        summary, _ = Summary.of(Memory(dimension), Roster().standing())
+    def prior(cls, dimension: int) -> "FittedScoring":
+        summary, _ = MemoryStats.of(Memory(dimension), SkillTable().standing())
         return cls(summary, Scorer.prior(0), Signals.prior(0))
 
     @classmethod
-    def from_state(cls, state: dict[str, Any]) -> "Model":
+    def from_state(cls, state: dict[str, Any]) -> "FittedScoring":
         summary, scorer, signals = state["summary"], state["scorer"], state["signals"]
-        return cls(Summary(**summary), Scorer(**scorer), Signals(**signals))
+        return cls(MemoryStats(**summary), Scorer(**scorer), Signals(**signals))
 
-    def for_skills(self, kept: Array, skills: int) -> "Model":
+    def for_skills(self, kept: Array, skills: int) -> "FittedScoring":
         """Keep these skills and add blank ones. The summary is wrong until the next review."""
         added = skills - int(kept.sum())
         own = np.concatenate([self.scorer.own[kept], Scorer.prior(added).own])
         habits = np.concatenate([self.signals.engagement[kept], Signals.prior(added).engagement])
-        return Model(
+        return FittedScoring(
             self.summary, replace(self.scorer, own=own), replace(self.signals, engagement=habits)
         )
 
 
-def review(memory: Memory, roster: Roster, model: Model, now: int) -> Model:
+def review(memory: Memory, table: SkillTable, model: FittedScoring, now: int) -> FittedScoring:
     """Rewrite the memory's features and lessons, and return the improved model."""
-    rows, active = memory.rows, roster.active
+    rows, active = memory.rows, table.active
     turns = np.flatnonzero(rows["kind"] == TURN)
-    shares = voices.shares(rows["voice"][turns])
+    shares = raters.shares(rows["voice"][turns])
     rows["weight"][turns] = shares * active[rows["lesson"]["tried"][turns]]
     rows["lesson"]["success"] *= active[rows["lesson"]["right"]] | (rows["kind"] != TURN)
 
-    summary, inverse = Summary.of(memory, roster.standing())
+    summary, inverse = MemoryStats.of(memory, table.standing())
     stalest = turns[np.argsort(rows["revisited"][turns], kind="stable")[:REVISITS]]
     rows["features"][stalest] = _revisit(memory, summary, inverse, stalest)
     rows["revisited"][stalest] = now
@@ -77,9 +77,9 @@ def review(memory: Memory, roster: Roster, model: Model, now: int) -> Model:
     scorer = model.scorer.improved(fit, skills, present, likelihoods, known["weight"])
     scores = scorer.scores(fit, skills, present)
     right = posterior(softmax(scores), likelihoods)[:, 0]
-    backing = voices.backing(known, memory.points[turns], likelihoods @ (1, -1))
+    backing = raters.backing(known, memory.points[turns], likelihoods @ (1, -1))
     rows["lesson"][turns] = _lessons(known, softmax(TEMPER * scores), likelihoods, backing)
-    return Model(summary, scorer, Signals.fit(known, right, len(roster)))
+    return FittedScoring(summary, scorer, Signals.fit(known, right, len(table)))
 
 
 def first_lesson(memory: Memory, index: int, signals: Signals) -> Array:
@@ -90,7 +90,7 @@ def first_lesson(memory: Memory, index: int, signals: Signals) -> Array:
     among = np.append(index, np.flatnonzero(alike))
     turns = rows.take(among)
     likelihoods = signals.likelihoods(turns)
-    backing = voices.backing(turns, memory.points[among], likelihoods @ (1, -1))
+    backing = raters.backing(turns, memory.points[among], likelihoods @ (1, -1))
     chances = np.zeros((1, CANDIDATES))
     chances[0, 0] = min(max(turns["expected"][0], 0.2), 0.8)
     return _lessons(turns[:1], chances, likelihoods[:1], backing[:1])
@@ -102,11 +102,11 @@ def label(row: Array, skill: int, intent: int, weight: float) -> None:
     row["lesson"] = (skill, intent, skill, weight, 0.0, 0.0, 0.0)
 
 
-def _revisit(memory: Memory, summary: Summary, inverse: Array, index: Array) -> Array:
+def _revisit(memory: Memory, summary: MemoryStats, inverse: Array, index: Array) -> Array:
     """Return the features that these turns would have if each were new."""
     rows, points = memory.rows.take(index), memory.points[index]
     leverage = np.vecdot(points @ inverse, points) * rows["lesson"]["success"]
-    own = Themselves(rows["lesson"], leverage)
+    own = LeaveOneOut(rows["lesson"], leverage)
     near = Neighbourhood.of(Neighbours.find(memory, points, index), rows["bids"])
     return features(summary, near, points, rows["words"], rows["bids"], own)
 

@@ -6,7 +6,7 @@ from statistics import fmean
 import pytest
 
 from askfew.policies.routing import evaluation
-from askfew.policies.routing.evaluation import Logged, evaluate
+from askfew.policies.routing.evaluation import RatedDecision, evaluate
 from askfew.policies.routing.simulation import Audience, play
 from tests.support.topics import queries, router, skills
 
@@ -19,7 +19,9 @@ def rate(decisions, labelled, seed=0, asked=lambda right: 0.5):
     rng, log = random.Random(seed), []
     for decision, query in zip(decisions, labelled, strict=True):
         right = query.is_served_by(decision.skill)
-        log.append(Logged(decision, right if rng.random() < asked(right) else None, asked(right)))
+        log.append(
+            RatedDecision(decision, right if rng.random() < asked(right) else None, asked(right))
+        )
     return log
 
 
@@ -77,5 +79,5 @@ def test_it_says_when_there_are_too_few_ratings(traffic, turns):
 
 
 def test_skills_that_a_person_chose_are_left_out(traffic):
-    chosen = [Logged(decision.for_skill("pay"), 1.0) for decision in traffic[0]]
+    chosen = [RatedDecision(decision.for_skill("pay"), 1.0) for decision in traffic[0]]
     assert evaluate(chosen, evaluation.served).turns == 0

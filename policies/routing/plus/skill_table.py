@@ -19,7 +19,7 @@ HABIT_KNOWN = 5
 
 
 @dataclass
-class Slot:
+class SkillStats:
     """One skill. A removed one is kept, inactive, for as long as its turns are remembered."""
 
     name: str
@@ -47,12 +47,12 @@ class Slot:
         self.variance += (surprise**2 - self.variance) / min(self.bids + 1, HABIT_SPAN)
 
 
-class Roster:
-    def __init__(self, slots: Iterable[Slot] = ()) -> None:
+class SkillTable:
+    def __init__(self, slots: Iterable[SkillStats] = ()) -> None:
         self.slots = list(slots)
         self.numbers = {slot.name: number for number, slot in enumerate(self.slots)}
 
-    def __getitem__(self, name: str) -> Slot:
+    def __getitem__(self, name: str) -> SkillStats:
         return self.slots[self.numbers[name]]
 
     def __len__(self) -> int:
@@ -88,8 +88,8 @@ class Roster:
 
     def changed(
         self, skills: Skills, renamed: Mapping[str, str], remembered: Array
-    ) -> tuple["Roster", Array]:
-        """Return the roster of `skills`, and each old number's new one or NO_SKILL.
+    ) -> tuple["SkillTable", Array]:
+        """Return the table of `skills`, and each old number's new one or NO_SKILL.
 
         Those that stay keep their order and come first. Of the others, only `remembered` stay.
         """
@@ -99,7 +99,9 @@ class Roster:
             slot.name = names.get(slot.name, slot.name)
         stays = [slot.name in skills or n in remembered for n, slot in enumerate(self.slots)]
         slots = {slot.name: slot for slot, kept in zip(self.slots, stays, strict=True) if kept}
-        slots |= {name: Slot(name) for name in skills if name not in slots}
+        slots |= {name: SkillStats(name) for name in skills if name not in slots}
         for name, slot in slots.items():
             slot.active, slot.has_examples = name in skills, any(skills.get(name, {}).values())
-        return Roster(slots.values()), np.where(stays, np.cumsum(stays, dtype=int) - 1, NO_SKILL)
+        return SkillTable(slots.values()), np.where(
+            stays, np.cumsum(stays, dtype=int) - 1, NO_SKILL
+        )
