@@ -17,26 +17,26 @@ from askfew.assistant.assistant import Assistant
 from askfew.assistant.messages import Refused, Reply, Result, TurnResult
 
 
-class Performance(TypedDict):
+class ActionResult(TypedDict):
     """An action's result, in the shape that Rasa expects."""
 
     events: list[Event]
     responses: list[dict[str, Any]]
 
 
-class Rejected(Exception):
+class ActionRejected(Exception):
     """The message is for the host bot, which should choose another action."""
 
 
-async def perform(assistant: Assistant, action: str, tracker: Tracker) -> Performance:
-    """Run one of ACTIONS. Raises only Rejected."""
-    performance = await _perform(assistant, action, tracker)
+async def run_action(assistant: Assistant, action: str, tracker: Tracker) -> ActionResult:
+    """Run one of ACTIONS. Raises only ActionRejected."""
+    result = await _run_action(assistant, action, tracker)
     if tracker.flow:
-        performance["events"] = for_flow(performance["events"], tracker.loop.name)
-    return performance
+        result["events"] = for_flow(result["events"], tracker.loop.name)
+    return result
 
 
-async def _perform(assistant: Assistant, action: str, tracker: Tracker) -> Performance:
+async def _run_action(assistant: Assistant, action: str, tracker: Tracker) -> ActionResult:
     settings = assistant.settings
     out_of_scope = settings.rasa.out_of_scope
     # As the core fallback we also run after any action that no rule continues, such as one that
@@ -52,25 +52,25 @@ async def _perform(assistant: Assistant, action: str, tracker: Tracker) -> Perfo
     if turn.handled:
         replies = () if is_return(tracker) and not turn.asking else turn.replies
         responses = to_responses(replies, tracker.latest_input_channel)
-        return Performance(events=_events(turn, tracker), responses=responses)
+        return ActionResult(events=_events(turn, tracker), responses=responses)
     in_our_loop = tracker.loop.name == ROUTE
     claimed = in_our_loop and tracker.claimed
     if action == QUESTIONNAIRE or out_of_scope is None or claimed:
-        raise Rejected("askfew leaves this message to the host bot.")
+        raise ActionRejected("askfew leaves this message to the host bot.")
     utters = out_of_scope.startswith("utter_")
-    performance = _then(LISTEN, [{"response": out_of_scope}]) if utters else _then(out_of_scope)
+    result = _then(LISTEN, [{"response": out_of_scope}]) if utters else _then(out_of_scope)
     if in_our_loop:
-        performance["events"].insert(0, {"event": "active_loop", "name": None})
-    return performance
+        result["events"].insert(0, {"event": "active_loop", "name": None})
+    return result
 
 
-def say(text: str) -> Performance:
+def say(text: str) -> ActionResult:
     """Say one sentence and leave the dialogue as it stands."""
     return _then(LISTEN, to_responses([Reply(text)], None))
 
 
-def _then(action: str, responses: Sequence[dict[str, Any]] = ()) -> Performance:
-    return Performance(events=[_followup(action)], responses=list(responses))
+def _then(action: str, responses: Sequence[dict[str, Any]] = ()) -> ActionResult:
+    return ActionResult(events=[_followup(action)], responses=list(responses))
 
 
 def _events(turn: TurnResult, tracker: Tracker) -> list[Event]:

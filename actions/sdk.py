@@ -21,7 +21,7 @@ from askfew.assistant.failures import log_failure
 from askfew.assistant.loop_thread import LoopThread
 
 
-class Engine:
+class LazyAssistant:
     """The assistant of ASKFEW_CONFIG, opened at first use and closed with the process."""
 
     def __init__(self) -> None:
@@ -32,16 +32,16 @@ class Engine:
         # Sanic's workers are child processes, in which `atexit` comes too late or not at all.
         Finalize(None, self._close, exitpriority=0)
 
-    async def perform(self, action: str, tracker: Tracker) -> dialogue.Performance:
-        return await asyncio.wrap_future(self._thread.submit(self._perform(action, tracker)))
+    async def run_action(self, action: str, tracker: Tracker) -> dialogue.ActionResult:
+        return await asyncio.wrap_future(self._thread.submit(self._run_action(action, tracker)))
 
-    async def _perform(self, action: str, tracker: Tracker) -> dialogue.Performance:
+    async def _run_action(self, action: str, tracker: Tracker) -> dialogue.ActionResult:
         try:
             assistant = self._assistant or await self._open()
         except Exception as error:
             log_failure("Starting askfew", error)
             return dialogue.say(Phrases().sorry)
-        return await dialogue.perform(assistant, action, tracker)
+        return await dialogue.run_action(assistant, action, tracker)
 
     async def _open(self) -> Assistant:
         async with self._opening:
@@ -58,9 +58,9 @@ class Engine:
 
 
 @functools.cache
-def engine() -> Engine:
-    """The process's one engine. The server pickles the actions, so they cannot hold it."""
-    return Engine()
+def lazy_assistant() -> LazyAssistant:
+    """The process's one assistant. The server pickles the actions, so they cannot hold it."""
+    return LazyAssistant()
 
 
 class AskfewAction(interfaces.Action, ABC):
@@ -72,12 +72,12 @@ class AskfewAction(interfaces.Action, ABC):
     ) -> list[dict[str, Any]]:
         state = msgspec.convert(tracker.current_state(), Tracker)
         try:
-            performance = await engine().perform(self.name(), state)
-        except dialogue.Rejected as rejection:
+            result = await lazy_assistant().run_action(self.name(), state)
+        except dialogue.ActionRejected as rejection:
             raise interfaces.ActionExecutionRejection(self.name(), str(rejection)) from None
-        for response in performance["responses"]:
+        for response in result["responses"]:
             dispatcher.utter_message(**response)
-        return performance["events"]
+        return result["events"]
 
 
 class ActionAskfewQuestionnaire(AskfewAction):

@@ -19,12 +19,12 @@ MAX_BYTES = 50_000_000
 """Of a call, once inflated. It carries the conversation's whole history."""
 
 
-class Call(msgspec.Struct):
+class ActionCall(msgspec.Struct):
     next_action: str
     tracker: Tracker
 
 
-_decoder = msgspec.json.Decoder(Call)
+_decoder = msgspec.json.Decoder(ActionCall)
 
 
 def mount(app: web.Application, assistant: Assistant, packages: Sequence[str] = ()) -> None:
@@ -41,15 +41,13 @@ def mount(app: web.Application, assistant: Assistant, packages: Sequence[str] = 
         name = call.next_action
         if name in ACTIONS:
             try:
-                performance = await dialogue.perform(assistant, name, call.tracker)
-            except dialogue.Rejected as rejection:
+                result = await dialogue.run_action(assistant, name, call.tracker)
+            except dialogue.ActionRejected as rejection:
                 return _error(400, str(rejection), name)
-            return web.Response(
-                body=msgspec.json.encode(performance), content_type="application/json"
-            )
+            return web.Response(body=msgspec.json.encode(result), content_type="application/json")
         if hosted and name in names:
-            status, result = await hosted.run(body)
-            return web.Response(status=status, text=result, content_type="application/json")
+            status, output = await hosted.run(body)
+            return web.Response(status=status, text=output, content_type="application/json")
         return _error(404, f"No registered action found for name '{name}'.", name)
 
     app.router.add_get("/actions", list_actions)
@@ -83,7 +81,7 @@ async def _read(request: web.Request) -> bytes:
     return b"".join(chunks)
 
 
-def _decode(body: bytes) -> Call:
+def _decode(body: bytes) -> ActionCall:
     try:
         try:
             return _decoder.decode(body)
@@ -91,7 +89,7 @@ def _decode(body: bytes) -> Call:
             raise
         except msgspec.DecodeError:
             # Rasa writes NaN and half characters, and one in the history comes with every call.
-            return msgspec.convert(json.loads(body), Call)
+            return msgspec.convert(json.loads(body), ActionCall)
     except msgspec.ValidationError as error:
         raise web.HTTPBadRequest(**_json_error(f"Invalid body request: {error}")) from None
     except (ValueError, RecursionError):

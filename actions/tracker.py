@@ -27,12 +27,12 @@ class LatestMessage(msgspec.Struct):
     metadata: Any = None
 
 
-class Loop(msgspec.Struct):
+class ActiveLoop(msgspec.Struct):
     name: str | None = None
     rejected: bool | None = False
 
 
-class Frame(msgspec.Struct):
+class StackFrame(msgspec.Struct):
     flow_id: str | None = None
 
 
@@ -40,10 +40,10 @@ class Tracker(msgspec.Struct):
     sender_id: Annotated[str, msgspec.Meta(min_length=1)] | int
     slots: dict[str, Any] | None = None
     latest_message: LatestMessage | None = None
-    active_loop: Loop | None = None
+    active_loop: ActiveLoop | None = None
     latest_action_name: str | None = None
     latest_input_channel: str | None = None
-    stack: list[Frame] | None = None
+    stack: list[StackFrame] | None = None
 
     @property
     def flow(self) -> str | None:
@@ -55,11 +55,11 @@ class Tracker(msgspec.Struct):
         return self.latest_message or LatestMessage()
 
     @property
-    def loop(self) -> Loop:
+    def loop(self) -> ActiveLoop:
         if not self.flow:
-            return self.active_loop or Loop()
+            return self.active_loop or ActiveLoop()
         waiting = (self.slots or {}).get(WAITING_SLOT)
-        return Loop(waiting if self.flow == LISTENING_FLOW and waiting in ACTIONS else None)
+        return ActiveLoop(waiting if self.flow == LISTENING_FLOW and waiting in ACTIONS else None)
 
     @property
     def intent(self) -> str | None:

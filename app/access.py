@@ -12,7 +12,7 @@ CHALLENGE = {"WWW-Authenticate": 'Basic realm="askfew", charset="UTF-8"'}
 
 
 @dataclass(frozen=True)
-class Guard:
+class AccessGuard:
     """Without a token, only local programs get in, and only while nothing is public."""
 
     token: str
@@ -34,7 +34,7 @@ class Guard:
             )
 
 
-class Discreet(web.RequestHandler):
+class RedactingHandler(web.RequestHandler):
     """Refuses malformed HTTP without quoting it, as aiohttp would: tokens and all."""
 
     def handle_error(

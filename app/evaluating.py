@@ -14,16 +14,16 @@ from askfew.policies.routing.dwell import DwellScale
 from askfew.policies.routing.evaluation import Estimate, Policy, RatedDecision
 from askfew.policies.routing.router import Router
 from askfew.skills.skill_set import SkillSet
-from askfew.store.archive import Judged
+from askfew.store.archive import DecisionWithSignals
 
 SERVED = "what was served"
 
 
 @dataclass(frozen=True)
-class Log:
+class DecisionLog:
     """Decisions stay packed between passes, which keeps a full log to a quarter of the memory."""
 
-    entries: list[Judged]
+    entries: list[DecisionWithSignals]
     left_out: Counter[str]
 
     def __iter__(self) -> Iterator[RatedDecision]:
@@ -56,7 +56,7 @@ async def _fresh(settings: Settings, algorithm: str) -> Router:
     return Router(configured.skills, settings.router.encoder, algorithm, random_state=0)
 
 
-async def _read_log(settings: Settings, since: float, simulated: bool) -> Log:
+async def _read_log(settings: Settings, since: float, simulated: bool) -> DecisionLog:
     entries, left_out = [], Counter[str]()
     async with open_store(settings) as store:
         async for entry in store.archive.decisions():
@@ -70,7 +70,7 @@ async def _read_log(settings: Settings, since: float, simulated: bool) -> Log:
                 left_out[kind] += 1
             if not decision.close_call:  # Its skill was drawn, but buttons were served instead.
                 entries.append(entry)
-    return Log(sorted(entries, key=lambda entry: entry.logged.at), left_out)
+    return DecisionLog(sorted(entries, key=lambda entry: entry.logged.at), left_out)
 
 
 def _lines(

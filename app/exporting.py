@@ -19,7 +19,7 @@ from askfew.assistant.opening import open_store
 from askfew.inputs.errors import UserError
 from askfew.inputs.overwriting import not_ours, start_of
 from askfew.policies.routing.decision import Decision
-from askfew.store.archive import Judged
+from askfew.store.archive import DecisionWithSignals
 from askfew.store.records import FinishedRun
 from askfew.surveys.spelling import suggest
 from askfew.surveys.spreadsheet import safe_cell
@@ -69,9 +69,9 @@ async def decision_lines(settings: Settings, as_csv: bool, since: float) -> list
     encode = _decision_csv_line if as_csv else _json_line
     async with open_store(settings) as store:
         timed = [
-            (judged.logged.at, encode(_decision_row(judged)))
-            async for judged in store.archive.decisions()
-            if judged.logged.at >= since
+            (entry.logged.at, encode(_decision_row(entry)))
+            async for entry in store.archive.decisions()
+            if entry.logged.at >= since
         ]
     header = [_csv_line(DECISION_COLUMNS)] if as_csv else []
     return header + [line for _, line in sorted(timed)]
@@ -140,8 +140,8 @@ def _run_row(run: FinishedRun) -> Row:
     }
 
 
-def _decision_row(judged: Judged) -> Row:
-    logged, decision = judged.logged, Decision.from_bytes(judged.logged.decision)
+def _decision_row(entry: DecisionWithSignals) -> Row:
+    logged, decision = entry.logged, Decision.from_bytes(entry.logged.decision)
     skill = None if decision.close_call else decision.skill
     bid = decision.bids.get(skill or "")
     return {
@@ -159,8 +159,8 @@ def _decision_row(judged: Judged) -> Row:
         "confidence": bid and bid.confidence,
         "ask_probability": decision.ask_probability,
         "asked_for_stars": logged.asked_for_stars,
-        "rating": judged.rating,
-        "dwell_seconds": judged.dwell,
+        "rating": entry.rating,
+        "dwell_seconds": entry.dwell,
         "probabilities": decision.probabilities,
         "scores": decision.scores,
         "bids": {

@@ -13,7 +13,7 @@ from aiohttp.typedefs import Handler, Middleware
 
 from askfew.actions import server as action_server
 from askfew.app import metrics, outcomes
-from askfew.app.access import Discreet, Guard
+from askfew.app.access import AccessGuard, RedactingHandler
 from askfew.app.console import routes as console
 from askfew.assistant.assistant import Assistant
 from askfew.assistant.failures import log_failure, logger
@@ -44,7 +44,7 @@ class Server:
     private: str
 
 
-def public_app(assistant: Assistant, guard: Guard) -> web.Application:
+def public_app(assistant: Assistant, guard: AccessGuard) -> web.Application:
     def admit(request: web.Request) -> None:
         assistant.rates.admit("address", address_of(request))
         if request.path == rest.PATH:
@@ -58,7 +58,9 @@ def public_app(assistant: Assistant, guard: Guard) -> web.Application:
     return app
 
 
-def private_app(assistant: Assistant, guard: Guard, actions: Sequence[str]) -> web.Application:
+def private_app(
+    assistant: Assistant, guard: AccessGuard, actions: Sequence[str]
+) -> web.Application:
     app = _app(assistant, guard.check)
     action_server.mount(app, assistant, actions)
     for part in (outcomes, console, metrics):
@@ -73,7 +75,9 @@ async def serving(
     """Listen on both ports. Leaving stops accepting, and lets the turns in progress finish."""
     private_host, token = at.private_host or at.host, os.environ.get("ASKFEW_TOKEN", "").strip()
     public = bool(assistant.settings.public_url or assistant.settings.limits.proxies)
-    guards = [Guard(token, public or not is_loopback(host)) for host in (at.host, private_host)]
+    guards = [
+        AccessGuard(token, public or not is_loopback(host)) for host in (at.host, private_host)
+    ]
     if not token and any(guard.exposed for guard in guards):
         logger.warning("ASKFEW_TOKEN is not set, so the REST channel and private port are closed")
     runners = [
@@ -98,7 +102,7 @@ async def _listening(runner: web.AppRunner, host: str, port: int, flag: str) -> 
     await runner.setup()
     assert runner.server
     loop = asyncio.get_running_loop()
-    connection = partial(Discreet, runner.server, loop=loop, access_log=NO_LOG)
+    connection = partial(RedactingHandler, runner.server, loop=loop, access_log=NO_LOG)
     try:
         listener = await loop.create_server(connection, host, port, backlog=1024)
     except OSError as error:

@@ -39,7 +39,7 @@ _PAGE_MARK = b"""'unsafe-inline'">\n<title>Routing simulation</title>"""
 
 
 @dataclass(frozen=True)
-class Trial:
+class Simulation:
     skills: Skills
     encoder: Encoder
     queries: list[LabelledQuery]
@@ -47,7 +47,7 @@ class Trial:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class SimulationResult:
     errors: Mapping[str, Array]
     """For each contender, the configured router first, whether each turn went wrong."""
     confusions: list[tuple[tuple[str, str], int]]
@@ -67,7 +67,7 @@ class Outcome:
         return "\n".join([self.setting, *self.notes, "", *table])
 
 
-async def collect(settings: Settings, path: Path, encoding: str | None) -> Trial:
+async def collect(settings: Settings, path: Path, encoding: str | None) -> Simulation:
     """Read the queries, and ask every skill for its bid on each."""
     sheet = read_sheet(path, ("text", "skill"), Format(encoding))
     async with SkillSet.open(settings.skills) as skills:
@@ -94,15 +94,19 @@ async def collect(settings: Settings, path: Path, encoding: str | None) -> Trial
     if known := sum(fold(text) in examples for text, _ in labels):
         notes.append(f"Queries that are also examples, and flatter the results: {known:,}.")
     labelled = [LabelledQuery(queries[text], bids[text], right) for text, right in labels]
-    return Trial(configured.skills, encoder, labelled, [*sheet.notes, *notes])
+    return Simulation(configured.skills, encoder, labelled, [*sheet.notes, *notes])
 
 
-def compare(trial: Trial, settings: RouterSettings, audience: Audience, seed: int) -> Outcome:
+def compare(
+    simulation: Simulation, settings: RouterSettings, audience: Audience, seed: int
+) -> SimulationResult:
     """Play the queries in one random order to the configured router and to the baselines."""
-    queries = random.Random(seed).sample(trial.queries, len(trial.queries))
+    queries = random.Random(seed).sample(simulation.queries, len(simulation.queries))
     errors, confusions = {}, Counter[tuple[str, str]]()
     for algorithm in dict.fromkeys([settings.algorithm, "ilinucb-plus", "ilinucb"]):
-        router = Router(trial.skills, trial.encoder, algorithm, settings.abstain_below, seed)
+        router = Router(
+            simulation.skills, simulation.encoder, algorithm, settings.abstain_below, seed
+        )
         choices = [played.decision.skill for played in play(router, queries, audience, seed)]
         wrong = [not query.is_served_by(c) for query, c in zip(queries, choices, strict=True)]
         is_configured = algorithm == settings.algorithm
@@ -111,22 +115,22 @@ def compare(trial: Trial, settings: RouterSettings, audience: Audience, seed: in
             if is_wrong and is_configured:
                 confusions[" or ".join(sorted(query.right)) or NO_SKILL, chosen or NO_SKILL] += 1
     rules = {
-        "nearest example": nearest_example(trial.skills, trial.encoder),
+        "nearest example": nearest_example(simulation.skills, simulation.encoder),
         "highest confidence": highest_confidence,
     }
     for name, rule in rules.items():
         errors[name] = np.array([not query.is_served_by(rule(query)) for query in queries])
     setting = (
-        f"{len(queries):,} queries, {len(trial.skills)} skills. Simulated users rate "
+        f"{len(queries):,} queries, {len(simulation.skills)} skills. Simulated users rate "
         f"{charts.percent(audience.rated)} of answers. {charts.percent(audience.linked)} of "
         f"answers have a link, and {charts.percent(audience.noise)} of dwell times are random."
     )
-    notes = list(trial.notes)
+    notes = list(simulation.notes)
     if unserved := sum(not query.right for query in queries):
         notes.append(
             f"Queries with no right skill: {unserved:,}. The two fixed rules never abstain."
         )
-    return Outcome(errors, confusions.most_common(10), setting, notes)
+    return SimulationResult(errors, confusions.most_common(10), setting, notes)
 
 
 def check_target(out: Path) -> None:
@@ -139,9 +143,9 @@ def check_target(out: Path) -> None:
         raise not_ours(out, "simulate")
 
 
-def write_page(outcome: Outcome, out: Path) -> None:
+def write_page(result: SimulationResult, out: Path) -> None:
     series = []
-    for name, wrong in outcome.errors.items():
+    for name, wrong in result.errors.items():
         turns = np.unique(np.linspace(len(wrong) / 20, len(wrong), 96).round().clip(1).astype(int))
         so_far = np.cumsum(wrong)[turns - 1] / turns
         series.append(
@@ -157,7 +161,7 @@ def write_page(outcome: Outcome, out: Path) -> None:
     template = (files("askfew.app") / "simulation.html").read_text("utf-8")
     page = Environment(autoescape=True, undefined=StrictUndefined).from_string(template)
     try:
-        out.write_text(page.render(outcome=outcome, chart=chart, style=charts.STYLE), "utf-8")
+        out.write_text(page.render(result=result, chart=chart, style=charts.STYLE), "utf-8")
     except OSError as error:
         raise UserError(f"Cannot write {out}: {error.strerror}. Change --out.") from None
 

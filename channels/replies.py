@@ -6,7 +6,7 @@ from askfew.assistant.config.phrases import Phrases
 from askfew.assistant.config.words import Words
 from askfew.assistant.messages import Reply
 from askfew.assistant.typed.choices import stands_alone
-from askfew.assistant.typed.options import menu_of
+from askfew.assistant.typed.options import option_set
 from askfew.assistant.typed.sentence import Reader
 from askfew.skills.sanitising import web_address
 from askfew.surveys.question import Option
@@ -34,7 +34,9 @@ def exclusive_options(reply: Reply, words: Words) -> list[int]:
         return []
     titles = [button.title for button in reply.buttons if button.role == "option"]
     options = tuple(Option(str(number), title) for number, title in enumerate(titles, 1))
-    return [int(number) for number in stands_alone(menu_of(options, words.language), Reader(words))]
+    return [
+        int(number) for number in stands_alone(option_set(options, words.language), Reader(words))
+    ]
 
 
 def _address_in(attachment: object) -> str | None:

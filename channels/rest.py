@@ -12,7 +12,7 @@ from askfew.channels.requests import address_of, origin_of, read_json
 PATH = "/webhooks/rest/webhook"
 
 
-class Incoming(msgspec.Struct):
+class RestMessage(msgspec.Struct):
     sender: Annotated[str, msgspec.Meta(min_length=1)] | int
     message: str
     message_id: str | None = None
@@ -21,7 +21,7 @@ class Incoming(msgspec.Struct):
 
 def mount(app: web.Application, assistant: Assistant) -> None:
     async def receive(request: web.Request) -> web.Response:
-        body = await read_json(request, Incoming)
+        body = await read_json(request, RestMessage)
         # A caller with a token is somebody's back end, whose users cannot reach the same address.
         direct = "Authorization" not in request.headers and not request.query_string
         message = Message(

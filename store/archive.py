@@ -23,7 +23,7 @@ _entry, _run = msgpack.Decoder(Entry), msgpack.Decoder(FinishedRun)
 
 
 @dataclass(slots=True)
-class Judged:
+class DecisionWithSignals:
     logged: LoggedDecision
     rating: float | None = None
     dwell: float | None = None
@@ -65,18 +65,18 @@ class Archive:
         stored = msgpack.encode(structs.replace(run, truth=truth))
         await self._database.run(REPLACE, [key], run.id, stored)
 
-    async def decisions(self) -> AsyncIterator[Judged]:
+    async def decisions(self) -> AsyncIterator[DecisionWithSignals]:
         """Each logged decision with the feedback that it has had so far, shard by shard."""
         for shard in range(SHARDS):
-            found: dict[str, Judged] = {}
+            found: dict[str, DecisionWithSignals] = {}
             async for _, entry in self._entries(shard, "decisions"):
                 if isinstance(entry, LoggedDecision):
-                    found[entry.id] = Judged(entry)
-                elif isinstance(entry, LoggedSignal) and (judged := found.get(entry.id)):
-                    judged.rating = judged.rating if entry.rating is None else entry.rating
-                    judged.dwell = judged.dwell if entry.dwell is None else entry.dwell
-            for judged in found.values():
-                yield judged
+                    found[entry.id] = DecisionWithSignals(entry)
+                elif isinstance(entry, LoggedSignal) and (joined := found.get(entry.id)):
+                    joined.rating = joined.rating if entry.rating is None else entry.rating
+                    joined.dwell = joined.dwell if entry.dwell is None else entry.dwell
+            for joined in found.values():
+                yield joined
 
     async def doubts(self) -> list[FiledDoubt]:
         """The queries that wait for an operator, the latest first."""

@@ -25,7 +25,7 @@ class Records(StrEnum):
     decisions = "decisions"
 
 
-class Format(StrEnum):
+class ExportFormat(StrEnum):
     csv = "csv"
     jsonl = "jsonl"
 
@@ -36,7 +36,7 @@ def export(
         Path | None, typer.Option(metavar="FILE", help="[default: standard output]")
     ] = None,
     format: Annotated[
-        Format | None, typer.Option(help="[default: as --out ends, else csv]")
+        ExportFormat | None, typer.Option(help="[default: as --out ends, else csv]")
     ] = None,
     questionnaire: Annotated[
         str | None, typer.Option(metavar="NAME", help="Only this questionnaire's runs.")

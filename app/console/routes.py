@@ -12,7 +12,7 @@ from askfew.app.console.explaining import explain
 from askfew.app.console.history import SPANS, History
 from askfew.app.console.pages import page
 from askfew.app.console.questionnaires import Funnel
-from askfew.app.console.skills import Skill, Traffic
+from askfew.app.console.skills import SkillRow, Traffic
 from askfew.assistant.assistant import Assistant
 from askfew.assistant.messages import Refused
 from askfew.assistant.operations import teach
@@ -78,13 +78,13 @@ class Console:
         periods = await tallies.read(span.period, span.start(now), now)
         return name, await asyncio.to_thread(History, span, periods)
 
-    async def skills(self, history: History) -> dict[str, Skill]:
+    async def skills(self, history: History) -> dict[str, SkillRow]:
         if not (orchestrator := self.assistant.orchestrator):
             return {}
         health = await orchestrator.router.consult(Router.health)
         down = await self.assistant.store.tallies.open_breakers(time.time())
         return {
-            name: Skill(name, title, health[name], down[name], Traffic(history, (name,)))
+            name: SkillRow(name, title, health[name], down[name], Traffic(history, (name,)))
             for name, title in orchestrator.titles().items()
             if name in health
         }

@@ -66,7 +66,7 @@ class Traffic:
 
 
 @dataclass(frozen=True)
-class Skill:
+class SkillRow:
     name: str
     title: str
     health: SkillHealth

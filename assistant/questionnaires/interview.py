@@ -14,7 +14,7 @@ from askfew.assistant.turn_context import TurnContext
 from askfew.assistant.typed.answers import reader_of
 from askfew.assistant.typed.choices import stands_alone
 from askfew.assistant.typed.intents import read_confirmation, read_reply
-from askfew.assistant.typed.options import menu_of
+from askfew.assistant.typed.options import option_set
 from askfew.assistant.typed.readings import Accepted, Commanded, Denied, Proposed, Skipped
 from askfew.policies.questionnaire.design import Value
 from askfew.policies.questionnaire.model.explorers import DEFAULT_EXPLORER
@@ -136,13 +136,15 @@ class Interview:
         left_out: tuple[str, ...] = ()
         if isinstance(value, tuple) and len(value) > 1:
             words = self.host.words
-            menu = menu_of(self.question.options, words.language)
+            options = option_set(self.question.options, words.language)
             reader = reader_of(self.question, words)
-            alone = stands_alone(menu, reader)
+            alone = stands_alone(options, reader)
             kept = tuple(each for each in value if each not in alone) or value[:1]
             if left_out := tuple(each for each in value if each not in kept):
                 value = self.run.ticked = kept
-            sure &= not left_out and {*value}.isdisjoint(stands_alone(menu, reader, perhaps=True))
+            sure &= not left_out and {*value}.isdisjoint(
+                stands_alone(options, reader, perhaps=True)
+            )
         if sure:
             self._answer(value)
         else:

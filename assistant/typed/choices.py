@@ -6,7 +6,7 @@ from itertools import groupby
 from rapidfuzz.distance import OSA
 
 from askfew.assistant.typed.numbered import by_number, by_position
-from askfew.assistant.typed.options import Menu
+from askfew.assistant.typed.options import OptionSet
 from askfew.assistant.typed.readings import (
     Accepted,
     Proposed,
@@ -20,51 +20,51 @@ from askfew.assistant.typed.sentence import PAUSE, Reader, Tokens, stem, unpause
 MAX_STRAY_WORDS = 2
 
 
-def read_choice(tokens: Tokens, menu: Menu, reader: Reader) -> Reading:
-    if (value := menu.names.get(unpaused(tokens))) is not None:
+def read_choice(tokens: Tokens, options: OptionSet, reader: Reader) -> Reading:
+    if (value := options.names.get(unpaused(tokens))) is not None:
         return Accepted(value)
     for read in (by_number, by_position, _by_agreement, _by_mention, _by_part, _by_spelling):
-        if (reading := read(tokens, menu, reader)) is not None:
+        if (reading := read(tokens, options, reader)) is not None:
             return reading
     return Unclear()
 
 
-def read_choices(tokens: Tokens, menu: Menu, reader: Reader) -> Reading:
+def read_choices(tokens: Tokens, options: OptionSet, reader: Reader) -> Reading:
     """A reading whose value holds the ticked options, in the question's order."""
-    nothing = meaning(menu, reader, "none")
-    if (value := menu.names.get(unpaused(tokens))) is not None:
+    nothing = meaning(options, reader, "none")
+    if (value := options.names.get(unpaused(tokens))) is not None:
         return Accepted((value,))
     if reader.only(tokens, ("none",)):
-        implied = nothing or stands_alone(menu, reader, perhaps=True)
+        implied = nothing or stands_alone(options, reader, perhaps=True)
         return reading_of(tuple(implied[:1]), sure=implied == nothing)
     if reader.only(tokens, ("all",)):
-        every = [value for value in menu.values if value not in stands_alone(menu, reader)]
-        return Accepted(tuple(meaning(menu, reader, "all")[:1] or every))
-    readings = [read_choice(part, menu, reader) for part in _parts(tokens, menu, reader)]
+        every = [value for value in options.values if value not in stands_alone(options, reader)]
+        return Accepted(tuple(meaning(options, reader, "all")[:1] or every))
+    readings = [read_choice(part, options, reader) for part in _parts(tokens, options, reader)]
     ticked = {reading.value for reading in readings if isinstance(reading, Accepted | Proposed)}
     if not ticked or Unclear() in readings or (len(ticked) > 1 and ticked.intersection(nothing)):
         return Unclear()
     sure = all(isinstance(reading, Accepted) for reading in readings)
-    return reading_of(tuple(value for value in menu.values if value in ticked), sure=sure)
+    return reading_of(tuple(value for value in options.values if value in ticked), sure=sure)
 
 
-def meaning(menu: Menu, reader: Reader, name: str) -> list[str]:
+def meaning(options: OptionSet, reader: Reader, name: str) -> list[str]:
     """The options whose labels are phrases of one list of words, such as "Don't know"."""
-    return [value for value, label in menu.labels.items() if reader.only(label, (name,))]
+    return [value for value, label in options.labels.items() if reader.only(label, (name,))]
 
 
-def stands_alone(menu: Menu, reader: Reader, *, perhaps: bool = False) -> list[str]:
+def stands_alone(options: OptionSet, reader: Reader, *, perhaps: bool = False) -> list[str]:
     """The options that rule out all others, such as "None of these" and "Don't know".
 
     With `perhaps`, the one option that may: "No pets" does, but "No sound" does not.
     """
     if perhaps:
-        denials = [value for value, label in menu.labels.items() if _denies(label, reader)]
+        denials = [value for value, label in options.labels.items() if _denies(label, reader)]
         return denials if len(denials) == 1 else []
     none = reader.tokenise("".join(reader.words.none[:1]))
     return [
         value
-        for value, label in menu.labels.items()
+        for value, label in options.labels.items()
         if label[:1] == none
         or reader.only(label, ("none", "unknown"))
         or (reader.only(label, ("skip",)) and len(label) > 1)  # "Pass" may be a mark.
@@ -79,32 +79,32 @@ def _denies(label: Tokens, reader: Reader) -> bool:
     return reader.has(label, "none") or (negated and general)
 
 
-def _parts(tokens: Tokens, menu: Menu, reader: Reader) -> list[Tokens]:
+def _parts(tokens: Tokens, options: OptionSet, reader: Reader) -> list[Tokens]:
     """Cut at commas and joiners outside the options' names, and between names or numbers."""
     parts: list[Tokens] = [()]
     filled = False
-    for named, group in groupby(menu.phrasebook.segment(tokens), lambda s: s[0] is not None):
+    for named, group in groupby(options.phrasebook.segment(tokens), lambda s: s[0] is not None):
         spans = [span for _, span in group]
         pieces = [(None, s) for s in spans] if named else reader.segment(sum(spans, ()), "joiners")
         for joiner, span in pieces:
             cuts, fills = joiner or span in ((PAUSE,), ("/",)), named or span[0].isdecimal()
             counted = named and len(parts[-1]) > 0 and parts[-1][-1].isdecimal()  # "2 cats"
-            if cuts or (fills and filled and not (counted and parts[-1] not in menu.names)):
+            if cuts or (fills and filled and not (counted and parts[-1] not in options.names)):
                 parts.append(())
                 filled = False
             if not cuts:
                 parts[-1] += span
                 filled = filled or fills
-    return [part for part in parts if reader.content(part) or part in menu.names]
+    return [part for part in parts if reader.content(part) or part in options.names]
 
 
-def _by_agreement(tokens: Tokens, menu: Menu, reader: Reader) -> Reading | None:
+def _by_agreement(tokens: Tokens, options: OptionSet, reader: Reader) -> Reading | None:
     """Take "yep" for an option Yes, and "nothing" for an option None."""
-    if reader.only(tokens, ("none",)) and len(nothing := meaning(menu, reader, "none")) == 1:
+    if reader.only(tokens, ("none",)) and len(nothing := meaning(options, reader, "none")) == 1:
         return Accepted(nothing[0])
     names = {"yes": reader.words.yes[:1], "no": reader.words.no[:1]}
-    sides = {side: menu.named("".join(name)) for side, name in names.items()}
-    mentioned = {value for value, _ in menu.phrasebook.segment(tokens)} - {None}
+    sides = {side: options.named("".join(name)) for side, name in names.items()}
+    mentioned = {value for value, _ in options.phrasebook.segment(tokens)} - {None}
     if None in sides.values() or not mentioned <= set(sides.values()):
         return None
     reading = read_agreement(tokens, reader)
@@ -113,12 +113,14 @@ def _by_agreement(tokens: Tokens, menu: Menu, reader: Reader) -> Reading | None:
     return reading if mentioned else None
 
 
-def _by_mention(tokens: Tokens, menu: Menu, reader: Reader) -> Reading | None:
+def _by_mention(tokens: Tokens, options: OptionSet, reader: Reader) -> Reading | None:
     """One option's whole name inside a short sentence."""
-    reordered = [v for v, label in menu.labels.items() if sorted(label) == sorted(unpaused(tokens))]
+    reordered = [
+        v for v, label in options.labels.items() if sorted(label) == sorted(unpaused(tokens))
+    ]
     if len(reordered) == 1:
         return Proposed(reordered[0])
-    segments = menu.phrasebook.segment(tokens)
+    segments = options.phrasebook.segment(tokens)
     # An option called "A" is not mentioned by every article.
     found = [
         index
@@ -135,17 +137,17 @@ def _by_mention(tokens: Tokens, menu: Menu, reader: Reader) -> Reading | None:
     if reader.negates(rest) or len(stray) > allowed or (stray and reader.requests(tokens)):
         return Unclear()
     # The question's own words can be an option's: "How satisfied are you?", "very satisfied".
-    rivals = [label for value, label in menu.labels.items() if value not in values]
+    rivals = [label for value, label in options.labels.items() if value not in values]
     shared = any(token in label for token in reader.content(rest) for label in rivals)
     return reading_of(values.pop(), sure=not stray and not shared)
 
 
-def _by_part(tokens: Tokens, menu: Menu, reader: Reader) -> Reading | None:
+def _by_part(tokens: Tokens, options: OptionSet, reader: Reader) -> Reading | None:
     """Words that only one option's name holds."""
     said = set(map(stem, reader.content(tokens)))
     shared = {
         value: said.intersection(map(stem, label))
-        for value, label in menu.labels.items()
+        for value, label in options.labels.items()
         if reader.negates(label) == reader.negates(tokens)
     }
     most = max(map(len, shared.values()), default=0)
@@ -153,7 +155,7 @@ def _by_part(tokens: Tokens, menu: Menu, reader: Reader) -> Reading | None:
     if not most or len(holders) != 1:
         return None
     [value] = holders
-    label, stray = menu.labels[value], said - shared[value]
+    label, stray = options.labels[value], said - shared[value]
     telling = any(word.isalpha() for word in shared[value] - set(map(stem, reader.asked)))
     if stray and (
         len(stray) > 1 or not telling or reader.negates(tokens) or reader.requests(tokens)
@@ -164,7 +166,7 @@ def _by_part(tokens: Tokens, menu: Menu, reader: Reader) -> Reading | None:
     return reading_of(value, sure=whole and not stray)
 
 
-def _by_spelling(tokens: Tokens, menu: Menu, reader: Reader) -> Reading | None:
+def _by_spelling(tokens: Tokens, options: OptionSet, reader: Reader) -> Reading | None:
     """A slip of a letter or two, or a name cut short.
 
     The first letter must match: "unable" is no slip for "able".
@@ -172,7 +174,7 @@ def _by_spelling(tokens: Tokens, menu: Menu, reader: Reader) -> Reading | None:
     said = "".join(reader.content(tokens))
     slips = {
         value: OSA.distance(said, name)
-        for value, label in menu.labels.items()
+        for value, label in options.labels.items()
         if (name := "".join(reader.content(label)))[:1] == said[:1]
         and name.isalpha()
         and reader.negates(label) == reader.negates(tokens)
@@ -180,5 +182,5 @@ def _by_spelling(tokens: Tokens, menu: Menu, reader: Reader) -> Reading | None:
     fewest = min(slips.values(), default=0)
     nearest = [value for value, count in slips.items() if count == fewest]
     if len(said) < 3 or fewest > (2 if len(said) > 6 else 1):
-        nearest = [value for value in slips if "".join(menu.labels[value]).startswith(said)]
+        nearest = [value for value in slips if "".join(options.labels[value]).startswith(said)]
     return Proposed(nearest[0]) if len(nearest) == 1 else None

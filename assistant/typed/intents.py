@@ -7,7 +7,7 @@ from askfew.assistant.config.words import ENGLISH, Words
 from askfew.assistant.typed.answers import read_answer, reader_of, with_options
 from askfew.assistant.typed.numbered import is_place
 from askfew.assistant.typed.numerals import numbers_in
-from askfew.assistant.typed.options import menu_of
+from askfew.assistant.typed.options import option_set
 from askfew.assistant.typed.readings import (
     Accepted,
     Command,
@@ -39,7 +39,7 @@ def read_reply(
     command = read_command(text, words, question)
     if isinstance(reading, Skipped) or command is None:
         return Proposed(ticked) if ticked and isinstance(reading, Skipped) else reading
-    reader = with_options(reader_of(question, words), menu_of(question.options, words.language))
+    reader = with_options(reader_of(question, words), option_set(question.options, words.language))
     tokens = reader.tokenise(text)
     if not reader.repeats(tokens, command):
         return Commanded(command, command not in DROPPING or is_outright(text, command, words))
@@ -82,8 +82,8 @@ def read_confirmation(
         return Denied() if reading.command == "back" else reading
     if value == ticked != proposal:
         return Proposed(proposal)  # "Done" neither takes the proposal nor drops it.
-    menu = menu_of(question.options, words.language)
-    if value in (None, proposal) or not menu.values or menu.named(text) is not None:
+    options = option_set(question.options, words.language)
+    if value in (None, proposal) or not options.values or options.named(text) is not None:
         return reading
     # The options' places are no longer shown.
     counts, _ = numbers_in(Reader(words).tokenise(text), words.language)
@@ -110,15 +110,15 @@ def _weigh_verdict(
     text: str, agrees: bool, value: Value, proposal: Value, question: Question, words: Words
 ) -> Reading | Denied:
     """A yes or a no to the proposal, which may also read as the answer `value`."""
-    reader, menu = Reader(words), menu_of(question.options, words.language)
+    reader, options = Reader(words), option_set(question.options, words.language)
     tokens = reader.tokenise(text)
     # "Never" and "Right" may be options, but the options Yes and No give way to the buttons.
-    named = {option for option, _ in menu.phrasebook.segment(tokens)}
-    named -= {None, menu.named(words.yes[0]), menu.named(words.no[0])}
+    named = {option for option, _ in options.phrasebook.segment(tokens)}
+    named -= {None, options.named(words.yes[0]), options.named(words.no[0])}
     if is_bare_verdict(text, words) and not named:
         return Accepted(proposal) if agrees else Denied()
     if value == proposal:
-        return Accepted(proposal) if agrees or menu.named(text) == proposal else Denied()
+        return Accepted(proposal) if agrees or options.named(text) == proposal else Denied()
     if value is not None and question.kind != "yesno":
         return Proposed(value)
     if not agrees:
@@ -131,22 +131,24 @@ def _weigh_verdict(
 
 def _read_further(text: str, question: Question, words: Words, ticked: Tokens) -> Reading:
     """Options that come on top of the ticked ones, perhaps with a "done" after them."""
-    reader, menu = Reader(words), menu_of(question.options, words.language)
-    if len(text) <= MAX_LENGTH and unpaused(tokens := reader.tokenise(text)) not in menu.names:
+    reader, options = Reader(words), option_set(question.options, words.language)
+    if len(text) <= MAX_LENGTH and unpaused(tokens := reader.tokenise(text)) not in options.names:
         if reader.only(tokens, ("done",), ("no", "politeness", "filler")):
             # Slack and Teams keep ticks to themselves until Done is pressed.
             return reading_of(ticked, sure=bool(ticked) and "?" not in text)
         *before, (last, _) = reader.segment(tokens, "done") or [(None, ())]
-        if last and not any(name for name, _ in menu.phrasebook.segment(tokens)[-1:]):
+        if last and not any(name for name, _ in options.phrasebook.segment(tokens)[-1:]):
             listed = " ".join(token for _, span in before for token in span)
             text = listed + "?" * ("?" in text)
     reading = read_answer(text, question, words)
     if not ticked or not isinstance(reading, Accepted | Proposed):
         return reading
     typed = reading.value if isinstance(reading.value, tuple) else ()
-    both = tuple(value for value in menu.values if value in (*ticked, *typed))
+    both = tuple(value for value in options.values if value in (*ticked, *typed))
     # "Only dogs" and "none" may take ticks back.
-    unnamed = [span[0] for name, span in menu.phrasebook.segment(reader.tokenise(text)) if not name]
+    unnamed = [
+        span[0] for name, span in options.phrasebook.segment(reader.tokenise(text)) if not name
+    ]
     adds = bool(typed) and not reader.has(tuple(unnamed), "filler")
     return reading_of(both, sure=isinstance(reading, Accepted) and (adds or both == typed))
 
@@ -155,8 +157,8 @@ def _one_is_an_answer(proposal: Value, question: Question, words: Words) -> bool
     """Whether a typed 1 could be an answer in its own right, and another than the proposal."""
     if question.kind == "number":
         return proposal != 1 and read_answer("1", question, words) == Accepted(1.0)
-    spans = menu_of(question.options, words.language).spans
-    return any(s.low == 1 and proposal not in (value, (value,)) for value, s in spans.items())
+    ranges = option_set(question.options, words.language).ranges
+    return any(s.low == 1 and proposal not in (value, (value,)) for value, s in ranges.items())
 
 
 def _lists_in(tokens: Tokens, command: Command, reader: Reader) -> set[str | None]:

@@ -24,7 +24,7 @@ _ROMAN = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x", "xi", "xi
 
 
 @dataclass(frozen=True, slots=True)
-class Span:
+class NumberRange:
     """The numbers that a label such as "8 GB", "18-29" or "Over 60" stands for."""
 
     low: float
@@ -41,7 +41,7 @@ class Span:
         return top < 100 and (self.low <= 12 or self.low == self.high)
 
 
-class Menu:
+class OptionSet:
     def __init__(self, options: tuple[Option, ...], language: str) -> None:
         self.values = [option.value for option in options]
         self.labels = {o.value: unpaused(tokenise(o.label, language)) for o in options}
@@ -53,11 +53,11 @@ class Menu:
         self.names = _names(hidden, language) | _names(shown, language)
         self.phrasebook = Phrasebook(self.names)
         stems = Counter(_stem(label) for label in self.labels.values())
-        spans = (
-            (value, _span(label, language, in_series=stems[_stem(label)] > 1))
+        ranges = (
+            (value, _range_of(label, language, in_series=stems[_stem(label)] > 1))
             for value, label in self.labels.items()
         )
-        self.spans = {value: span for value, span in spans if span}
+        self.ranges = {value: bounds for value, bounds in ranges if bounds}
 
     def named(self, text: str) -> str | None:
         """The option that has exactly this name, apart from case and spaces."""
@@ -69,8 +69,8 @@ class Menu:
 
 
 @lru_cache(maxsize=1024)
-def menu_of(options: tuple[Option, ...], language: str) -> Menu:
-    return Menu(options, language)
+def option_set(options: tuple[Option, ...], language: str) -> OptionSet:
+    return OptionSet(options, language)
 
 
 def _unique(pairs: Iterable[tuple[K, str]]) -> dict[K, str]:
@@ -91,7 +91,7 @@ def _stem(label: Tokens) -> Tokens:
     return tuple(token for token in label if token.isalpha() and token not in _ROMAN)
 
 
-def _span(label: Tokens, language: str, *, in_series: bool) -> Span | None:
+def _range_of(label: Tokens, language: str, *, in_series: bool) -> NumberRange | None:
     if in_series and label and label[-1] in _ROMAN:
         label = (*label[:-1], str(_ROMAN.index(label[-1]) + 1))
     meanings, tokens = numbers_in(label, language)
@@ -102,7 +102,7 @@ def _span(label: Tokens, language: str, *, in_series: bool) -> Span | None:
     if len(numbers) == 2 and _BETWEEN.search(shape):
         low, high = numbers
         shares_factor = label.count("k") == 1 and low * 1000 < high  # 30-50k
-        return Span(low * 1000 if shares_factor else low, high, rest, ranked)
+        return NumberRange(low * 1000 if shares_factor else low, high, rest, ranked)
     if len(numbers) != 1:
         return None
     [number] = numbers
@@ -113,5 +113,5 @@ def _span(label: Tokens, language: str, *, in_series: bool) -> Span | None:
         (_ABOVE, math.nextafter(number, math.inf), math.inf),
     ):
         if pattern.search(shape):
-            return Span(low, high, rest, has_ordinal(label))
-    return Span(number, number, rest, ranked)
+            return NumberRange(low, high, rest, has_ordinal(label))
+    return NumberRange(number, number, rest, ranked)

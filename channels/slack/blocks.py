@@ -1,21 +1,18 @@
 """Replies as Block Kit messages."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from xml.sax.saxutils import escape
 
-from askfew.assistant.config.words import Words
-from askfew.assistant.config.workplace import WorkplacePhrases
 from askfew.assistant.messages import Button, Reply
 from askfew.channels.replies import exclusive_options
-from askfew.channels.slack.clicks import ONLY, Click, Json
+from askfew.channels.slack.clicks import ONLY, Json, SlackClick
 from askfew.channels.slack.mrkdwn import from_markdown
-from askfew.channels.workplace.portions import (
+from askfew.channels.workplace.layout import (
+    WorkplaceLayout,
     batches,
     done_and_controls,
-    portions,
-    progress,
     shorten,
+    split_reply,
     with_role,
 )
 
@@ -28,25 +25,20 @@ CHECKBOXES = 10
 BUTTONS_BEFORE_A_MENU = 8
 
 
-@dataclass(frozen=True, slots=True)
-class Layout:
-    phrases: WorkplacePhrases
-    link_label: str
-    words: Words
-
+class SlackLayout(WorkplaceLayout):
     def messages(self, reply: Reply, owner: str) -> Iterator[Json]:
         """A block's id names its part of the message and the person whom the buttons are for."""
-        for portion in portions(reply, _fits):
-            blocks = self._content(portion)
-            for part, elements in self._rows(portion):
+        for piece in split_reply(reply, _fits):
+            blocks = self._content(piece)
+            for part, elements in self._rows(piece):
                 for row in batches(elements, BLOCK_ELEMENTS):
                     block_id = f"{part}:{owner}:{len(blocks)}"
                     blocks.append({"type": "actions", "block_id": block_id, "elements": row})
             if blocks:
-                notification = _plain(portion.text.strip() or self.link_label, SECTION_LENGTH)
+                notification = _plain(piece.text.strip() or self.link_label, SECTION_LENGTH)
                 yield {"text": notification["text"], "blocks": blocks}
 
-    def answered(self, click: Click, label: str | None) -> Json:
+    def answered(self, click: SlackClick, label: str | None) -> Json:
         """The clicked message, with the choice where its buttons were."""
         gone = f"{click.part}:"
         kept = [b for b in click.message["blocks"] if not b.get("block_id", "").startswith(gone)]
@@ -55,7 +47,7 @@ class Layout:
 
     def _content(self, reply: Reply) -> list[Json]:
         blocks = []
-        if caption := reply.skill or progress(reply, self.phrases):
+        if caption := self.caption(reply):
             blocks.append(_context(caption))
         if (body := _body(reply))["text"].strip():
             blocks.append({"type": "section", "text": body})

@@ -10,7 +10,7 @@ ONLY = "only"
 
 
 @dataclass(frozen=True, slots=True)
-class Click:
+class SlackClick:
     payload: str
     ticked: tuple[int, ...] | None
     label: str
@@ -20,7 +20,7 @@ class Click:
     message: Json
 
 
-def read_click(body: Json) -> Click | None:
+def read_click(body: Json) -> SlackClick | None:
     """None for what is not yet an answer: a followed link, or a tick."""
     action = body["actions"][0]
     picked: list[Json] | None
@@ -37,7 +37,7 @@ def read_click(body: Json) -> Click | None:
         return None
     part, _, rest = action["block_id"].partition(":")
     chosen = [action] if picked is None else picked
-    return Click(
+    return SlackClick(
         payload=payload,
         ticked=None if picked is None else tuple(int(option["value"]) for option in picked),
         label=unescape(", ".join(each["text"]["text"] for each in chosen)),

@@ -20,9 +20,9 @@ from slack_sdk.web.async_client import AsyncWebClient
 
 from askfew.assistant.assistant import Assistant
 from askfew.assistant.config.workplace import SlackSettings
-from askfew.channels.slack.blocks import Layout
+from askfew.channels.slack.blocks import SlackLayout
 from askfew.channels.slack.listeners import listen
-from askfew.channels.workplace.desk import Desk
+from askfew.channels.workplace.responder import Responder
 from askfew.inputs.environment import secret
 
 # Below this level the SDK logs whole requests, and so people's answers.
@@ -51,10 +51,10 @@ def connect(app: web.Application, assistant: Assistant, settings: SlackSettings)
         ],
     )
     bolt = _bolt_app(client)
-    desk = Desk("Slack", assistant, settings.phrases)
+    responder = Responder("Slack", assistant, settings.phrases)
     link_label, words = assistant.settings.phrases.link, assistant.settings.words
-    listen(bolt, desk, Layout(settings.phrases, link_label, words))
-    app.cleanup_ctx.extend([partial(_session, client), desk.draining])
+    listen(bolt, responder, SlackLayout(settings.phrases, link_label, words))
+    app.cleanup_ctx.extend([partial(_session, client), responder.draining])
     if isinstance(entry, str):
         app.cleanup_ctx.append(partial(_socket, bolt, entry))
     else:
@@ -70,7 +70,7 @@ def _bolt_app(client: AsyncWebClient) -> AsyncApp:
             name="askfew",
             client=client,
             logger=sdk_log,
-            # The listeners only hand their work to the desk, so the acknowledgement need not poll.
+            # The listeners only pass their work on, so the acknowledgement need not poll.
             process_before_response=True,
             # `_receive` checks the signature first. Bolt would parse an unsigned body before that.
             request_verification_enabled=False,

@@ -7,17 +7,17 @@ from slack_bolt.async_app import AsyncAck, AsyncApp, AsyncBoltContext
 
 from askfew.assistant.messages import Message
 from askfew.channels.slack import mrkdwn
-from askfew.channels.slack.blocks import Layout
+from askfew.channels.slack.blocks import SlackLayout
+from askfew.channels.slack.chat import SlackChat
 from askfew.channels.slack.clicks import read_click
 from askfew.channels.slack.emoji import with_emoji
-from askfew.channels.slack.place import SlackPlace
-from askfew.channels.workplace.desk import Desk
+from askfew.channels.workplace.responder import Responder
 
 # Other subtypes are edits, deletions, joins and the like.
 SAID_BY_A_PERSON = (None, "file_share", "thread_broadcast", "me_message")
 
 
-def listen(bolt: AsyncApp, desk: Desk, layout: Layout) -> None:
+def listen(bolt: AsyncApp, responder: Responder, layout: SlackLayout) -> None:
     @bolt.event("app_mention")
     @bolt.event("message")
     async def on_message(event: dict[str, Any], context: AsyncBoltContext) -> None:
@@ -26,10 +26,10 @@ def listen(bolt: AsyncApp, desk: Desk, layout: Layout) -> None:
         if not addressed or event.get("bot_id") or event.get("subtype") not in SAID_BY_A_PERSON:
             return
         thread_ts = event.get("thread_ts", None if direct else event["ts"])
-        place = SlackPlace(bolt.client, layout, event["user"], event["channel"], thread_ts, direct)
+        chat = SlackChat(bolt.client, layout, event["user"], event["channel"], thread_ts, direct)
         text = mrkdwn.typed(event.get("text", ""), context.bot_user_id)
         text = with_emoji(text, event.get("blocks") or [])
-        desk.accept(_message(context, place, text, event["ts"]), place)
+        responder.accept(_message(context, chat, text, event["ts"]), chat)
 
     @bolt.action(re.compile(".*"))
     async def on_click(ack: AsyncAck, body: dict[str, Any], context: AsyncBoltContext) -> None:
@@ -40,19 +40,17 @@ def listen(bolt: AsyncApp, desk: Desk, layout: Layout) -> None:
         channel = body["channel"]["id"]
         thread_ts = click.message.get("thread_ts")
         direct = channel.startswith("D")
-        place = SlackPlace(
-            bolt.client, layout, body["user"]["id"], channel, thread_ts, direct, click
-        )
-        desk.accept(_message(context, place, click.payload, click.at), place)
+        chat = SlackChat(bolt.client, layout, body["user"]["id"], channel, thread_ts, direct, click)
+        responder.accept(_message(context, chat, click.payload, click.at), chat)
 
 
-def _message(context: AsyncBoltContext, place: SlackPlace, text: str, at: str) -> Message:
+def _message(context: AsyncBoltContext, chat: SlackChat, text: str, at: str) -> Message:
     # Our own workspace: in a channel shared between two, events and clicks name different ones.
     team = context.authorize_result.team_id if context.authorize_result else context.team_id
     return Message(
-        sender=f"slack:{team}:{place.user}",
+        sender=f"slack:{team}:{chat.user}",
         text=text,
-        thread="" if place.direct else f"{place.channel}:{place.thread_ts}",
-        id=f"{place.channel}:{at}",
-        ticked=place.click.ticked if place.click else None,
+        thread="" if chat.direct else f"{chat.channel}:{chat.thread_ts}",
+        id=f"{chat.channel}:{at}",
+        ticked=chat.click.ticked if chat.click else None,
     )

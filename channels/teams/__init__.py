@@ -9,8 +9,8 @@ from askfew.channels.workplace.setup import extra
 def mount(app: web.Application, assistant: Assistant) -> None:
     if settings := assistant.settings.channels.teams:
         with extra("teams"):
-            from askfew.channels.teams.endpoint import Endpoint
-        Endpoint(assistant, settings).mount(app)
+            from askfew.channels.teams.endpoint import TeamsEndpoint
+        TeamsEndpoint(assistant, settings).mount(app)
 
 
 def check() -> None:

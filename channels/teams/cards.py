@@ -7,17 +7,15 @@ from typing import Any
 
 import msgspec
 
-from askfew.assistant.config.words import Words
-from askfew.assistant.config.workplace import WorkplacePhrases
 from askfew.assistant.messages import Button, Reply
 from askfew.channels.replies import exclusive_options
 from askfew.channels.teams.text import with_bold_headings
-from askfew.channels.workplace.portions import (
+from askfew.channels.workplace.layout import (
+    WorkplaceLayout,
     batches,
     done_and_controls,
-    portions,
-    progress,
     shorten,
+    split_reply,
     with_role,
 )
 from askfew.store.signing import Signer
@@ -32,7 +30,7 @@ LIST_LENGTH = 8000
 Json = dict[str, Any]
 
 
-class Click(msgspec.Struct, frozen=True):
+class TeamsClick(msgspec.Struct, frozen=True):
     """What Teams sends back: an action's data, joined with the card's inputs."""
 
     payload: str
@@ -53,15 +51,12 @@ class Click(msgspec.Struct, frozen=True):
 
 
 @dataclass(frozen=True, slots=True)
-class Layout:
-    phrases: WorkplacePhrases
-    link_label: str
-    words: Words
+class TeamsLayout(WorkplaceLayout):
     signer: Signer
 
     def cards(self, reply: Reply, owner: str) -> Iterator[Json]:
         """A click replaces a whole card, so stars, and all that should stay, get their own."""
-        for part in portions(reply, lambda each: len(each.text) <= TEXT_LENGTH):
+        for part in split_reply(reply, lambda each: len(each.text) <= TEXT_LENGTH):
             content = self._content(part)
             stars = with_role(part, "star")
             kept = part.text if _shares_a_card(part) else ""
@@ -74,7 +69,7 @@ class Layout:
             if stars:
                 yield _card(content + _buttons(stars, self.signer.sign(f"card:{owner}", kept)))
 
-    def answered(self, click: Click, clicker: str, label: str | None) -> Json | None:
+    def answered(self, click: TeamsClick, clicker: str, label: str | None) -> Json | None:
         """The clicked card with the choice for its buttons, or None if it is someone else's."""
         text = self.signer.verify(f"card:{clicker}", click.card)
         if text is None:
@@ -85,7 +80,7 @@ class Layout:
 
     def _content(self, reply: Reply) -> list[Json]:
         body = []
-        if caption := reply.skill or progress(reply, self.phrases):
+        if caption := self.caption(reply):
             body.append(_literal(caption, size="Small", isSubtle=True))
         if reply.skill and (markdown := with_bold_headings(reply.text)).strip():
             body.append({"type": "TextBlock", "text": markdown, "wrap": True})

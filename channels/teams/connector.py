@@ -10,7 +10,7 @@ from microsoft_agents.hosting.core.connector.conversations_base import Conversat
 from msal import ConfidentialClientApplication  # type: ignore[import-untyped]
 from msal.exceptions import MsalError  # type: ignore[import-untyped]
 
-from askfew.channels.workplace.desk import Undelivered
+from askfew.channels.workplace.responder import Undelivered
 
 SCOPE = "https://api.botframework.com/.default"
 TIMEOUT_SECONDS = 20

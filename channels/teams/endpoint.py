@@ -15,11 +15,11 @@ from askfew.assistant.assistant import Assistant
 from askfew.assistant.config.workplace import TeamsSettings
 from askfew.assistant.messages import Message, Refused
 from askfew.channels.requests import read_json
-from askfew.channels.teams.cards import Click, Layout
+from askfew.channels.teams.cards import TeamsClick, TeamsLayout
+from askfew.channels.teams.chat import TeamsChat
 from askfew.channels.teams.connector import Connector
-from askfew.channels.teams.place import TeamsPlace
 from askfew.channels.teams.text import typed
-from askfew.channels.workplace.desk import Desk
+from askfew.channels.workplace.responder import Responder
 from askfew.inputs.environment import secret
 from askfew.inputs.errors import UserError
 
@@ -35,7 +35,7 @@ def credentials() -> AgentAuthConfiguration:
     )
 
 
-class Endpoint:
+class TeamsEndpoint:
     """The SDK's own adapter holds the request until the reply is sent. Teams gives up after 15
     seconds, which a skill may outlast, so this uses the SDK's parts and answers afterwards."""
 
@@ -45,11 +45,11 @@ class Endpoint:
         self._validator = JwtTokenValidator(registration)
         self._connector = Connector(registration)
         link_label, words = assistant.settings.phrases.link, assistant.settings.words
-        self._layout = Layout(settings.phrases, link_label, words, assistant.signer)
-        self._desk = Desk("Teams", assistant, settings.phrases)
+        self._layout = TeamsLayout(settings.phrases, link_label, words, assistant.signer)
+        self._responder = Responder("Teams", assistant, settings.phrases)
 
     def mount(self, app: web.Application) -> None:
-        app.cleanup_ctx.extend([self._connector.connected, self._desk.draining])
+        app.cleanup_ctx.extend([self._connector.connected, self._responder.draining])
         app.router.add_post("/api/messages", self._receive)
 
     async def _receive(self, request: web.Request) -> web.Response:
@@ -89,7 +89,7 @@ class Endpoint:
         person, conversation = activity.from_property, activity.conversation
         sender = f"teams:{self._tenant}:{person.aad_object_id or person.id}"
         try:
-            click = msgspec.convert(activity.value or None, Click | None)
+            click = msgspec.convert(activity.value or None, TeamsClick | None)
         except msgspec.ValidationError:
             raise Refused("The activity's value comes from no card of ours.", 400) from None
         message = Message(
@@ -99,8 +99,8 @@ class Endpoint:
             id=activity.id,
             ticked=click.ticked if click else None,
         )
-        place = TeamsPlace(self._connector, self._layout, sender, activity, conversation.id, click)
-        self._desk.accept(message, place)
+        chat = TeamsChat(self._connector, self._layout, sender, activity, conversation.id, click)
+        self._responder.accept(message, chat)
 
 
 def _guid(variable: str, meaning: str) -> str:

@@ -24,11 +24,11 @@ PREFLIGHT = {
 }
 
 
-class Visit(msgspec.Struct):
+class WidgetRequest(msgspec.Struct):
     conversation: str
 
 
-class Said(Visit):
+class WidgetMessage(WidgetRequest):
     id: Annotated[str, msgspec.Meta(min_length=1, max_length=64)]
     text: str
     ticked: Annotated[tuple[int, ...], msgspec.Meta(max_length=1000)] | None = None
@@ -44,7 +44,7 @@ def mount(app: web.Application, assistant: Assistant) -> None:
         return
     app.router.add_get("/", assets.page(settings))
     app.router.add_get("/widget/widget.js", assets.script(settings))
-    routes = Routes(assistant)
+    routes = WidgetRoutes(assistant)
     handlers = {"conversations": routes.start, "messages": routes.say, "returns": routes.come_back}
     for name, handler in handlers.items():
         app.router.add_post(f"/widget/{name}", routes.guarded(handler))
@@ -52,7 +52,7 @@ def mount(app: web.Application, assistant: Assistant) -> None:
     app.on_response_prepare.append(routes.finish)
 
 
-class Routes:
+class WidgetRoutes:
     def __init__(self, assistant: Assistant) -> None:
         self._assistant = assistant
         self._refusals = RefusalLog()
@@ -94,12 +94,12 @@ class Routes:
         return _json({"conversation": token})
 
     async def say(self, request: web.Request) -> web.Response:
-        said = await read_json(request, Said)
+        posted = await read_json(request, WidgetMessage)
         message = Message(
-            self._sender(said),
-            said.text,
-            id=said.id,
-            ticked=said.ticked,
+            self._sender(posted),
+            posted.text,
+            id=posted.id,
+            ticked=posted.ticked,
             origin=origin_of(request),
             anonymous=True,
         )
@@ -112,7 +112,7 @@ class Routes:
         return _json({"replies": replies, "rated": turn.rated})
 
     async def come_back(self, request: web.Request) -> web.Response:
-        await self._assistant.came_back(self._sender(await read_json(request, Visit)))
+        await self._assistant.came_back(self._sender(await read_json(request, WidgetRequest)))
         return _json({})
 
     def _shown(self, reply: Reply) -> dict[str, object]:
@@ -122,8 +122,8 @@ class Routes:
         exclusive = exclusive_options(reply, settings.words)
         return shown | {"markdown": reply.skill is not None, "exclusive": exclusive}
 
-    def _sender(self, visit: Visit) -> str:
-        name = self._assistant.signer.verify(PURPOSE, visit.conversation)
+    def _sender(self, posted: WidgetRequest) -> str:
+        name = self._assistant.signer.verify(PURPOSE, posted.conversation)
         if name is None:
             raise UnknownConversation
         return f"widget:{name}"

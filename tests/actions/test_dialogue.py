@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from askfew.actions.dialogue import perform
+from askfew.actions.dialogue import run_action
 from askfew.actions.names import QUESTIONNAIRE, ROUTE
 from askfew.actions.tracker import LatestMessage, Tracker
 from tests.support.action_servers import Caller
@@ -198,7 +198,7 @@ async def test_links_are_tracked_only_with_a_public_url(rasa, open_assistant):
 
     public = await open_assistant(public_url="https://bot.example.com")
     tracker = Tracker("bo", latest_message=LatestMessage("when is payday"))
-    link = (await perform(public, ROUTE, tracker))["responses"][1]
+    link = (await run_action(public, ROUTE, tracker))["responses"][1]
     assert link["text"].startswith("https://bot.example.com/go/")
 
 

@@ -8,7 +8,7 @@ from aiohttp import web
 from askfew.assistant.messages import Message, Refused
 from tests.support.assistants import Person
 from tests.support.bots import Bot
-from tests.support.skills import Stage, hang, status
+from tests.support.skills import SkillHarness, hang, status
 
 FAQS = {name: {"kind": "faq", "path": f"{name}.yml"} for name in ("payroll", "travel")}
 EXAMPLES = ["cancel my bank card", "transfer my balance"]
@@ -18,7 +18,7 @@ COMPLETION = {"choices": [{"message": {"content": "Done"}}]}
 
 @pytest.fixture
 def serve(stack):
-    return Stage(stack, None).serve
+    return SkillHarness(stack, None).serve
 
 
 def unless_poisoned(reply, poisoned):

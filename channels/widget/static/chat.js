@@ -3,7 +3,7 @@
 const { dataset: options, src } = document.currentScript;
 const fullPage = "page" in options;
 const server = options.rasa ? rasaServer(options.rasa, options.greeting) : askfewServer(src);
-const talk = new Conversation(server);
+const conversation = new Conversation(server);
 const drawn = new Map();
 let offer = null;
 
@@ -21,7 +21,7 @@ const keep = button({ class: "chip", onclick: () => settleRestart(false) }, say(
 const restarting = h("div", { class: "restarting", role: "group", "aria-labelledby": "sure", hidden: "" },
   h("p", { id: "sure" }, say("restart_question")),
   button({ class: "chip solid", onclick: () => settleRestart(true) }, say("restart_yes")), keep);
-const launcher = iconButton("open", () => show(!talk.state.open));
+const launcher = iconButton("open", () => show(!conversation.state.open));
 const panel = h(fullPage ? "main" : "section",
   { class: "panel", "aria-label": say("title"), ...(!fullPage && { role: "dialog" }) },
   h("header", {},
@@ -40,18 +40,18 @@ function submit(event) {
   if (offer?.ticked.length) {
     input.value = offer.takeText(text);
     scroller.scrollTop = scroller.scrollHeight;
-  } else if (text && talk.send({ text }, text)) input.value = "";
+  } else if (text && conversation.send({ text }, text)) input.value = "";
 }
 
 function askToRestart() {
-  if (!talk.state.entries.some(({ mine }) => mine)) return settleRestart(true);
+  if (!conversation.state.entries.some(({ mine }) => mine)) return settleRestart(true);
   restarting.hidden = false;
   keep.focus();
 }
 
 function settleRestart(wanted) {
   restarting.hidden = true;
-  if (wanted) talk.restart();
+  if (wanted) conversation.restart();
   refocus();
 }
 
@@ -61,7 +61,7 @@ const refocus = () =>
 
 function choose(message, shown) {
   if (shown && offer?.long) input.value = "";
-  talk.send(message, shown);
+  conversation.send(message, shown);
   refocus();
 }
 
@@ -85,7 +85,7 @@ function bubble(entry) {
 
 // Only what changed is touched, since a screen reader reads out all that is added to the log.
 function drawEntries() {
-  const entries = new Set(talk.state.entries);
+  const entries = new Set(conversation.state.entries);
   let first;
   for (const [entry, node] of drawn) if (!entries.has(entry) && drawn.delete(entry)) node.remove();
   for (const entry of entries) {
@@ -105,10 +105,11 @@ function drawEntries() {
 function drawQuestion(entry) {
   if (entry !== offer?.entry) {
     offer?.node.remove();
-    offer = entry && new Choices(entry, talk, choose);
+    offer = entry && new Choices(entry, conversation, choose);
     drawn.get(entry)?.append(offer.node);
   }
-  if (talk.state.pending) return; // The progress and the keyboard hold still between questions.
+  // The progress and the keyboard hold still between questions.
+  if (conversation.state.pending) return;
   const prompt = entry?.prompt;
   const number = prompt?.kind === "number";
   const hint = offer?.long ? "filter" : number ? "number" : prompt ? "answer" : "message";
@@ -124,16 +125,16 @@ function drawQuestion(entry) {
 function drawStatus(refusal) {
   const notice = (...children) => h("p", { class: "notice" }, ...children);
   const retry = button({ onclick: () => {
-    talk.state.pending ? talk.deliver() : talk.begin();
+    conversation.state.pending ? conversation.deliver() : conversation.begin();
     refocus();
   } }, say("retry"));
   if (refusal) {
-    const { text } = talk.state.refused;
+    const { text } = conversation.state.refused;
     status.replaceChildren(notice(refusal, !drawn.size && retry));
     if (!text.startsWith("/")) input.value ||= text;
-  } else if (talk.status === "lost") {
-    status.replaceChildren(notice(talk.reason, retry));
-  } else if (talk.status === "waiting") {
+  } else if (conversation.status === "lost") {
+    status.replaceChildren(notice(conversation.reason, retry));
+  } else if (conversation.status === "waiting") {
     status.replaceChildren(h("p", { class: "typing" }, h("i"), h("i"), h("i"), spoken(say("typing"))));
   } else {
     status.replaceChildren();
@@ -141,14 +142,14 @@ function drawStatus(refusal) {
 }
 
 function draw(refusal) {
-  const open = fullPage || Boolean(talk.state.open);
+  const open = fullPage || Boolean(conversation.state.open);
   const fresh = drawn.size > 0;
   panel.hidden = !open;
   panel.ariaModal = coversThePage() || null;
   launcher.ariaExpanded = open;
   launcher.title = launcher.ariaLabel = say(open ? "close" : "open");
   const first = drawEntries();
-  drawQuestion(talk.asking);
+  drawQuestion(conversation.asking);
   drawStatus(refusal);
   // A reply taller than the panel is shown from its start.
   scroller.scrollTop = fresh && first ? first.offsetTop - 12 : scroller.scrollHeight;
@@ -156,9 +157,9 @@ function draw(refusal) {
 
 function show(open) {
   restarting.hidden = true;
-  talk.update({ open });
+  conversation.update({ open });
   if (!open) return launcher.focus();
-  talk.begin();
+  conversation.begin();
   refocus();
 }
 
@@ -196,15 +197,15 @@ function mount() {
   host.shadowRoot.adoptedStyleSheets = [sheet];
   document.body.append(host);
 
-  talk.onchange = draw;
+  conversation.onchange = draw;
   draw();
   if (fullPage) show(true);
-  else if (talk.state.open) talk.begin();
-  addEventListener("online", () => server.pauses.length && talk.deliver());
+  else if (conversation.state.open) conversation.begin();
+  addEventListener("online", () => server.pauses.length && conversation.deliver());
   // A phone's keyboard shortens the panel, and must not hide the open question.
   addEventListener("resize", () => input.matches(":focus") && (scroller.scrollTop = 1e9));
   document.addEventListener("visibilitychange", () => {
-    const { id, entries } = talk.state;
+    const { id, entries } = conversation.state;
     if (!document.hidden && entries.some(({ link }) => link)) server.cameBack(id);
   });
 }

@@ -4,10 +4,10 @@ const LONG_LIST = 12;
 const folded = (text) => text.trim().toLowerCase().replace(/[.!]+$/, "");
 
 class Choices {
-  constructor(entry, talk, choose) {
+  constructor(entry, conversation, choose) {
     const { text, buttons, prompt } = entry;
     const controls = withRole(buttons, "control");
-    Object.assign(this, { entry, talk, choose, listed: withRole(buttons, "option"), boxes: [] });
+    Object.assign(this, { entry, conversation, choose, listed: withRole(buttons, "option"), boxes: [] });
     const plainButton = (kind) => ({ title, payload }) =>
       button({ class: kind, onclick: () => choose({ text: payload }, title) }, title);
     // The first control of such a question is its Done.
@@ -30,10 +30,10 @@ class Choices {
     const alone = (index) => this.entry.exclusive?.includes(index + 1);
     const onchange = () => {
       this.boxes.forEach((other, j) => (other.checked &&= i === j || !(alone(i) || alone(j))));
-      this.talk.save({ ticks: { question, numbers: this.ticked } });
+      this.conversation.save({ ticks: { question, numbers: this.ticked } });
     };
     this.boxes[i] = h("input", { type: "checkbox", onchange });
-    this.boxes[i].checked = this.talk.ticks(question).includes(i + 1);
+    this.boxes[i].checked = this.conversation.ticks(question).includes(i + 1);
     return h("label", { class: "chip" }, this.boxes[i], title);
   }
 

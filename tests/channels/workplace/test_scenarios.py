@@ -256,7 +256,7 @@ async def test_after_an_apology_the_buttons_still_work(office, open_server):
     server = await open_server(channels=office.channels)
     office.bot = server.public
     [question] = await office.say("U1", START % "triage")
-    with patch.object(server.assistant.store.conversations, "hold", side_effect=OSError):
+    with patch.object(server.assistant.store.conversations, "transaction", side_effect=OSError):
         [apology] = await office.click("U1", question, "No")
     assert apology.text == server.assistant.settings.phrases.sorry
     [following] = await office.click("U1", office.messages[question.id], "No")

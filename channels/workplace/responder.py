@@ -24,7 +24,7 @@ class Undelivered(Exception):
     """The service refused a call or could not be reached. The text holds no one's words."""
 
 
-class Place(Protocol):
+class Chat(Protocol):
     """Where a message was said, and so where its replies go."""
 
     async def post(self, reply: Reply) -> None: ...
@@ -36,11 +36,11 @@ class Place(Protocol):
         """If the message is a click on its sender's own buttons, replace them by `label`, or
         else by what was clicked."""
 
-    async def private(self) -> "Place":
+    async def private(self) -> "Chat":
         """The private chat with the same person."""
 
 
-class Desk:
+class Responder:
     def __init__(self, name: str, assistant: Assistant, phrases: WorkplacePhrases) -> None:
         self._name = name
         self._assistant = assistant
@@ -48,8 +48,8 @@ class Desk:
         self._work: set[asyncio.Task[None]] = set()
         self._queues: WeakValueDictionary[tuple[str, str], asyncio.Lock] = WeakValueDictionary()
 
-    def accept(self, message: Message, place: Place) -> None:
-        task = asyncio.create_task(self._serve(message, place), name=f"reply in {self._name}")
+    def accept(self, message: Message, chat: Chat) -> None:
+        task = asyncio.create_task(self._serve(message, chat), name=f"reply in {self._name}")
         self._work.add(task)
         task.add_done_callback(self._work.discard)
 
@@ -61,31 +61,31 @@ class Desk:
         for task in self._work:
             task.cancel()
 
-    async def _serve(self, message: Message, place: Place) -> None:
+    async def _serve(self, message: Message, chat: Chat) -> None:
         # One person's replies keep their order, even while a post waits out a rate limit.
         async with self._queues.setdefault((message.sender, message.thread), asyncio.Lock()):
             try:
-                await self._answer(message, place)
+                await self._answer(message, chat)
             except Undelivered as error:
                 log.warning("A reply did not reach %s: %s", self._name, error)
 
-    async def _answer(self, message: Message, place: Place) -> None:
+    async def _answer(self, message: Message, chat: Chat) -> None:
         try:
             turn = await self._assistant.handle(message)
         except Refused as refusal:
-            await place.whisper(Reply(str(refusal)))
+            await chat.whisper(Reply(str(refusal)))
             return
         if turn.repeated:
             return
         taken = not (turn.stale or turn.failed)
         if taken or turn.rated:
             try:
-                await place.show_choice(self._stored_stars(turn))
+                await chat.show_choice(self._stored_stars(turn))
             except Undelivered as error:
                 log.warning("Answered buttons stay in %s: %s", self._name, error)
         if turn.private_start:
-            await self._move(replace(message, text=turn.private_start), place)
-        send = place.post if taken else place.whisper
+            await self._move(replace(message, text=turn.private_start), chat)
+        send = chat.post if taken else chat.whisper
         for reply in turn.replies:
             await send(without_extras(reply, self._assistant.settings.phrases))
 
@@ -95,9 +95,9 @@ class Desk:
         stars = click.entities.stars if click and click.entities else None
         return self._assistant.settings.phrases.star * int(stars) if stars else None
 
-    async def _move(self, start: Message, place: Place) -> None:
+    async def _move(self, start: Message, chat: Chat) -> None:
         try:
-            await self._answer(replace(start, thread="", ticked=None), await place.private())
+            await self._answer(replace(start, thread="", ticked=None), await chat.private())
         except Undelivered:
-            await place.post(Reply(self._phrases.cannot_move))
+            await chat.post(Reply(self._phrases.cannot_move))
             raise

@@ -9,23 +9,23 @@ from slack_sdk.web.async_client import AsyncWebClient
 from slack_sdk.web.async_slack_response import AsyncSlackResponse
 
 from askfew.assistant.messages import Reply
-from askfew.channels.slack.blocks import Layout
-from askfew.channels.slack.clicks import Click
-from askfew.channels.workplace.desk import Undelivered
+from askfew.channels.slack.blocks import SlackLayout
+from askfew.channels.slack.clicks import SlackClick
+from askfew.channels.workplace.responder import Undelivered
 
 # No preview fetches a tracked link, and no @name in a text becomes a mention.
 QUIET = {"unfurl_links": False, "unfurl_media": False, "parse": "none", "mrkdwn": False}
 
 
 @dataclass(frozen=True, slots=True)
-class SlackPlace:
+class SlackChat:
     client: AsyncWebClient
-    layout: Layout
+    layout: SlackLayout
     user: str
     channel: str
     thread_ts: str | None
     direct: bool
-    click: Click | None = None
+    click: SlackClick | None = None
 
     async def post(self, reply: Reply) -> None:
         for message in self.layout.messages(reply, self.user):
@@ -45,9 +45,9 @@ class SlackPlace:
             message = self.layout.answered(self.click, label)
             await self._call("chat.update", channel=self.channel, ts=ts, parse="none", **message)
 
-    async def private(self) -> "SlackPlace":
+    async def private(self) -> "SlackChat":
         opened = await self._call("conversations.open", users=self.user)
-        return SlackPlace(self.client, self.layout, self.user, opened["channel"]["id"], None, True)
+        return SlackChat(self.client, self.layout, self.user, opened["channel"]["id"], None, True)
 
     def _where(self) -> dict[str, str]:
         return {"channel": self.channel} | ({"thread_ts": self.thread_ts} if self.thread_ts else {})

@@ -1,9 +1,10 @@
-"""Replies cut into messages that a workplace channel accepts."""
+"""What Slack's and Teams's layouts share, such as cutting a reply into messages that fit."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import TypeVar
 
+from askfew.assistant.config.words import Words
 from askfew.assistant.config.workplace import WorkplacePhrases
 from askfew.assistant.messages import Button, Reply
 
@@ -12,14 +13,28 @@ FENCE = "```"
 T = TypeVar("T")
 
 
-def portions(reply: Reply, fits: Callable[[Reply], bool]) -> Iterator[Reply]:
+@dataclass(frozen=True, slots=True)
+class WorkplaceLayout:
+    phrases: WorkplacePhrases
+    link_label: str
+    words: Words
+
+    def caption(self, reply: Reply) -> str:
+        """The skill that answered, or how far the questionnaire is, or nothing."""
+        if reply.skill or reply.prompt is None:
+            return reply.skill or ""
+        step, steps = str(reply.prompt.step), str(reply.prompt.steps)
+        return self.phrases.progress.replace("{step}", step).replace("{steps}", steps)
+
+
+def split_reply(reply: Reply, fits: Callable[[Reply], bool]) -> Iterator[Reply]:
     """Cut a long text until each part fits. The link and the buttons go with the last part."""
     if fits(reply):
         yield reply
         return
     head, tail = _halves(reply.text)
-    yield from portions(Reply(head, skill=reply.skill), fits)
-    yield from portions(replace(reply, text=tail), fits)
+    yield from split_reply(Reply(head, skill=reply.skill), fits)
+    yield from split_reply(replace(reply, text=tail), fits)
 
 
 def _halves(text: str) -> tuple[str, str]:
@@ -52,11 +67,3 @@ def done_and_controls(reply: Reply) -> tuple[Button | None, list[Button]]:
     if reply.prompt and reply.prompt.kind == "multi":
         return controls[0], controls[1:]
     return None, controls
-
-
-def progress(reply: Reply, phrases: WorkplacePhrases) -> str:
-    """How far the questionnaire is, or nothing if the reply is no question."""
-    if reply.prompt is None:
-        return ""
-    step, steps = str(reply.prompt.step), str(reply.prompt.steps)
-    return phrases.progress.replace("{step}", step).replace("{steps}", steps)

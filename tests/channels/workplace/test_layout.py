@@ -2,11 +2,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from askfew.assistant.messages import Button, Reply
-from askfew.channels.workplace.portions import portions
+from askfew.channels.workplace.layout import split_reply
 
 
 def cut(reply, length):
-    return list(portions(reply, lambda each: len(each.text) <= length))
+    return list(split_reply(reply, lambda each: len(each.text) <= length))
 
 
 @given(st.text("ab \n", max_size=600))

@@ -7,21 +7,21 @@ from microsoft_agents.activity import Activity, Attachment, ConversationParamete
 from microsoft_agents.hosting.core.connector.conversations_base import ConversationsBase
 
 from askfew.assistant.messages import Reply
-from askfew.channels.teams.cards import Click, Json, Layout
+from askfew.channels.teams.cards import Json, TeamsClick, TeamsLayout
 from askfew.channels.teams.connector import Connector
 
 ADAPTIVE_CARD = "application/vnd.microsoft.card.adaptive"
 
 
 @dataclass(frozen=True, slots=True)
-class TeamsPlace:
+class TeamsChat:
     connector: Connector
-    layout: Layout
+    layout: TeamsLayout
     sender: str
     cause: Activity
     conversation: str
     """In a channel, this names the thread as well."""
-    click: Click | None = None
+    click: TeamsClick | None = None
 
     async def post(self, reply: Reply) -> None:
         for card in self.layout.cards(reply, self.sender):
@@ -40,7 +40,7 @@ class TeamsPlace:
                 lambda service: service.update_activity(self.conversation, clicked, activity),
             )
 
-    async def private(self) -> "TeamsPlace":
+    async def private(self) -> "TeamsChat":
         tenant = self.cause.conversation.tenant_id
         parameters = ConversationParameters.model_validate(
             {
