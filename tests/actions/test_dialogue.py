@@ -204,7 +204,7 @@ async def test_links_are_tracked_only_with_a_public_url(rasa, open_assistant):
 
 async def test_a_failure_gives_a_sentence_and_keeps_the_loop(rasa, server, monkeypatch):
     await rasa.start()
-    monkeypatch.setattr(server.assistant.store.conversations, "hold", None)
+    monkeypatch.setattr(server.assistant.store.conversations, "transaction", None)
     assert "went wrong" in await rasa.run("questionnaire", "yes", **IN_LOOP)
     assert rasa.events("active_loop") == []
 

@@ -10,7 +10,7 @@ def cut(reply, length):
 
 
 @given(st.text("ab \n", max_size=600))
-def test_portions_fit_lose_no_word_and_end_with_the_buttons(text):
+def test_pieces_fit_lose_no_word_and_end_with_the_buttons(text):
     reply = Reply(text, (Button("Go", "/go"),), link="https://example.com")
     *early, last = parts = cut(reply, 40)
     assert all(len(part.text) <= 40 for part in parts)
