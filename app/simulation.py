@@ -30,7 +30,7 @@ from askfew.skills.skill_set import SkillSet
 from askfew.surveys import charts
 from askfew.surveys.spelling import fold, quoted, suggest
 from askfew.surveys.tables.sheet import Sheet, read_sheet
-from askfew.surveys.tables.source import Format
+from askfew.surveys.tables.source import TableFormat
 
 MAX_QUERIES = 100_000
 CONCURRENT_BIDS = 4
@@ -69,7 +69,7 @@ class SimulationResult:
 
 async def collect(settings: Settings, path: Path, encoding: str | None) -> Simulation:
     """Read the queries, and ask every skill for its bid on each."""
-    sheet = read_sheet(path, ("text", "skill"), Format(encoding))
+    sheet = read_sheet(path, ("text", "skill"), TableFormat(encoding))
     async with SkillSet.open(settings.skills) as skills:
         if not (configured := routes(settings, skills)):
             raise UserError("The config has nothing to route to. Add skills to it.")

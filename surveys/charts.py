@@ -32,7 +32,7 @@ STYLE = Markup("""
 .chart .legend .dashed i { border-top: 2px dashed var(--c); }
 """) + Markup("".join(f".chart .c{n} {{ --c: var(--c{n}); }}\n" for n in range(6)))
 
-Format = Callable[[float], str]
+TickFormat = Callable[[float], str]
 
 
 def plain(value: float) -> str:
@@ -92,8 +92,8 @@ def line_chart(
     *,
     x_label: str,
     y_label: str,
-    x_format: Format = plain,
-    y_format: Format = plain,
+    x_format: TickFormat = plain,
+    y_format: TickFormat = plain,
     x_range: tuple[float, float] | None = None,
     y_range: tuple[float, float] | None = None,
     mark: tuple[float, str] | None = None,
@@ -126,7 +126,7 @@ def line_chart(
     return _element("figure", legend + svg, class_="chart")
 
 
-def _trace(line: Series, x: _Axis, y: _Axis, y_format: Format) -> Markup:
+def _trace(line: Series, x: _Axis, y: _Axis, y_format: TickFormat) -> Markup:
     points = line.points()
     outline = [(p[0], p[2]) for p in points] + [(p[0], p[3]) for p in reversed(points)]
 

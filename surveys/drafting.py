@@ -9,17 +9,17 @@ from numpy.typing import NDArray
 
 from askfew.inputs.errors import UserError
 from askfew.policies.questionnaire.design import Column, Design
-from askfew.surveys.editing import Tree
+from askfew.surveys.editing import YamlTree
 from askfew.surveys.folder import Folder, as_tree
 from askfew.surveys.instructions import Instructions
 from askfew.surveys.questionnaire import WORDING_FILE
 from askfew.surveys.spelling import quoted
 from askfew.surveys.tables.branching import with_conditions
-from askfew.surveys.tables.kinds import Found, find_questions
+from askfew.surveys.tables.kinds import FoundQuestion, find_questions
 from askfew.surveys.tables.options import OTHER, answers_in, common, ticks_in
 from askfew.surveys.tables.redcap import without_missing_data_codes
 from askfew.surveys.tables.responses import real_responses
-from askfew.surveys.tables.sheet import Field, Sheet
+from askfew.surveys.tables.sheet import Sheet, SheetField
 from askfew.surveys.tables.target import describe_target, present, read_target
 from askfew.surveys.tables.values import by_key, fields_of, match, read_values
 from askfew.surveys.wording import OutcomeWording, QuestionWording, Wording
@@ -82,7 +82,7 @@ def draft(sheet: Sheet, target: str, budget: int, folder: Folder, given: Instruc
 
 
 def _outcome(
-    sheet: Sheet, field: Field, folder: Folder, given: Instructions
+    sheet: Sheet, field: SheetField, folder: Folder, given: Instructions
 ) -> tuple[OutcomeWording, bool]:
     """The outcome with classes spelled as in the file, and whether the user chose its kind."""
     written = folder.wording.outcome
@@ -101,8 +101,11 @@ def _outcome(
 
 
 def _questions(
-    sheet: Sheet, target: Field, kinds: Mapping[Field, Any], ignored: Mapping[str, list[Field]]
-) -> tuple[list[Found], dict[str, str]]:
+    sheet: Sheet,
+    target: SheetField,
+    kinds: Mapping[SheetField, Any],
+    ignored: Mapping[str, list[SheetField]],
+) -> tuple[list[FoundQuestion], dict[str, str]]:
     dropped = {field for fields in ignored.values() for field in fields} - {target}
     fields = [field for field in sheet.fields if field is not target and field not in dropped]
     found, reasons = find_questions(fields, kinds)
@@ -122,7 +125,9 @@ def _questions(
     return found, left_out
 
 
-def _as_written(found: Sequence[Found], sheet: Sheet, written: Wording) -> list[Found]:
+def _as_written(
+    found: Sequence[FoundQuestion], sheet: Sheet, written: Wording
+) -> list[FoundQuestion]:
     """The questions and their options, spelled as the file already has them."""
     names = {
         fields[0]: name
@@ -141,11 +146,11 @@ def _as_written(found: Sequence[Found], sheet: Sheet, written: Wording) -> list[
             options = {o: label for o, label in wording.options.items() if o not in write_ins}
             options = _respelled(options, listed)
             wording = wording.model_copy(update={"options": options})
-        respelled.append(Found(name, one.fields, wording))
+        respelled.append(FoundQuestion(name, one.fields, wording))
     return respelled
 
 
-def _write_ins(found: Found) -> set[str]:
+def _write_ins(found: FoundQuestion) -> set[str]:
     """The answers that count as "Other", even in a column that the user insists on."""
     first = found.fields[0]
     if len(found.fields) > 1 or first.heading.labels:
@@ -161,7 +166,7 @@ def _respelled(found: Mapping[str, Any], labels: Mapping[str, str | None]) -> di
     return spelled if len(spelled) == len(found) else dict(found)
 
 
-def _settled(tree: Tree, fresh: Wording, rules: Tree) -> Wording:
+def _settled(tree: YamlTree, fresh: Wording, rules: YamlTree) -> Wording:
     """The merged file, with the flags' rules and with all that must agree with the model."""
     drafted = as_tree(fresh)
     questions, outcome = tree.setdefault("questions", {}), tree.setdefault("outcome", {})
@@ -173,7 +178,7 @@ def _settled(tree: Tree, fresh: Wording, rules: Tree) -> Wording:
     return Wording.model_validate(tree | rules)
 
 
-def _column(found: Found, written: QuestionWording) -> Column:
+def _column(found: FoundQuestion, written: QuestionWording) -> Column:
     """The column that the table shows, with any options and order that the file adds."""
     column = found.wording.column(found.name)
     if found.wording.kind in ("number", "yesno"):

@@ -10,7 +10,7 @@ from ruamel.yaml.comments import CommentedMap, CommentedSeq
 from ruamel.yaml.resolver import VersionedResolver
 from ruamel.yaml.scalarstring import SingleQuotedScalarString
 
-Tree = dict[str, Any]
+YamlTree = dict[str, Any]
 
 PREAMBLE = """\
 # Edit freely: training again keeps your changes and comments.
@@ -25,7 +25,7 @@ _ODD_SPACES = re.compile(r"^[ \xa0]+|(?<=[:-])\xa0", re.MULTILINE)
 _NEEDS_QUOTES = re.compile(r"(?i)|[\W\d].*|y|n|yes|no|on|off|true|false|null", re.DOTALL)
 
 
-def merge(current: Tree, old_draft: Tree, new_draft: Tree) -> Tree:
+def merge(current: YamlTree, old_draft: YamlTree, new_draft: YamlTree) -> YamlTree:
     """The new draft, except where `current` departs from the old one: there it stays."""
     reordered = [key for key in current if key in old_draft] != [
         key for key in old_draft if key in current
@@ -53,7 +53,7 @@ class _AllText(VersionedResolver):
         }
 
 
-def rewrite(text: str, current: Tree, wanted: Tree) -> str:
+def rewrite(text: str, current: YamlTree, wanted: YamlTree) -> str:
     """`text`, whose content is `current`, changed to hold `wanted`. Comments and layout stay."""
     yaml = YAML()
     yaml.Resolver, yaml.preserve_quotes, yaml.width = _AllText, True, 4096
@@ -71,7 +71,7 @@ def rewrite(text: str, current: Tree, wanted: Tree) -> str:
     return stream.getvalue()
 
 
-def _apply(node: CommentedMap, current: Tree, wanted: Tree) -> None:
+def _apply(node: CommentedMap, current: YamlTree, wanted: YamlTree) -> None:
     for key in current.keys() - wanted.keys():
         node.pop(key, None)
     place = 0

@@ -9,7 +9,7 @@ from askfew.inputs.errors import UserError
 from askfew.inputs.overwriting import not_ours, start_of
 from askfew.inputs.text import decode, read_bytes
 from askfew.inputs.yaml_files import MAX_BYTES, load_yaml
-from askfew.surveys.editing import Tree, merge, rewrite
+from askfew.surveys.editing import YamlTree, merge, rewrite
 from askfew.surveys.model_file import ModelFile, write_atomically
 from askfew.surveys.questionnaire import MODEL_FILE, REPORT_FILE, WORDING_FILE
 from askfew.surveys.wording import Wording
@@ -47,7 +47,7 @@ class Folder:
             draft = draft.model_copy(update={"questions": {}})
         return cls(path, decode(read_bytes(file, MAX_BYTES), file), wording, draft)
 
-    def merged(self, draft: Wording) -> Tree:
+    def merged(self, draft: Wording) -> YamlTree:
         return merge(as_tree(self.wording), as_tree(self.draft), as_tree(draft))
 
     def write(self, wording: Wording, model: ModelFile, report: str) -> None:
@@ -66,5 +66,5 @@ class Folder:
         write_atomically(self.path / REPORT_FILE, report.encode())
 
 
-def as_tree(wording: Wording) -> Tree:
+def as_tree(wording: Wording) -> YamlTree:
     return wording.model_dump(mode="json", exclude_unset=True)

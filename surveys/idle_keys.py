@@ -18,7 +18,7 @@ Keys = tuple[str, ...]
 """The way to a value in the file, such as ("questions", "age", "cost")."""
 
 
-class Why(Enum):
+class IdleReason(Enum):
     RULE = (
         "is not as the model was trained. Undo the change, or run `{train}` "
         "(or, with no table, `askfew retrain`)."
@@ -35,13 +35,17 @@ class IdleKey(UserError):
 
 def refuse_idle_keys(path: Path, wording: Wording, model: ModelFile) -> None:
     """Refuse a key without effect, unless it already was so when the model was made."""
-    for keys, why in idle_keys(wording, model).items():
+    for keys, reason in idle_keys(wording, model).items():
         # A model with no record of those was still trained by the rules of its file.
-        if why in (Why.RULE, Why.SHAPE) if model.idle is None else keys not in model.idle:
+        if (
+            reason in (IdleReason.RULE, IdleReason.SHAPE)
+            if model.idle is None
+            else keys not in model.idle
+        ):
             target = wording.outcome.column or wording.outcome.name or "COL"
             budget = wording.budget or model.policy.design.budget
             flags = ["--target", target, "--budget", str(budget), "--out", str(path.parent)]
-            problem = why.value.format(train=f"askfew train TABLE {shlex.join(flags)}")
+            problem = reason.value.format(train=f"askfew train TABLE {shlex.join(flags)}")
             raise IdleKey(f"{path}, line {line_of(path, keys)}: {named(keys)} {problem}")
 
 
@@ -54,23 +58,23 @@ def named(keys: Keys) -> str:
     return quoted(".".join(keys), 200)
 
 
-def idle_keys(wording: Wording, model: ModelFile) -> dict[Keys, Why]:
+def idle_keys(wording: Wording, model: ModelFile) -> dict[Keys, IdleReason]:
     design = model.policy.model.design
     found = dict(_of_rules(wording, design)) | dict(_of_outcome(wording, model))
     for name, entry in wording.questions.items():
         if name in design.by_name:
-            for keys, why in _of_question(wording, entry, design.by_name[name], design):
-                found["questions", name, *keys] = why
+            for keys, reason in _of_question(wording, entry, design.by_name[name], design):
+                found["questions", name, *keys] = reason
         elif name not in wording.ignore:
-            found["questions", name] = Why.UNKNOWN
+            found["questions", name] = IdleReason.UNKNOWN
     drafted = design.by_name if model.idle is not None else model.wording.questions
     for name in design.by_name if wording.budget else ():
         if name in drafted and name not in wording.questions:
-            found["questions", name] = Why.SHAPE
+            found["questions", name] = IdleReason.SHAPE
     return found
 
 
-def _of_rules(wording: Wording, design: Design) -> Iterator[tuple[Keys, Why]]:
+def _of_rules(wording: Wording, design: Design) -> Iterator[tuple[Keys, IdleReason]]:
     differs = {
         "budget": (wording.budget or 0) > design.budget,
         "known": set(wording.known) != set(design.known),
@@ -79,53 +83,53 @@ def _of_rules(wording: Wording, design: Design) -> Iterator[tuple[Keys, Why]]:
     }
     for key in differs:
         if differs[key] and wording.settles(key):
-            yield (key,), Why.RULE
+            yield (key,), IdleReason.RULE
     if set(map(fold, wording.ignore)) & set(map(fold, design.by_name)):
-        yield ("ignore",), Why.SHAPE
+        yield ("ignore",), IdleReason.SHAPE
 
 
 def _of_question(
     wording: Wording, entry: QuestionWording, column: Column, design: Design
-) -> Iterator[tuple[Keys, Why]]:
+) -> Iterator[tuple[Keys, IdleReason]]:
     kind = kind_of(column)
     if entry.kind not in (None, kind, column.kind):
-        yield ("kind",), Why.SHAPE
+        yield ("kind",), IdleReason.SHAPE
     rule = entry.ask_if and entry.ask_if.rule(design.by_name.get(entry.ask_if.question))
-    for key, differs, why in [
-        ("cost", entry.cost != design.costs.get(column.name, 0), Why.RULE),
-        ("ask_if", rule != design.ask_if.get(column.name), Why.RULE),
-        ("ordered", kind == "choice" and entry.ordered != column.ordered, Why.SHAPE),
+    for key, differs, reason in [
+        ("cost", entry.cost != design.costs.get(column.name, 0), IdleReason.RULE),
+        ("ask_if", rule != design.ask_if.get(column.name), IdleReason.RULE),
+        ("ordered", kind == "choice" and entry.ordered != column.ordered, IdleReason.SHAPE),
     ]:
         if differs and wording.settles(key, entry):
-            yield (key,), why
+            yield (key,), reason
     for option in entry.options:
         if option not in column.options and kind != "number":
-            yield ("options", option), Why.UNFIT if kind == "yesno" else Why.SHAPE
+            yield ("options", option), IdleReason.UNFIT if kind == "yesno" else IdleReason.SHAPE
     unfit = ["options"] if kind == "number" else ["unit", "low", "high", "whole"]
     yield from _given(
         entry, unfit + ["ordered"] * (kind != "choice") + ["blank"] * (kind != "yesno")
     )
 
 
-def _of_outcome(wording: Wording, model: ModelFile) -> Iterator[tuple[Keys, Why]]:
+def _of_outcome(wording: Wording, model: ModelFile) -> Iterator[tuple[Keys, IdleReason]]:
     outcome, task = wording.outcome, model.policy.design.task
     trained_on = model.wording.outcome.column
     if trained_on and outcome.column not in (None, trained_on):
-        yield ("outcome", "column"), Why.SHAPE
+        yield ("outcome", "column"), IdleReason.SHAPE
     if outcome.kind not in (None, task):
-        yield ("outcome", "kind"), Why.SHAPE
+        yield ("outcome", "kind"), IdleReason.SHAPE
     for value in outcome.classes if task == "classes" else ():
         if value not in model.policy.classes:
-            yield ("outcome", "classes", value), Why.UNKNOWN
-    for keys, why in _given(
+            yield ("outcome", "classes", value), IdleReason.UNKNOWN
+    for keys, reason in _given(
         outcome, ["classes"] if task == "number" else ["unit", "decimals", "bands"]
     ):
-        yield ("outcome", *keys), why
+        yield ("outcome", *keys), reason
     ends = pairwise(band.below for band in outcome.bands)
     if any(first is None or (second is not None and second <= first) for first, second in ends):
-        yield ("outcome", "bands"), Why.UNREACHED
+        yield ("outcome", "bands"), IdleReason.UNREACHED
 
 
-def _given(section: Section, unfit: list[str]) -> Iterator[tuple[Keys, Why]]:
+def _given(section: Section, unfit: list[str]) -> Iterator[tuple[Keys, IdleReason]]:
     given = section.model_dump(exclude_defaults=True)
-    return (((key,), Why.UNFIT) for key in unfit if key in given)
+    return (((key,), IdleReason.UNFIT) for key in unfit if key in given)

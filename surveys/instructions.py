@@ -6,10 +6,10 @@ from itertools import combinations
 from typing import TypeVar
 
 from askfew.inputs.errors import UserError
-from askfew.surveys.editing import Tree
+from askfew.surveys.editing import YamlTree
 from askfew.surveys.folder import Folder
 from askfew.surveys.spelling import quoted
-from askfew.surveys.tables.sheet import Field, Sheet
+from askfew.surveys.tables.sheet import Sheet, SheetField
 from askfew.surveys.tables.values import fields_of
 from askfew.surveys.wording import Kind
 
@@ -44,7 +44,7 @@ class Instructions:
     ignore: Sequence[str] = ()
     kinds: Mapping[str, Kind | None] = field(default_factory=dict)
 
-    def check(self, sheet: Sheet, target: Field) -> None:
+    def check(self, sheet: Sheet, target: SheetField) -> None:
         """Refuse flags that contradict each other, or the target."""
         kinds = self.kinds.items()
         agreed(((one.name, k) for name, k in kinds if k for one in sheet.require(name)), "--{}")
@@ -57,9 +57,9 @@ class Instructions:
             if sheet.require(name) == [target] and flag not in ("--number", "--choice"):
                 raise _contradiction(name, "--target", flag)
 
-    def kinds_of(self, sheet: Sheet, folder: Folder) -> dict[Field, Kind | None]:
+    def kinds_of(self, sheet: Sheet, folder: Folder) -> dict[SheetField, Kind | None]:
         """The fields that are asked for by flag, or by a question or kind written in the file."""
-        kinds: dict[Field, Kind | None] = {}
+        kinds: dict[SheetField, Kind | None] = {}
         for name, entry in folder.wording.questions.items():
             drafted = folder.draft.questions.get(name)
             if drafted is None or drafted.kind != entry.kind:
@@ -68,7 +68,7 @@ class Instructions:
             kinds |= {one: kind or kinds.get(one) for one in sheet.require(name)}
         return kinds
 
-    def ignored(self, sheet: Sheet, folder: Folder) -> dict[str, list[Field]]:
+    def ignored(self, sheet: Sheet, folder: Folder) -> dict[str, list[SheetField]]:
         """The names to leave out, with their fields. Deleting a question in the file ignores it."""
         deleted = [name for name in folder.draft.questions if name not in folder.wording.questions]
         asked = {one for name in self.kinds for one in sheet.require(name)}
@@ -79,7 +79,9 @@ class Instructions:
             ignored[parent or fields[0].name] = fields
         return ignored
 
-    def rules(self, sheet: Sheet, names: Mapping[Field, str], left_out: Mapping[str, str]) -> Tree:
+    def rules(
+        self, sheet: Sheet, names: Mapping[SheetField, str], left_out: Mapping[str, str]
+    ) -> YamlTree:
         """The rules given by flag, under the names that the questions have."""
 
         def resolve(given: Iterable[str]) -> list[str]:

@@ -17,13 +17,13 @@ from askfew.surveys.questionnaire import MODEL_FILE, WORDING_FILE, Questionnaire
 from askfew.surveys.spelling import quoted, suggest
 from askfew.surveys.spreadsheet import safe_cell
 from askfew.surveys.tables.sheet import Sheet, read_sheet
-from askfew.surveys.tables.source import Format
+from askfew.surveys.tables.source import TableFormat
 from askfew.surveys.tables.values import fields_of, read_values
 from askfew.surveys.wording import QuestionWording
 
 
 @dataclass(frozen=True)
-class Answers:
+class TableAnswers:
     """A table's cells by question, and the table's own name for each question that it has."""
 
     table: dict[str, NDArray[Any]]
@@ -44,9 +44,9 @@ class Predictions:
         return stream.getvalue()
 
 
-def read_answers(sheet: Sheet, questionnaire: Questionnaire, names: Iterable[str]) -> Answers:
+def read_answers(sheet: Sheet, questionnaire: Questionnaire, names: Iterable[str]) -> TableAnswers:
     """The named questions' cells, read as in training. A column that is absent is all gaps."""
-    answers = Answers({}, {}, list(sheet.notes))
+    answers = TableAnswers({}, {}, list(sheet.notes))
     for name in names:
         column = questionnaire.policy.design.by_name[name]
         wording = questionnaire.wording.questions.get(name, QuestionWording())
@@ -68,7 +68,7 @@ def read_answers(sheet: Sheet, questionnaire: Questionnaire, names: Iterable[str
 def predict_table(
     folder: Path,
     data: Path,
-    format: Format | None = None,
+    format: TableFormat | None = None,
     *,
     keep: Sequence[str] = (),
     confidence: bool = False,

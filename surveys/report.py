@@ -8,11 +8,11 @@ from importlib.resources import files
 from jinja2 import Environment, StrictUndefined
 from markupsafe import Markup
 
-from askfew.policies.questionnaire.model.evidence import Route, Score
+from askfew.policies.questionnaire.training.evidence import QuestionPath, Score
 from askfew.surveys import charts
 from askfew.surveys.charts import Series
 from askfew.surveys.spelling import shortened
-from askfew.surveys.summary import CONTENDERS, KINDS, Summary, counted
+from askfew.surveys.summary import CONTENDERS, KINDS, TrainingSummary, counted
 
 _SMALLEST_BRANCH = 0.03
 _AXES = {"accuracy": "Accuracy", "AUC": "AUC", "RMSE": "RMSE (lower is better)"}
@@ -27,14 +27,14 @@ class Branch:
     branches: list["Branch"]
 
 
-def render_report(summary: Summary) -> str:
+def render_report(summary: TrainingSummary) -> str:
     environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True)
     template = environment.from_string((files("askfew.surveys") / "report.html").read_text("utf-8"))
     evidence = summary.evidence
     asked: defaultdict[str, float] = defaultdict(float)
-    for route in evidence.routes:
-        for name in (name for question in route.questions for name in question):
-            asked[name] += route.share
+    for path in evidence.routes:
+        for name in (name for question in path.questions for name in question):
+            asked[name] += path.share
     return template.render(
         summary=summary,
         evidence=evidence,
@@ -55,13 +55,13 @@ def render_report(summary: Summary) -> str:
     )
 
 
-def branches(routes: Sequence[Route], depth: int = 0) -> list[Branch]:
-    """The routes as a tree. Rare branches are pooled in one that has no columns."""
-    by_question: defaultdict[tuple[str, ...], list[Route]] = defaultdict(list)
-    for route in routes:
-        if len(route.questions) > depth:
-            by_question[route.questions[depth]].append(route)
-    shares = {key: sum(route.share for route in group) for key, group in by_question.items()}
+def branches(paths: Sequence[QuestionPath], depth: int = 0) -> list[Branch]:
+    """The paths as a tree. Rare branches are pooled in one that has no columns."""
+    by_question: defaultdict[tuple[str, ...], list[QuestionPath]] = defaultdict(list)
+    for path in paths:
+        if len(path.questions) > depth:
+            by_question[path.questions[depth]].append(path)
+    shares = {key: sum(path.share for path in group) for key, group in by_question.items()}
     tree = [
         Branch(key, shares[key], branches(by_question[key], depth + 1))
         for key in sorted(shares, key=lambda key: -shares[key])
@@ -75,7 +75,7 @@ def _depth(tree: Sequence[Branch]) -> int:
     return max((1 + _depth(branch.branches) for branch in tree), default=0)
 
 
-def _score_chart(summary: Summary) -> Markup:
+def _score_chart(summary: TrainingSummary) -> Markup:
     evidence = summary.evidence
 
     def line(name: str, scores: Sequence[Score]) -> Series:
@@ -103,14 +103,14 @@ def _score_chart(summary: Summary) -> Markup:
     )
 
 
-def _calibration_chart(summary: Summary) -> Markup:
-    promises = sorted(summary.evidence.calibration, key=lambda promise: promise.stated)
+def _calibration_chart(summary: TrainingSummary) -> Markup:
+    points = sorted(summary.evidence.calibration, key=lambda point: point.stated)
     classes = bool(summary.questionnaire.policy.classes)
-    bounds = [_wilson(promise.observed, promise.rows) for promise in promises]
+    bounds = [_wilson(point.observed, point.rows) for point in points]
     observed = Series(
         "Observed",
-        [promise.stated for promise in promises],
-        [promise.observed for promise in promises],
+        [point.stated for point in points],
+        [point.observed for point in points],
         [low for low, _ in bounds],
         [high for _, high in bounds],
     )

@@ -21,13 +21,13 @@ from askfew.surveys.spelling import quoted
 from askfew.surveys.summary import counted
 from askfew.surveys.tables.responses import real_responses
 from askfew.surveys.tables.sheet import read_sheet
-from askfew.surveys.tables.source import Format
+from askfew.surveys.tables.source import TableFormat
 from askfew.surveys.tables.target import present, read_target
 from askfew.surveys.wording import Wording
 
 
 @dataclass(frozen=True)
-class Verdict:
+class RetrainingSummary:
     """`scores` has the held-out error of the "current" model and of the "candidate"."""
 
     promoted: bool
@@ -43,9 +43,9 @@ def retrain_folder(
     seed: int = 0,
     *,
     live: Questionnaire | None = None,
-    format: Format | None = None,
+    format: TableFormat | None = None,
     effort: float = 1.0,
-) -> Verdict:
+) -> RetrainingSummary:
     """Learn from the runs and any full table, and replace the model if the new one is no worse.
 
     `live` is the version to beat, where a rollback has made it another than the folder's.
@@ -66,22 +66,22 @@ def retrain_folder(
     from askfew.policies.questionnaire.online.retrain import retrain
 
     result = retrain(design, records, table, current, seed, target=target, effort=effort)
-    verdict = result.verdict
-    if verdict.promoted:
+    comparison = result.comparison
+    if comparison.promoted:
         write_atomically(
             path, with_idle_keys(ModelFile(result.candidate, draft), wording).to_bytes()
         )
-    decision = "Promoted the new model" if verdict.promoted else "Kept the current model"
+    decision = "Promoted the new model" if comparison.promoted else "Kept the current model"
     rival = "the current one" if current.trained else "asking nothing"
     sentence = (
-        f"{decision}. On {counted(verdict.runs, 'held-out run')}, the {verdict.metric} is "
-        f"{plain(verdict.candidate)} for the new one and {plain(verdict.current)} for {rival} "
-        "(lower is better)."
+        f"{decision}. On {counted(comparison.runs, 'held-out run')}, the {comparison.metric} is "
+        f"{plain(comparison.candidate)} for the new one and {plain(comparison.current)} "
+        f"for {rival} (lower is better)."
     )
-    if not verdict.promoted and verdict.candidate <= verdict.current:
+    if not comparison.promoted and comparison.candidate <= comparison.current:
         sentence += " That is too few runs for so small a lead to count."
-    scores = {"current": verdict.current, "candidate": verdict.candidate}
-    return Verdict(verdict.promoted, scores, sentence, notes)
+    scores = {"current": comparison.current, "candidate": comparison.candidate}
+    return RetrainingSummary(comparison.promoted, scores, sentence, notes)
 
 
 def _design(wording: Wording, policy: Policy, file: Path) -> Design:
@@ -92,7 +92,7 @@ def _design(wording: Wording, policy: Policy, file: Path) -> Design:
 
 
 def _full_table(
-    questionnaire: Questionnaire, data: Path, format: Format | None
+    questionnaire: Questionnaire, data: Path, format: TableFormat | None
 ) -> tuple[dict[str, NDArray[Any]], NDArray[Any], list[str]]:
     outcome = questionnaire.wording.outcome
     name = outcome.column or outcome.name or "outcome"
@@ -108,7 +108,7 @@ def _full_table(
 
 
 def read_outcomes(
-    path: Path, questionnaire: Questionnaire, format: Format | None = None
+    path: Path, questionnaire: Questionnaire, format: TableFormat | None = None
 ) -> dict[str, str | float]:
     """The true outcome of each run, from a table with the columns `run` and `outcome`.
 

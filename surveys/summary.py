@@ -4,12 +4,13 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from askfew.policies.questionnaire.model.evidence import Evidence, Kind, Score
+from askfew.policies.questionnaire.model.strategies import StrategyKind
+from askfew.policies.questionnaire.training.evidence import Evidence, Score
 from askfew.surveys.charts import plain
 from askfew.surveys.questionnaire import Questionnaire
 from askfew.surveys.spelling import quoted
 
-CONTENDERS: dict[Kind, str] = {
+CONTENDERS: dict[StrategyKind, str] = {
     "adaptive": "Adaptive questions",
     "fixed": "Best fixed form",
     "tree": "Decision tree",
@@ -18,7 +19,7 @@ KINDS = {"number": "number", "yesno": "yes/no", "choice": "choice", "multi": "mu
 
 
 @dataclass(frozen=True)
-class Summary:
+class TrainingSummary:
     questionnaire: Questionnaire
     evidence: Evidence
     source: str
@@ -64,7 +65,7 @@ class Summary:
         return self.score.low > blind
 
     @property
-    def verdict(self) -> str:
+    def conclusion(self) -> str:
         evidence = self.evidence
         if not self.informative:
             return (
@@ -126,7 +127,7 @@ class Summary:
             interval = f"({self.figure(score.low)} to {self.figure(score.high)})"
             served = "  <- served" * (kind == evidence.winner)
             lines.append(f"  {name:<19}{self.figure(score.value):>8}  {interval}{served}")
-        lines += ["", self.verdict, self.advice, *(f"Warning: {text}" for text in self.warnings)]
+        lines += ["", self.conclusion, self.advice, *(f"Warning: {text}" for text in self.warnings)]
         return "\n".join(lines)
 
 

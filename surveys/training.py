@@ -7,8 +7,8 @@ from pathlib import Path
 
 from askfew.inputs.errors import UserError
 from askfew.policies.questionnaire.design import Table
-from askfew.policies.questionnaire.model.evidence import Route
 from askfew.policies.questionnaire.model.policy import Policy
+from askfew.policies.questionnaire.training.evidence import QuestionPath
 from askfew.surveys.drafting import draft
 from askfew.surveys.folder import Folder
 from askfew.surveys.idle_keys import named, with_idle_keys
@@ -17,12 +17,12 @@ from askfew.surveys.leaks import find_leaks
 from askfew.surveys.model_file import ModelFile
 from askfew.surveys.questionnaire import MODEL_FILE, WORDING_FILE, Questionnaire
 from askfew.surveys.report import render_report
-from askfew.surveys.summary import Summary
+from askfew.surveys.summary import TrainingSummary
 from askfew.surveys.tables.redcap import with_dictionary
 from askfew.surveys.tables.sheet import read_sheet
-from askfew.surveys.tables.source import Format
+from askfew.surveys.tables.source import TableFormat
 
-_ROUTED_ROWS = 10_000
+_REPLAYED_ROWS = 10_000
 
 
 def train_folder(
@@ -32,12 +32,12 @@ def train_folder(
     out: Path,
     *,
     instructions: Instructions | None = None,
-    format: Format | None = None,
+    format: TableFormat | None = None,
     dictionary: Path | None = None,
     seed: int = 0,
     effort: float = 1.0,
     progress: Callable[[float], None] | None = None,
-) -> Summary:
+) -> TrainingSummary:
     """Write the wording, the model and the report. Edits to an earlier wording are kept.
 
     `dictionary` is a REDCap data dictionary. `progress` is told the share of the work done.
@@ -66,9 +66,9 @@ def train_folder(
             f"{out} had no {MODEL_FILE}, so all of its {WORDING_FILE} counts as your own edits "
             "and is kept. To have it drafted afresh, delete it and train again."
         )
-    summary = Summary(
+    summary = TrainingSummary(
         questionnaire=Questionnaire(policy, drafted.wording),
-        evidence=replace(evidence, routes=_routes(policy, drafted.table)),
+        evidence=replace(evidence, routes=_paths(policy, drafted.table)),
         source=data.name,
         tool=tool,
         rows=len(drafted.target),
@@ -80,12 +80,12 @@ def train_folder(
     return summary
 
 
-def _routes(policy: Policy, table: Table) -> tuple[Route, ...]:
+def _paths(policy: Policy, table: Table) -> tuple[QuestionPath, ...]:
     """The paths of the model that is served. Those in the evidence are from before its refit."""
-    sample = {name: cells[:: len(cells) // _ROUTED_ROWS + 1] for name, cells in table.items()}
+    sample = {name: cells[:: len(cells) // _REPLAYED_ROWS + 1] for name, cells in table.items()}
     asked = policy.replay(sample).asked
     question_of = {name: question for question in policy.design.questions for name in question}
     return tuple(
-        Route(tuple(dict.fromkeys(question_of[name] for name in path)), count / len(asked))
+        QuestionPath(tuple(dict.fromkeys(question_of[name] for name in path)), count / len(asked))
         for path, count in Counter(asked).most_common()
     )

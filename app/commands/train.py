@@ -12,7 +12,7 @@ from askfew.app.commands.options import use_one_thread
 from askfew.inputs.errors import UserError
 
 if TYPE_CHECKING:
-    from askfew.surveys.tables.source import Format
+    from askfew.surveys.tables.source import TableFormat
     from askfew.surveys.wording import Kind
 
 
@@ -136,11 +136,11 @@ def _format(
     sheet: str | None,
     header_line: int | None,
     pad_rows: bool,
-) -> "Format":
-    from askfew.surveys.tables.source import Format
+) -> "TableFormat":
+    from askfew.surveys.tables.source import TableFormat
 
     separator = "\t" if separator in ("tab", r"\t") else separator
-    return Format(encoding, separator, decimal, sheet, header_line, pad_rows)
+    return TableFormat(encoding, separator, decimal, sheet, header_line, pad_rows)
 
 
 def _cost(given: str) -> tuple[str, float]:

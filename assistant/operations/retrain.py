@@ -37,9 +37,9 @@ async def retrain_questionnaire(
         if outcomes:
             say(await _record(store.archive, name, read_outcomes(outcomes, current)))
         records = await _records(store.archive, name)
-        verdict = retrain_folder(entry.path, records, data, seed, live=current)
-        say("\n".join([*verdict.notes, verdict.sentence]))
-        if verdict.promoted:
+        summary = retrain_folder(entry.path, records, data, seed, live=current)
+        say("\n".join([*summary.notes, summary.sentence]))
+        if summary.promoted:
             await (versions := QuestionnaireVersions(name, entry, store.models)).publish()
             say(f"New runs of {name} use version {versions.current.version}.")
         elif unapplied:

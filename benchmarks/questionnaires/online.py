@@ -44,7 +44,7 @@ def learning_curve(explorer: Explorer, seed: int) -> list[float]:
     for _ in range(BATCHES):
         records += batch(policy, explorer, rng)
         retrained = retrain(DESIGN, records, None, policy, seed)
-        policy = retrained.candidate if retrained.verdict.promoted else policy
+        policy = retrained.candidate if retrained.comparison.promoted else policy
         predictions = policy.replay(test).predictions if policy.trained else 0
         errors.append(float(np.sqrt(np.mean((predictions - truth) ** 2))))
     return errors

@@ -9,21 +9,23 @@ import time
 
 import numpy as np
 
-from askfew.policies.questionnaire.design import Cells, Column, Design
+from askfew.policies.questionnaire.design import Column, ColumnValues, Design
 from askfew.policies.questionnaire.training.train import train_with_evidence
 
 OPTIONS = ("a", "b", "c", "d")
 CALLS = 2_000
 
 
-def survey(rows: int, questions: int) -> tuple[tuple[Column, ...], dict[str, Cells], Cells]:
+def survey(
+    rows: int, questions: int
+) -> tuple[tuple[Column, ...], dict[str, ColumnValues], ColumnValues]:
     """Half numbers with 2% gaps, half choices. One choice decides which numbers tell the class."""
     rng, half = np.random.default_rng(1), questions // 2
     numbers, choices = rng.normal(size=(half, rows)), rng.integers(4, size=(half, rows))
     telling = np.take_along_axis(numbers, 3 * choices[0] + np.arange(3)[:, None], axis=0)
     classes = (3 * telling + rng.gumbel(size=telling.shape)).argmax(axis=0)
     numbers[rng.random(numbers.shape) < 0.02] = np.nan
-    table: dict[str, Cells] = {f"n{at}": cells for at, cells in enumerate(numbers)}
+    table: dict[str, ColumnValues] = {f"n{at}": cells for at, cells in enumerate(numbers)}
     table |= {f"c{at}": np.array(OPTIONS, object)[cells] for at, cells in enumerate(choices)}
     columns = tuple(
         Column(name, "number") if name[0] == "n" else Column(name, "choice", OPTIONS)

@@ -19,8 +19,8 @@ Value: TypeAlias = float | str | tuple[str, ...] | None
 """A number, a chosen option, the ticked options, or None for skipped or unknown."""
 
 Answers: TypeAlias = Mapping[str, Value]
-Cells: TypeAlias = "Sequence[Value] | NDArray[Any]"
-Table: TypeAlias = Mapping[str, Cells]
+ColumnValues: TypeAlias = "Sequence[Value] | NDArray[Any]"
+Table: TypeAlias = Mapping[str, ColumnValues]
 """Cells by column name. Numbers may come as a float array, with NaN for gaps."""
 
 

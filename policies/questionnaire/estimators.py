@@ -17,7 +17,7 @@ from sklearn.utils.validation import (
 )
 
 from askfew.inputs.errors import UserError
-from askfew.policies.questionnaire.design import Cells, Design, Rule, Value
+from askfew.policies.questionnaire.design import ColumnValues, Design, Rule, Value
 from askfew.policies.questionnaire.frames import infer_column, option_name, read_cells, read_value
 from askfew.policies.questionnaire.model.policy import Outcome, Policy, Replay
 
@@ -97,7 +97,7 @@ class _AdaptiveEstimator(BaseEstimator):  # type: ignore[misc]
         tags.input_tags.allow_nan = tags.input_tags.string = True
         return tags
 
-    def _outcomes(self, y: np.ndarray) -> Cells:
+    def _outcomes(self, y: np.ndarray) -> ColumnValues:
         return y
 
     def _cells(self, X: Any, reset: bool) -> list[Any]:
@@ -169,7 +169,7 @@ class AdaptiveClassifier(ClassifierMixin, _AdaptiveEstimator):  # type: ignore[m
         odds = {labels[name]: chance for name, chance in (outcome.probabilities or {}).items()}
         return replace(outcome, value=labels[str(outcome.value)], probabilities=odds)
 
-    def _outcomes(self, y: np.ndarray) -> Cells:
+    def _outcomes(self, y: np.ndarray) -> ColumnValues:
         check_classification_targets(y)
         self.classes_, positions = np.unique(y, return_inverse=True)
         return np.array([str(label) for label in self.classes_])[positions]

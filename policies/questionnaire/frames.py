@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from askfew.policies.questionnaire.design import Cells, Column, Value
+from askfew.policies.questionnaire.design import Column, ColumnValues, Value
 
 TICKS = (tuple, list, set, frozenset)
 
@@ -31,7 +31,7 @@ def infer_column(name: str, cells: Any) -> Column:
     return Column(name, "choice", tuple(sorted(set(map(option_name, given)))))
 
 
-def read_cells(column: Column, cells: Any) -> Cells:
+def read_cells(column: Column, cells: Any) -> ColumnValues:
     if column.kind == "number" and isinstance(cells.dtype, np.dtype) and cells.dtype.kind in "biuf":
         return np.asarray(cells)
     cells = np.asarray(cells, object).tolist()

@@ -19,13 +19,13 @@ from askfew.surveys.spelling import quoted
 from askfew.surveys.tables import limits
 from askfew.surveys.tables.cells import Cells, Indices
 from askfew.surveys.tables.footers import footer, subtotals
-from askfew.surveys.tables.source import Row, Source
+from askfew.surveys.tables.source import Source, SourceRow
 
 _FOOTER_ROWS = 5
 
 
 @dataclass(frozen=True)
-class Body:
+class TableBody:
     """`rows` are the places of the rows of answers among all rows below the header."""
 
     columns: list[Cells]
@@ -33,7 +33,7 @@ class Body:
     notes: list[str]
 
 
-def read_body(source: Source, header: Sequence[Row], pad_rows: bool) -> Body:
+def read_body(source: Source, header: Sequence[SourceRow], pad_rows: bool) -> TableBody:
     """Read every row, less those that are blank, repeat the header or close the table."""
     start, width = header[-1].last_line, max(len(row.cells) for row in header[:2])
     named = max(n + 1 for row in header[:2] for n, cell in enumerate(row.cells) if cell)
@@ -62,10 +62,10 @@ def read_body(source: Source, header: Sequence[Row], pad_rows: bool) -> Body:
         raise no_rows
     if len(rows) < table.num_rows:
         columns = [column.only(rows) for column in columns]
-    return Body(columns, rows, notes)
+    return TableBody(columns, rows, notes)
 
 
-def line_of_row(source: Source, header: Sequence[Row], place: int) -> int:
+def line_of_row(source: Source, header: Sequence[SourceRow], place: int) -> int:
     return next(islice(source.rows(header[-1].last_line), place, None)).line
 
 
@@ -111,7 +111,7 @@ def _even_out(source: Source, start: int, width: int, fewest: int) -> tuple[byte
     text = io.StringIO()
     writer = csv.writer(text)
     usual = mode([len(row.cells) for row in source.head if row.line > start] or [width])
-    lone: list[Row] = []  # rows of one cell, which are notes if no full row follows them
+    lone: list[SourceRow] = []  # rows of one cell, which are notes if no full row follows them
     for count, row in enumerate(source.rows(start), 1):
         cells = row.cells
         if not count % 10_000:
@@ -133,7 +133,7 @@ def _even_out(source: Source, start: int, width: int, fewest: int) -> tuple[byte
     return text.getvalue().encode(), notes
 
 
-def _uneven(source: Source, row: Row, width: int) -> UserError:
+def _uneven(source: Source, row: SourceRow, width: int) -> UserError:
     count = len(row.cells)
     if row.last_line > row.line:
         fix = f"Its quotes run on to line {row.last_line}: check that each one closes."

@@ -7,7 +7,7 @@ import numpy as np
 
 from askfew.surveys.spelling import yes_or_no
 from askfew.surveys.tables.cells import Mask
-from askfew.surveys.tables.kinds import Found
+from askfew.surveys.tables.kinds import FoundQuestion
 from askfew.surveys.tables.missing_codes import without_codes
 from askfew.surveys.tables.numbers import is_gap
 from askfew.surveys.wording import Condition
@@ -16,7 +16,7 @@ _FEWEST_ROWS = 20
 _LEAST_ANSWERED = 0.6
 
 
-def with_conditions(questions: Sequence[Found]) -> list[Found]:
+def with_conditions(questions: Sequence[FoundQuestion]) -> list[FoundQuestion]:
     """Give `ask_if` to each question that people answered only after an earlier yes, or no."""
     gates: list[tuple[Condition, Mask]] = []
     conditioned = []
@@ -39,7 +39,7 @@ def with_conditions(questions: Sequence[Found]) -> list[Found]:
     return conditioned
 
 
-def _answered(question: Found) -> Mask:
+def _answered(question: FoundQuestion) -> Mask:
     first = question.fields[0]
     if question.wording.kind == "number":
         return ~np.isnan(without_codes(first.numbers.values[first.cells.codes]))

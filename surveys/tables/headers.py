@@ -10,7 +10,7 @@ from askfew.inputs.errors import UserError
 from askfew.surveys.spelling import fold
 from askfew.surveys.tables.datasets import Variable
 from askfew.surveys.tables.numbers import is_gap, looks_numeric
-from askfew.surveys.tables.source import Row, Source
+from askfew.surveys.tables.source import Source, SourceRow
 from askfew.surveys.tables.tools import METADATA, recognise
 
 _QUALTRICS_METADATA = re.compile(
@@ -53,7 +53,7 @@ class Heading:
 
 @dataclass(frozen=True)
 class Header:
-    rows: list[Row]
+    rows: list[SourceRow]
     headings: list[Heading]
     tool: str | None = None
 
@@ -75,16 +75,16 @@ def find_header(source: Source, wanted: Collection[str], line: int | None) -> He
 def header_of_variables(variables: Sequence[Variable]) -> Header:
     """The header of a file that labels its own columns. A survey tool may have written it too."""
     names, texts = [one.name for one in variables], [one.text for one in variables]
-    header = _qualtrics([Row(1, 1, names), Row(1, 1, texts)])
+    header = _qualtrics([SourceRow(1, 1, names), SourceRow(1, 1, texts)])
     tool, headings = (header.tool, header.headings) if header else _named(names, texts, [])
     headings = [
         replace(heading, labels=one.labels, left_out=heading.left_out or one.left_out)
         for heading, one in zip(headings, variables, strict=True)
     ]
-    return Header([Row(1, 1, names)], _made_distinct(headings), tool)
+    return Header([SourceRow(1, 1, names)], _made_distinct(headings), tool)
 
 
-def _header_place(rows: Sequence[Row], wanted: Collection[str]) -> int:
+def _header_place(rows: Sequence[SourceRow], wanted: Collection[str]) -> int:
     """The first row that is about as full as any, unless a later one has the wanted names."""
     keys = set(map(fold, wanted))
     filled = [sum(map(bool, row.cells)) for row in rows]
@@ -96,7 +96,7 @@ def _header_place(rows: Sequence[Row], wanted: Collection[str]) -> int:
     return max([at for at, count in enumerate(filled) if count > most / 2][:30], key=promise)
 
 
-def _qualtrics(rows: Sequence[Row]) -> Header | None:
+def _qualtrics(rows: Sequence[SourceRow]) -> Header | None:
     """Ids, then wording, then JSON. Legacy exports and workbooks have no third row."""
     if len(rows) < 2:
         return None
@@ -122,7 +122,7 @@ def _qualtrics(rows: Sequence[Row]) -> Header | None:
     return Header(list(rows[: 1 + worded + has_json]), headings, "Qualtrics")
 
 
-def _surveymonkey(rows: Sequence[Row]) -> Header | None:
+def _surveymonkey(rows: Sequence[SourceRow]) -> Header | None:
     """Each question stands once, above the labels of its columns."""
     if len(rows) < 2:
         return None
@@ -146,7 +146,7 @@ def _surveymonkey(rows: Sequence[Row]) -> Header | None:
     return Header(list(rows[:2]), headings, "SurveyMonkey")
 
 
-def _plain(rows: Sequence[Row]) -> Header:
+def _plain(rows: Sequence[SourceRow]) -> Header:
     worded, units = _has_wording_row(rows), _has_units_row(rows)
     names, texts = rows[0].cells, rows[1].cells if worded else []
     tool, headings = _named(names, [text * (" " in text) for text in texts], rows[1:])
@@ -154,7 +154,7 @@ def _plain(rows: Sequence[Row]) -> Header:
 
 
 def _named(
-    names: Sequence[str], texts: Sequence[str], rows: Sequence[Row]
+    names: Sequence[str], texts: Sequence[str], rows: Sequence[SourceRow]
 ) -> tuple[str | None, list[Heading]]:
     """The tool that writes such names above such rows, and the headings."""
     tool, own = recognise(list(map(fold, names)), [row.cells for row in rows])
@@ -172,7 +172,7 @@ def _named(
     return tool, headings
 
 
-def _has_wording_row(rows: Sequence[Row]) -> bool:
+def _has_wording_row(rows: Sequence[SourceRow]) -> bool:
     """Whether the row below the names holds wording or units, judged by the columns of numbers."""
     if len(rows) < _FEW_ROWS:
         return False
@@ -185,7 +185,7 @@ def _has_wording_row(rows: Sequence[Row]) -> bool:
     return len(words) >= 2
 
 
-def _has_units_row(rows: Sequence[Row]) -> bool:
+def _has_units_row(rows: Sequence[SourceRow]) -> bool:
     """Whether the row below the names has a unit or a dash above numbers, and holds no answer."""
     units = False
     for top, *below in zip_longest(*(row.cells for row in rows[1:]), fillvalue=""):

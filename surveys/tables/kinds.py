@@ -29,7 +29,7 @@ from askfew.surveys.tables.options import (
 )
 from askfew.surveys.tables.scales import arrange
 from askfew.surveys.tables.screening import FREE_TEXT, screen
-from askfew.surveys.tables.sheet import Field
+from askfew.surveys.tables.sheet import SheetField
 from askfew.surveys.tables.values import numbers_of
 from askfew.surveys.wording import YES_NO, Kind, QuestionWording
 
@@ -44,23 +44,23 @@ _UNIT_IN_NAME = re.compile(
 
 
 @dataclass(frozen=True)
-class Found:
+class FoundQuestion:
     """A question, the fields that hold its answers, and wording that describes it in full."""
 
     name: str
-    fields: tuple[Field, ...]
+    fields: tuple[SheetField, ...]
     wording: QuestionWording
 
 
 def find_questions(
-    fields: Sequence[Field], kinds: Mapping[Field, Kind | None]
-) -> tuple[list[Found], dict[str, str]]:
+    fields: Sequence[SheetField], kinds: Mapping[SheetField, Kind | None]
+) -> tuple[list[FoundQuestion], dict[str, str]]:
     """The questions in table order, and the reason for each field that is left out.
 
     A field in `kinds` is asked whatever it looks like, as that kind if one is given.
     """
     boxes = _boxes([field for field in fields if kinds.get(field) in (None, "multi")])
-    found: dict[str, Found] = {}
+    found: dict[str, FoundQuestion] = {}
     left_out = {}
     for field in fields:
         parent = field.heading.parent or ""
@@ -73,13 +73,13 @@ def find_questions(
             left_out[field.name] = described
         else:
             wording = QuestionWording(text=_text(field.heading), **described)
-            found[field.name] = Found(field.name, (field,), wording)
+            found[field.name] = FoundQuestion(field.name, (field,), wording)
     return list(found.values()), left_out
 
 
-def _boxes(fields: Sequence[Field]) -> dict[str, list[Field]]:
+def _boxes(fields: Sequence[SheetField]) -> dict[str, list[SheetField]]:
     """The questions that take one column for each box to tick."""
-    boxes: dict[str, list[Field]] = {}
+    boxes: dict[str, list[SheetField]] = {}
     for field in fields:
         heading = field.heading
         if heading.parent and not heading.left_out and len(field.cells.distinct) < 10:
@@ -95,7 +95,7 @@ def _boxes(fields: Sequence[Field]) -> dict[str, list[Field]]:
     }
 
 
-def _from_boxes(parent: str, boxes: Sequence[Field]) -> Found:
+def _from_boxes(parent: str, boxes: Sequence[SheetField]) -> FoundQuestion:
     first = boxes[0].heading
     labels = {box.heading.part or "": box.heading.part_label for box in boxes}
     wording = QuestionWording(
@@ -103,7 +103,7 @@ def _from_boxes(parent: str, boxes: Sequence[Field]) -> Found:
         kind="multi",
         options={part: label or part for part, label in labels.items()},
     )
-    return Found(parent, tuple(boxes), wording)
+    return FoundQuestion(parent, tuple(boxes), wording)
 
 
 def _text(heading: Heading) -> str:
@@ -118,7 +118,7 @@ def _question(text: str) -> str:
     return as_question(re.sub(r"(?<=\?)[^\x00-\x7f]{1,4}$", "", without_markup(text)))
 
 
-def _describe(field: Field, kind: Kind | None, insist: bool) -> dict[str, Any] | str:
+def _describe(field: SheetField, kind: Kind | None, insist: bool) -> dict[str, Any] | str:
     """The wording's keys for a field, or why it cannot be a question."""
     if kind == "number":
         return _number(field)
@@ -139,7 +139,7 @@ def _describe(field: Field, kind: Kind | None, insist: bool) -> dict[str, Any] |
     return _options(answers, "choice", insist)
 
 
-def is_numeric(field: Field) -> bool:
+def is_numeric(field: SheetField) -> bool:
     """Whether the cells are numbers, but for gaps and perhaps a few mistakes."""
     sample = [text for text in field.cells.sample() if not is_gap(text, among_numbers=True)]
     numeric = sum(map(looks_numeric, sample))
@@ -152,7 +152,7 @@ def is_numeric(field: Field) -> bool:
     return bool(numeric > 12 and readable >= 4 * counts[numbers.unreadable].sum())
 
 
-def _lists_of_codes(field: Field, sample: Sequence[str]) -> bool:
+def _lists_of_codes(field: SheetField, sample: Sequence[str]) -> bool:
     """Whether "1 3" or "1,3" is two ticked boxes here, rather than a slip or a decimal."""
     if all(re.fullmatch(r"\d\d?( \d\d?)*", text) for text in sample):
         return sum(" " in text for text in sample) > 2
@@ -167,7 +167,7 @@ def _lists_of_codes(field: Field, sample: Sequence[str]) -> bool:
     return commas > 1 or (commas == 1 and (qualtrics or (rising and varied)))
 
 
-def _numeric(field: Field) -> dict[str, Any] | str:
+def _numeric(field: SheetField) -> dict[str, Any] | str:
     """An amount, unless a few whole numbers look like the codes of options."""
     values = numbers_of(field)
     # A large code may be an option, such as 99 for "other". A negative one is none.
@@ -198,7 +198,7 @@ def _counts(heading: Heading) -> bool:
     return bool(re.search(r"how (many|old)|number of|^(n|num|nb) |\bcount$", words))
 
 
-def _number(field: Field) -> dict[str, Any] | str:
+def _number(field: SheetField) -> dict[str, Any] | str:
     heading, values = field.heading, without_codes(numbers_of(field))
     values = values[~np.isnan(values)]
     if not len(values):
@@ -212,7 +212,7 @@ def _number(field: Field) -> dict[str, Any] | str:
     return {key: value for key, value in described.items() if value is not None}
 
 
-def _coded(field: Field, kind: Kind | None) -> dict[str, Any]:
+def _coded(field: SheetField, kind: Kind | None) -> dict[str, Any]:
     """A field whose options a data dictionary, or the file itself, lists."""
     labels = dict(field.heading.labels)
     sides = {code: yes_or_no(label) for code, label in labels.items()}
@@ -221,7 +221,7 @@ def _coded(field: Field, kind: Kind | None) -> dict[str, Any]:
     return {"kind": "choice", "options": labels} | _ordered(arrange(list(labels.values()))[1])
 
 
-def _yes_no(field: Field, answers: Mapping[str, int], insist: bool) -> dict[str, Any] | None:
+def _yes_no(field: SheetField, answers: Mapping[str, int], insist: bool) -> dict[str, Any] | None:
     sides = {answer: yes_or_no(answer) for answer in answers if fold(answer) not in ("na", "-")}
     if len(sides) == 1 and sum(answers.values()) < len(field.sheet):
         mark = fold(next(iter(sides)))

@@ -47,7 +47,7 @@ _DOUBTFUL_BARE = {"%": 1, "k": math.inf}
 _SAMPLE = 50
 
 
-class Ambiguous(Exception):
+class AmbiguousNumber(Exception):
     """Some cells, such as 1.234, are one number with a decimal point and another with a comma."""
 
     def __init__(self, cells: Mask) -> None:
@@ -63,7 +63,7 @@ class Numbers:
     unit: str | None
 
 
-class _Reading(NamedTuple):
+class _ParsedNumber(NamedTuple):
     by_mark: dict[str, float]
     unit: str | None = None
 
@@ -73,7 +73,7 @@ def is_gap(text: str, among_numbers: bool = False) -> bool:
     return bool((_GAP_IN_NUMBERS if among_numbers else _GAP_IN_TEXT).fullmatch(fold(text)))
 
 
-def _read(text: str) -> _Reading:
+def _read(text: str) -> _ParsedNumber:
     """The value of a text under each decimal mark with which it is a number."""
     text = plain_forms(text).removeprefix("'")
     if text.startswith('="') and text.endswith('"'):
@@ -82,12 +82,12 @@ def _read(text: str) -> _Reading:
         text = text[:-1].replace("(", "-", 1)
     text = re.sub(r"(?<=\d)[.,]--?", "", text)  # 12,- is a price without cents.
     if len(text) > 60 or not (parts := _DRESSED.fullmatch(text)):
-        return _Reading({})
+        return _ParsedNumber({})
     sign = "-" if parts["minus"] or parts["sign"] or parts["trailing"] else ""
     unit, factor = parts["currency"] or parts["unit"], 1.0
     if parts["currency"] and parts["unit"] and not re.fullmatch(_CURRENCY, parts["unit"]):
         if parts["unit"].lower() not in _MAGNITUDES:
-            return _Reading({})
+            return _ParsedNumber({})
         factor = _MAGNITUDES[parts["unit"].lower()]
     by_mark = {}
     for mark, pattern in _DIGITS.items():
@@ -96,7 +96,7 @@ def _read(text: str) -> _Reading:
             value = float(f"{sign}0{whole}.{(digits[5] or '')[1:]}{parts['exponent'] or ''}")
             if math.isfinite(value * factor):
                 by_mark[mark] = value * factor
-    return _Reading(by_mark, unit)
+    return _ParsedNumber(by_mark, unit)
 
 
 def looks_numeric(text: str) -> bool:
@@ -143,7 +143,7 @@ def read_numbers(cells: Cells, name: str, mark: str | None, usual: Callable[[], 
         else:
             unreadable[place] = not is_gap(text, among_numbers=True)
     if ambiguous.any():
-        raise Ambiguous(ambiguous)
+        raise AmbiguousNumber(ambiguous)
     unit = _common_unit(units, cells, name, int(cells.counts[~np.isnan(values)].sum()))
     unreadable[[place for place in units if _unit_key(units[place]) != _unit_key(unit)]] = True
     if ceiling := _DOUBTFUL_BARE.get(_unit_key(unit)):

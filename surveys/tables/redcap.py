@@ -10,7 +10,7 @@ from askfew.surveys.spelling import fold
 from askfew.surveys.tables.headers import NO_ANSWER, Heading
 from askfew.surveys.tables.numbers import looks_numeric
 from askfew.surveys.tables.screening import FREE_TEXT
-from askfew.surveys.tables.sheet import Field, Sheet, read_sheet
+from askfew.surveys.tables.sheet import Sheet, SheetField, read_sheet
 from askfew.surveys.tables.tools import METADATA
 from askfew.surveys.tables.values import by_key, match
 
@@ -93,7 +93,7 @@ def without_missing_data_codes(sheet: Sheet) -> Sheet:
     return replace(sheet, header=header, columns=columns, notes=(*sheet.notes, *notes))
 
 
-def _missing_data_codes(field: Field) -> set[str]:
+def _missing_data_codes(field: SheetField) -> set[str]:
     """REDCap checks what is entered, so any other value than its dictionary allows is a code."""
     heading, texts = field.heading, set(filter(None, field.cells.texts))
     if heading.labels:

@@ -7,7 +7,7 @@ import numpy as np
 
 from askfew.surveys.spelling import as_words, fold, yes_or_no
 from askfew.surveys.tables.numbers import is_gap, looks_numeric
-from askfew.surveys.tables.sheet import Field
+from askfew.surveys.tables.sheet import SheetField
 
 FREE_TEXT = "free text"
 PERSONAL = "personal details"
@@ -114,7 +114,7 @@ def holds_contact(text: str) -> bool:
     return bool(_PRIVATE.search(fold(text)[:500]))
 
 
-def screen(field: Field) -> str | None:
+def screen(field: SheetField) -> str | None:
     """Why the field is no question, judged by its name and the shape of its cells."""
     if field.heading.left_out:
         return field.heading.left_out
@@ -129,7 +129,7 @@ def screen(field: Field) -> str | None:
     return _by_name(field, sample, numeric) or (_serial(field) if numeric else None)
 
 
-def _most_rows_match(field: Field, shape: re.Pattern[str]) -> bool:
+def _most_rows_match(field: SheetField, shape: re.Pattern[str]) -> bool:
     """A few addresses written in among real options do not condemn the question."""
     rows = {True: 0, False: 0}
     for text, count in zip(field.cells.texts, field.cells.counts, strict=True):
@@ -138,7 +138,7 @@ def _most_rows_match(field: Field, shape: re.Pattern[str]) -> bool:
     return rows[True] > rows[False]
 
 
-def _by_name(field: Field, sample: Sequence[str], numeric: bool) -> str | None:
+def _by_name(field: SheetField, sample: Sequence[str], numeric: bool) -> str | None:
     heading, varied = field.heading, len(field.cells.distinct) > 12
     for written in filter(None, (heading.repeats or heading.name, heading.text)):
         name = _AROUND_A_NAME.sub("", fold(as_words(written))[:200])
@@ -166,7 +166,7 @@ def _is_full_name(text: str) -> bool:
     return 2 <= len(words) <= 4 and words[0][0].isupper() and words[-1][0].isupper()
 
 
-def _serial(field: Field) -> str | None:
+def _serial(field: SheetField) -> str | None:
     """Whole numbers that only count the rows, or that are too long to be an amount."""
     cells = field.cells
     if len(cells.distinct) < max(10, 0.9 * len(cells.codes)):

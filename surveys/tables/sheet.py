@@ -13,12 +13,12 @@ from askfew.surveys.spelling import fold, quoted, suggest
 from askfew.surveys.tables.body import line_of_row, read_body
 from askfew.surveys.tables.cells import Cells, Indices, Mask
 from askfew.surveys.tables.headers import Header, Heading, find_header, header_of_variables
-from askfew.surveys.tables.numbers import Ambiguous, Numbers, decimal_mark_of, read_numbers
-from askfew.surveys.tables.source import Format, Source, open_source
+from askfew.surveys.tables.numbers import AmbiguousNumber, Numbers, decimal_mark_of, read_numbers
+from askfew.surveys.tables.source import Source, TableFormat, open_source
 
 
 @dataclass(frozen=True, eq=False)
-class Field:
+class SheetField:
     """One column of the file."""
 
     heading: Heading
@@ -39,7 +39,7 @@ class Field:
     def numbers(self) -> Numbers:
         try:
             return read_numbers(self.cells, self.name, self.sheet.decimal, self._usual_mark)
-        except Ambiguous as doubt:
+        except AmbiguousNumber as doubt:
             raise self.error(
                 doubt.cells,
                 "which could have a decimal mark or a thousands separator. "
@@ -81,9 +81,9 @@ class Sheet:
         return len(self.rows)
 
     @cached_property
-    def fields(self) -> list[Field]:
+    def fields(self) -> list[SheetField]:
         pairs = zip(self.header.headings, self.columns, strict=False)
-        return [Field(heading, cells, self) for heading, cells in pairs]
+        return [SheetField(heading, cells, self) for heading, cells in pairs]
 
     @cached_property
     def shown_mark(self) -> str | None:
@@ -100,21 +100,21 @@ class Sheet:
             return int(self.rows[row]) + 2
         return line_of_row(self.source, self.header.rows, int(self.rows[row]))
 
-    def find(self, name: str) -> list[Field]:
+    def find(self, name: str) -> list[SheetField]:
         """The field of this name or wording, or else all parts of the question of this name."""
         keys = enumerate(_keys(name, name, name))
         return next((self._index[key] for key in keys if key[1] and key in self._index), [])
 
     @cached_property
-    def _index(self) -> dict[tuple[int, str], list[Field]]:
-        index: dict[tuple[int, str], list[Field]] = {}
+    def _index(self) -> dict[tuple[int, str], list[SheetField]]:
+        index: dict[tuple[int, str], list[SheetField]] = {}
         for field in self.fields:
             heading = field.heading
             for key in enumerate(_keys(heading.name, heading.parent or "", heading.text or "")):
                 index.setdefault(key, []).append(field)
         return index
 
-    def require(self, name: str) -> list[Field]:
+    def require(self, name: str) -> list[SheetField]:
         """As `find`. A long name may also be given by any few words that only it contains."""
         found = self.find(name)
         if not found and " " in name.strip():
@@ -127,7 +127,7 @@ class Sheet:
             raise self.source.error(line, f"the header has no column {quoted(name, 200)}. {hint}")
         return found
 
-    def require_one(self, name: str) -> Field:
+    def require_one(self, name: str) -> SheetField:
         found = self.require(name)
         found = found + [field for field in self.fields if field.heading.repeats == found[0].name]
         if len(found) > 1:
@@ -144,9 +144,11 @@ def _keys(name: str, parent: str, text: str) -> list[str]:
     return [name, fold(name), fold(parent), fold(text), re.sub(r"[\s_.?:-]+", "", fold(name))]
 
 
-def read_sheet(path: Path, wanted: Collection[str] = (), format: Format | None = None) -> Sheet:
+def read_sheet(
+    path: Path, wanted: Collection[str] = (), format: TableFormat | None = None
+) -> Sheet:
     """Read a table. `wanted` names columns that help to find its sheet and its header."""
-    format = format or Format()
+    format = format or TableFormat()
     source = open_source(path, format, wanted)
     if source.variables:
         columns = [variable.cells for variable in source.variables]

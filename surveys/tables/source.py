@@ -27,7 +27,7 @@ _SAMPLE_ROWS, _SAMPLE_BYTES = 100, 4_000_000
 
 
 @dataclass(frozen=True)
-class Format:
+class TableFormat:
     """What the user says about a file. Whatever is None is recognised from the file itself."""
 
     encoding: str | None = None
@@ -51,7 +51,7 @@ class Format:
                 raise UserError(f"{flag} has no effect on {path}, which is {what}. Leave it out.")
 
 
-class Row(NamedTuple):
+class SourceRow(NamedTuple):
     line: int
     last_line: int
     cells: list[str]
@@ -68,7 +68,7 @@ class Source:
     note: str = ""
     variables: Sequence[datasets.Variable] = ()
 
-    def rows(self, after_line: int = 0) -> Iterator[Row]:
+    def rows(self, after_line: int = 0) -> Iterator[SourceRow]:
         """The rows below a line. Empty lines are not rows."""
         stream = io.BytesIO(self.data)
         stream.seek(self.offset(after_line))
@@ -87,7 +87,7 @@ class Source:
                 if ended:
                     raise self.error(line, "a quote opens and never closes. Close or remove it.")
                 if cells:
-                    yield Row(line, after_line + reader.line_num, cells)
+                    yield SourceRow(line, after_line + reader.line_num, cells)
                 line = after_line + reader.line_num + 1
         except csv.Error:
             raise self.error(
@@ -101,7 +101,7 @@ class Source:
         return next((end.end() for end in ends), len(self.data)) if after_line else 0
 
     @cached_property
-    def head(self) -> list[Row]:
+    def head(self) -> list[SourceRow]:
         """The first rows that are not blank, tidied."""
         rows = []
         for row in self.rows(self.first_line - 1):
@@ -116,7 +116,7 @@ class Source:
         return UserError(f"{self.path}, line {line}: {problem}")
 
 
-def open_source(path: Path, format: Format, wanted: Collection[str]) -> Source:
+def open_source(path: Path, format: TableFormat, wanted: Collection[str]) -> Source:
     """Open delimited text, a workbook, a dataset, or a zip archive that holds one of them."""
     data, is_workbook = _unzip(read_bytes(path, limits.MAX_BYTES), path)
     if is_workbook:

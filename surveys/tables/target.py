@@ -15,7 +15,7 @@ from askfew.surveys.tables.numbers import is_gap
 from askfew.surveys.tables.options import answers_in, plain_code
 from askfew.surveys.tables.scales import arrange
 from askfew.surveys.tables.screening import holds_contact
-from askfew.surveys.tables.sheet import Field
+from askfew.surveys.tables.sheet import SheetField
 from askfew.surveys.tables.values import by_key, match, numbers_of, spelled_as
 from askfew.surveys.wording import ClassWording, OutcomeWording
 
@@ -24,7 +24,7 @@ _FEW_VALUES, _FEW_CODES = 10, 50
 _CLASS_NAME = re.compile(r"(.* )?(class|label|category|code|type|diagnosis|group|segment)")
 
 
-def describe_target(field: Field, kind: Literal["classes", "number"] | None) -> OutcomeWording:
+def describe_target(field: SheetField, kind: Literal["classes", "number"] | None) -> OutcomeWording:
     """The first wording of the outcome. Without `kind`, a few whole numbers are classes."""
     numeric = kind == "number" or is_numeric(field)
     name = field.heading.text or as_words(field.name)
@@ -51,7 +51,7 @@ def describe_target(field: Field, kind: Literal["classes", "number"] | None) -> 
     return OutcomeWording(column=field.name, name=name, kind="classes", classes=classes)
 
 
-def _classes(field: Field, numeric: bool) -> tuple[str, ...]:
+def _classes(field: SheetField, numeric: bool) -> tuple[str, ...]:
     counts = answers_in(field.cells)
     answers = [answer for answer in counts if not (numeric and is_gap(answer, among_numbers=True))]
     if are_yes_and_no(answers):  # "Y" and "Yes" are one class, under the commoner spelling.
@@ -70,7 +70,9 @@ def _classes(field: Field, numeric: bool) -> tuple[str, ...]:
     return arrange([plain_code(a) for a in answers] if numeric else answers)[0]
 
 
-def read_target(field: Field, outcome: OutcomeWording, classes: tuple[str, ...]) -> NDArray[Any]:
+def read_target(
+    field: SheetField, outcome: OutcomeWording, classes: tuple[str, ...]
+) -> NDArray[Any]:
     """Each row's outcome as one of `classes` (None for a gap), or else as a number (NaN)."""
     if not classes:
         return without_codes(numbers_of(field))

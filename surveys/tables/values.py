@@ -13,17 +13,17 @@ from askfew.surveys.tables.headers import NO_ANSWER
 from askfew.surveys.tables.missing_codes import codes_beyond
 from askfew.surveys.tables.numbers import is_gap
 from askfew.surveys.tables.options import OTHER, joiners_of, key_of, split_ticks
-from askfew.surveys.tables.sheet import Field, Sheet
+from askfew.surveys.tables.sheet import Sheet, SheetField
 from askfew.surveys.wording import QuestionWording
 
 
-def fields_of(sheet: Sheet, name: str, wording: QuestionWording) -> list[Field]:
+def fields_of(sheet: Sheet, name: str, wording: QuestionWording) -> list[SheetField]:
     """The fields that hold a question's answers, headed by its name or else by its wording."""
     return sheet.find(name) or (sheet.find(wording.text) if wording.text else [])
 
 
 def read_values(
-    fields: Sequence[Field], column: Column, wording: QuestionWording
+    fields: Sequence[SheetField], column: Column, wording: QuestionWording
 ) -> tuple[NDArray[Any], str | None]:
     """A value for each row, and a note if some cells are none of the column's options."""
     field = fields[0]
@@ -54,7 +54,7 @@ def read_values(
     return field.cells.each_row([value for value, _ in meanings]), note
 
 
-def _amounts(field: Field, wording: QuestionWording) -> tuple[NDArray[np.float64], str | None]:
+def _amounts(field: SheetField, wording: QuestionWording) -> tuple[NDArray[np.float64], str | None]:
     """The numbers less any codes for no answer, and a note if they do not fit the range."""
     values, low, high = numbers_of(field), wording.low, wording.high
     coded = codes_beyond(values, low, high)
@@ -73,7 +73,7 @@ def _amounts(field: Field, wording: QuestionWording) -> tuple[NDArray[np.float64
     return amounts, note
 
 
-def numbers_of(field: Field) -> NDArray[np.float64]:
+def numbers_of(field: SheetField) -> NDArray[np.float64]:
     numbers = field.numbers
     if numbers.unreadable.any():
         raise field.error(
@@ -90,7 +90,7 @@ def by_key(labels: Mapping[str, str | None]) -> dict[str, str]:
     return keys | {key_of(value): value for value in labels}
 
 
-def spelled_as(field: Field, options: Mapping[str, str]) -> list[str]:
+def spelled_as(field: SheetField, options: Mapping[str, str]) -> list[str]:
     """The distinct cells as their codes if those are the options, and otherwise as their labels."""
     if not field.heading.labels or dict(field.heading.labels).keys() & set(options.values()):
         return field.cells.texts
@@ -128,7 +128,7 @@ def _meaning(
 
 
 def _ticked_boxes(
-    boxes: Sequence[Field], column: Column, options: Mapping[str, str]
+    boxes: Sequence[SheetField], column: Column, options: Mapping[str, str]
 ) -> NDArray[np.object_]:
     ticks = np.zeros((len(boxes[0].sheet), len(column.options)), bool)
     for box in boxes:
@@ -147,7 +147,7 @@ def _ticked_boxes(
     return values
 
 
-def _ticked(box: Field) -> Mask:
+def _ticked(box: SheetField) -> Mask:
     part = key_of(box.heading.part or "")
     ticked = [
         (key_of(text) == part and not box.heading.checkbox)

@@ -7,7 +7,7 @@ from askfew.assistant.operations import retrain as retraining
 from askfew.assistant.operations.retrain import retrain_questionnaire
 from askfew.inputs.errors import UserError
 from askfew.surveys.questionnaire import Questionnaire
-from askfew.surveys.retraining import Verdict
+from askfew.surveys.retraining import RetrainingSummary
 from tests.support.assistants import Person, eventually
 from tests.support.console import finish
 
@@ -68,7 +68,7 @@ async def test_runs_reach_retraining_oldest_first_so_the_newest_are_kept(assista
 
     def retrain(folder, records, *_, **options):
         given.extend(record.run for record in records)
-        return Verdict(False, {}, "")
+        return RetrainingSummary(False, {}, "")
 
     monkeypatch.setattr(retraining, "retrain_folder", retrain)
     await retrain_questionnaire(assistant.settings, None, None, None, 0, print)

@@ -8,7 +8,7 @@ from askfew.surveys.drafting import draft
 from askfew.surveys.folder import Folder
 from askfew.surveys.instructions import Instructions
 from askfew.surveys.tables.sheet import read_sheet
-from askfew.surveys.tables.source import Format
+from askfew.surveys.tables.source import TableFormat
 
 
 def patients(count=120, seed=0):
@@ -48,7 +48,7 @@ def save(folder, content, name="table.csv"):
 
 
 def drafted(folder, content, target="outcome", instructions=None, **format):
-    sheet = read_sheet(save(folder, content), [target], Format(**format))
+    sheet = read_sheet(save(folder, content), [target], TableFormat(**format))
     return draft(sheet, target, 2, Folder.open(folder / "out"), instructions or Instructions())
 
 

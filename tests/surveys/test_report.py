@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 
-from askfew.policies.questionnaire.model.evidence import Route
+from askfew.policies.questionnaire.training.evidence import QuestionPath
 from askfew.surveys.charts import Series, line_chart
 from askfew.surveys.leaks import find_leaks
 from askfew.surveys.questionnaire import Questionnaire
@@ -60,7 +60,11 @@ def test_it_says_so_when_the_answers_predict_nothing(summary):
 
 def test_paths_share_their_beginnings_and_rare_ones_are_pooled():
     a, b, c = ("a",), ("b",), ("c",)
-    routes = [Route((a, b), 0.75), Route((a,), 0.234375), Route((a, c), 0.015625)]
+    routes = [
+        QuestionPath((a, b), 0.75),
+        QuestionPath((a,), 0.234375),
+        QuestionPath((a, c), 0.015625),
+    ]
     assert branches(routes) == [Branch(a, 1.0, [Branch(b, 0.75, []), Branch((), 0.015625, [])])]
 
 

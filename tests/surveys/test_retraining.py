@@ -41,8 +41,8 @@ def test_a_better_model_is_promoted_and_a_worse_one_is_not(folder):
     assert good.policy.outcome({"smoker": "yes"}).value == "high"
 
     lies = [["Smoker", "tea", "Risk"], *[["Y", "N", "Low risk"], ["N", "N", "High risk"]] * 500]
-    verdict = retrain_folder(folder, records, save(folder, lies), effort=0.05)
-    assert verdict.sentence.startswith("Kept the current model")
+    summary = retrain_folder(folder, records, save(folder, lies), effort=0.05)
+    assert summary.sentence.startswith("Kept the current model")
     assert Questionnaire.load(folder).version == good.version
     assert (folder / "questionnaire.yml").read_text() == WORDING
 

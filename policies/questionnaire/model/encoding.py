@@ -8,9 +8,9 @@ import msgspec
 import numpy as np
 
 from askfew.policies.questionnaire.design import Design
-from askfew.policies.questionnaire.model.agenda import Agenda
 from askfew.policies.questionnaire.model.arrays import Floats, Ints, Mask
-from askfew.policies.questionnaire.model.codes import Codebook
+from askfew.policies.questionnaire.model.codebook import Codebook
+from askfew.policies.questionnaire.model.question_bank import QuestionBank
 
 CHUNK = 256
 
@@ -41,7 +41,7 @@ class Feature(msgspec.Struct, frozen=True, array_like=True):
 
 
 @dataclass(frozen=True)
-class Sheet:
+class EncodedRows:
     """People's complete answers, of which a policy sees only those that it asks for.
 
     features: [rows, features], ordered by question.
@@ -58,8 +58,8 @@ class Sheet:
     def __len__(self) -> int:
         return len(self.features)
 
-    def __getitem__(self, rows: Ints | Mask | slice) -> "Sheet":
-        return Sheet(self.features[rows], self.owner, self.gaps[rows], self.ruled_out[rows])
+    def __getitem__(self, rows: Ints | Mask | slice) -> "EncodedRows":
+        return EncodedRows(self.features[rows], self.owner, self.gaps[rows], self.ruled_out[rows])
 
     def revealed(self, asked: Mask) -> Floats:
         """The features that these questions reveal [rows, features]."""
@@ -73,20 +73,16 @@ class Encoding:
         features = tuple(features)
         names = {feature.column for feature in features}
         self.design = design
-        self.agenda = Agenda(design, [q for q in design.questions if names.intersection(q)])
-        self.columns = tuple(self.agenda.position)
+        self.bank = QuestionBank(design, [q for q in design.questions if names.intersection(q)])
+        self.columns = tuple(self.bank.position)
         self.codebook = Codebook(design, self.columns)
-        self.features = tuple(sorted(features, key=lambda f: self.agenda.position[f.column]))
-        self.owner = np.array([self.agenda.position[f.column] for f in self.features])
+        self.features = tuple(sorted(features, key=lambda f: self.bank.position[f.column]))
+        self.owner = np.array([self.bank.position[f.column] for f in self.features])
         self.plain = np.array([not f.detail for f in self.features])
         self.slot_owner = np.array(
-            [
-                at
-                for name, at in self.agenda.position.items()
-                for _ in self.codebook.slots_of([name])
-            ]
+            [at for name, at in self.bank.position.items() for _ in self.codebook.slots_of([name])]
         )
-        self._first_column = np.array([self.columns.index(q[0]) for q in self.agenda.questions])
+        self._first_column = np.array([self.columns.index(q[0]) for q in self.bank.questions])
         self._source = np.array(
             [self.codebook.slots[f.column].start + f.slot for f in self.features]
         )
@@ -96,17 +92,17 @@ class Encoding:
         self._is_option = np.array([f.kind == "option" for f in self.features])
         self._is_gap = np.array([f.kind == "gap" for f in self.features])
 
-    def sheet(self, codes: Floats) -> Sheet:
+    def encode(self, codes: Floats) -> EncodedRows:
         """Encodes the codebook's codes, blanking in place those that a rule forbids."""
         ruled_out = self.codebook.apply_rules(codes)
         gaps = np.isnan(codes.take(self.codebook.starts, axis=1))
         features = np.empty((len(codes), len(self.features)), np.float32)
         for start in range(0, len(codes), CHUNK):
             features[start : start + CHUNK] = self._features(codes[start : start + CHUNK])
-        return Sheet(features, self.owner, self._whole(gaps), self._whole(ruled_out))
+        return EncodedRows(features, self.owner, self._whole(gaps), self._whole(ruled_out))
 
     def _whole(self, columns: Mask) -> Mask:
-        if len(self.columns) == len(self.agenda):
+        if len(self.columns) == len(self.bank):
             return columns
         return np.logical_and.reduceat(columns, self._first_column, axis=1)
 

@@ -15,7 +15,7 @@ ALPHA = 1.0
 RANDOM_SHARE = 0.25
 
 
-class Experience(msgspec.Struct, frozen=True):
+class VisitCounts(msgspec.Struct, frozen=True):
     """The distinct sets of questions answered in the training data, and the rows with each."""
 
     sets: np.ndarray

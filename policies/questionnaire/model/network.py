@@ -7,7 +7,7 @@ import msgspec
 import numpy as np
 
 from askfew.policies.questionnaire.model.arrays import Floats, Mask
-from askfew.policies.questionnaire.model.encoding import Sheet
+from askfew.policies.questionnaire.model.encoding import EncodedRows
 
 
 class Network(msgspec.Struct, frozen=True):
@@ -28,15 +28,15 @@ class Network(msgspec.Struct, frozen=True):
     def __call__(self, features: Floats) -> Floats:
         return self._finish(features @ self.weights[0])
 
-    def branching(self, sheet: Sheet) -> Callable[[Mask], Floats]:
+    def branching(self, encoded: EncodedRows) -> Callable[[Mask], Floats]:
         """The network as a function of many states of each row: [rows, states, questions].
 
         Each answer's share of the first layer is worked out once, and a state only adds them up.
         """
-        bounds = np.searchsorted(sheet.owner, np.arange(sheet.gaps.shape[1] + 1))
-        shares = np.empty((*sheet.gaps.shape, len(self.biases[0])), np.float32)
+        bounds = np.searchsorted(encoded.owner, np.arange(encoded.gaps.shape[1] + 1))
+        shares = np.empty((*encoded.gaps.shape, len(self.biases[0])), np.float32)
         for at, (a, b) in enumerate(pairwise(bounds)):
-            np.matmul(sheet.features[:, a:b], self.weights[0][a:b], out=shares[:, at])
+            np.matmul(encoded.features[:, a:b], self.weights[0][a:b], out=shares[:, at])
         return lambda asked: self._finish(asked.astype(np.float32) @ shares)
 
     def scaled(self, factor: float) -> "Network":

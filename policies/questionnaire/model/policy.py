@@ -11,13 +11,12 @@ import numpy as np
 from askfew.policies.questionnaire.design import Answers, Design, Table
 from askfew.policies.questionnaire.model import storage
 from askfew.policies.questionnaire.model.arrays import Floats, Mask
-from askfew.policies.questionnaire.model.codes import count_rows
-from askfew.policies.questionnaire.model.encoding import Encoding, Feature, Sheet
-from askfew.policies.questionnaire.model.evidence import Kind
+from askfew.policies.questionnaire.model.codebook import count_rows
+from askfew.policies.questionnaire.model.encoding import EncodedRows, Encoding, Feature
 from askfew.policies.questionnaire.model.explorers import Explorer, chances
-from askfew.policies.questionnaire.model.interview import Interviewer
 from askfew.policies.questionnaire.model.network import Network
-from askfew.policies.questionnaire.model.strategies import Form
+from askfew.policies.questionnaire.model.selection import QuestionSelector
+from askfew.policies.questionnaire.model.strategies import Form, StrategyKind
 from askfew.policies.questionnaire.model.targets import Classes, Quantity
 
 MOST_REASONS = 3
@@ -58,7 +57,7 @@ class _State:
     begun: what is left of a group that is partly answered.
     """
 
-    sheet: Sheet
+    encoded: EncodedRows
     asked: Mask
     settled: Collection[str]
     level: int
@@ -68,11 +67,11 @@ class _State:
 class Policy:
     """Says what to ask next and what the answers predict. It keeps no state between calls."""
 
-    def __init__(self, model: storage.Model, design: Design | None = None) -> None:
+    def __init__(self, model: storage.QuestionnaireModel, design: Design | None = None) -> None:
         self.model = model
         self.design = design or model.design
         self.encoding = Encoding(self.design, model.features)
-        self.interviewer = Interviewer(self.encoding, model.target, model.strategy)
+        self.selector = QuestionSelector(self.encoding, model.target, model.strategy)
 
     @classmethod
     def untrained(cls, design: Design, classes: Sequence[str] = ()) -> "Policy":
@@ -81,7 +80,7 @@ class Policy:
         features = tuple(Feature(name, "gap") for name in design.by_name)
         silent = Network((np.zeros((len(features), target.outputs)),), (np.zeros(target.outputs),))
         form = Form(np.zeros(len(design.questions)), design.budget, silent)
-        return cls(storage.Model(design, features, target, form, trained=False))
+        return cls(storage.QuestionnaireModel(design, features, target, form, trained=False))
 
     @classmethod
     def from_bytes(cls, blob: bytes) -> "Policy":
@@ -106,7 +105,7 @@ class Policy:
         return self.encoding.columns
 
     @property
-    def kind(self) -> Kind:
+    def kind(self) -> StrategyKind:
         return self.model.strategy.kind
 
     @property
@@ -118,7 +117,7 @@ class Policy:
         state = self._state(answers, free)
         if state.begun:
             return state.begun
-        values = self.interviewer.values(state.sheet, state.asked, state.level)[0]
+        values = self.selector.values(state.encoded, state.asked, state.level)[0]
         best = int(values.argmax())
         return self._left(best, state.settled) if values[best] > -np.inf else ()
 
@@ -131,11 +130,11 @@ class Policy:
     ) -> tuple[tuple[str, ...], float]:
         """As `next_question`, but draws the question, and says how likely that draw was."""
         state = self._state(answers, free)
-        values = self.interviewer.values(state.sheet, state.asked, state.level)[0]
+        values = self.selector.values(state.encoded, state.asked, state.level)[0]
         if state.begun or values.max() == -np.inf:
             return state.begun, 1.0
-        allowed = self.encoding.agenda.allowed(state.asked, state.sheet.ruled_out)[0]
-        experience, answered = self.model.experience, (state.asked & ~state.sheet.gaps)[0]
+        allowed = self.encoding.bank.allowed(state.asked, state.encoded.ruled_out)[0]
+        experience, answered = self.model.experience, (state.asked & ~state.encoded.gaps)[0]
         bonus = experience.bonus(answered) if experience and explorer == "ucb" else 0.0
         odds = chances(explorer if self.trained else "random", values.astype(float), allowed, bonus)
         chosen = rng.choice(len(odds), p=odds)
@@ -144,13 +143,13 @@ class Policy:
     def outcome(self, answers: Answers) -> Outcome:
         if not self.trained:
             return Outcome(None)
-        target, sheet = self.model.target, self.encoding.sheet(self._codes(answers))
-        asked = np.zeros(sheet.gaps.shape, bool)
+        target, encoded = self.model.target, self.encoding.encode(self._codes(answers))
+        asked = np.zeros(encoded.gaps.shape, bool)
         asked[0, self._touched(answers)] = True
-        asked &= ~sheet.ruled_out
-        outputs = self.model.strategy.outputs(sheet, asked)[0]
-        reasons = self._reasons(answers, sheet, asked)
-        sure = bool(target.sure(outputs, self.design.stop)) and bool((asked & ~sheet.gaps).any())
+        asked &= ~encoded.ruled_out
+        outputs = self.model.strategy.outputs(encoded, asked)[0]
+        reasons = self._reasons(answers, encoded, asked)
+        sure = bool(target.sure(outputs, self.design.stop)) and bool((asked & ~encoded.gaps).any())
         if isinstance(target, Quantity):
             low, high = target.interval(outputs).tolist()
             return Outcome(float(target.value(outputs)), None, None, (low, high), sure, reasons)
@@ -174,9 +173,9 @@ class Policy:
         return Replay(labels, target.point(outputs), None, asked)
 
     def _replay(self, codes: Floats) -> tuple[Floats, list[tuple[str, ...]]]:
-        sheet, questions = self.encoding.sheet(codes), self.encoding.agenda.questions
-        transcript = self.interviewer.run(sheet)
-        paths, places = transcript.paths()
+        encoded, questions = self.encoding.encode(codes), self.encoding.bank.questions
+        trajectories = self.selector.run(encoded)
+        paths, places = trajectories.paths()
         named = [tuple(name for at in path for name in questions[at]) for path in paths]
         asked = [named[place] for place in places]
         # A rule can strike one column from a group that is otherwise asked.
@@ -184,37 +183,37 @@ class Policy:
         for row, column in np.argwhere(struck).tolist():
             asked[row] = tuple(name for name in asked[row] if name != self.columns[column])
         # In single precision a row's last digits would depend on its place in the batch.
-        sheet = replace(sheet, features=sheet.features.astype(float))
-        return self.model.strategy.outputs(sheet, transcript.asked), asked
+        encoded = replace(encoded, features=encoded.features.astype(float))
+        return self.model.strategy.outputs(encoded, trajectories.asked), asked
 
     def _codes(self, answers: Answers) -> Floats:
         return self.encoding.codebook.read({name: [cell] for name, cell in answers.items()}, 1)
 
     def _left(self, question: int, settled: Collection[str]) -> tuple[str, ...]:
-        return tuple(n for n in self.encoding.agenda.questions[question] if n not in settled)
+        return tuple(n for n in self.encoding.bank.questions[question] if n not in settled)
 
     def _touched(self, names: Collection[str]) -> list[int]:
-        position = self.encoding.agenda.position
+        position = self.encoding.bank.position
         return sorted({position[name] for name in names if name in position})
 
     def _state(self, answers: Answers, free: Collection[str]) -> _State:
         codes, settled = self._codes(answers), set(answers)
         if self.design.ask_if:
             settled.update(compress(self.columns, self.encoding.codebook.apply_rules(codes)[0]))
-        sheet = self.encoding.sheet(codes)
-        asked = np.zeros(sheet.gaps.shape, bool)
+        encoded = self.encoding.encode(codes)
+        asked = np.zeros(encoded.gaps.shape, bool)
         asked[0, [at for at in self._touched(answers) if not self._left(at, settled)]] = True
         put = answers.keys() - {*free, *self.design.known}
         paid = {self.design.question_of.get(name) for name in put if answers[name] is not None}
         begun = next((self._left(at, settled) for at in self._touched(put) if not asked[0, at]), ())
-        return _State(sheet, asked & ~sheet.ruled_out, settled, len(paid - {None}), begun)
+        return _State(encoded, asked & ~encoded.ruled_out, settled, len(paid - {None}), begun)
 
-    def _reasons(self, answers: Answers, sheet: Sheet, asked: Mask) -> tuple[str, ...]:
+    def _reasons(self, answers: Answers, encoded: EncodedRows, asked: Mask) -> tuple[str, ...]:
         """Weighs each answer by what it adds first plus what it adds last, as answers overlap."""
-        given = np.flatnonzero(asked[0] & ~sheet.gaps[0])
+        given = np.flatnonzero(asked[0] & ~encoded.gaps[0])
         alone = np.eye(asked.shape[1], dtype=bool)[given]
         states = np.concatenate([asked, np.zeros_like(asked), alone, asked & ~alone])
-        outputs = self.model.strategy.outputs(sheet[np.zeros(len(states), int)], states)
+        outputs = self.model.strategy.outputs(encoded[np.zeros(len(states), int)], states)
         points = self.model.target.point(outputs)
         points = points[:, points[0].argmax()]
         first, last = np.split(points[2:], 2)
@@ -223,5 +222,5 @@ class Policy:
             weights = np.abs(weights)
         ranked = np.argsort(-weights, kind="stable")[:MOST_REASONS]
         heavy = given[ranked[weights[ranked] > 0.1 * weights.max(initial=0)]]
-        names = (name for at in heavy for name in self.encoding.agenda.questions[at])
+        names = (name for at in heavy for name in self.encoding.bank.questions[at])
         return tuple(name for name in names if answers.get(name) is not None)

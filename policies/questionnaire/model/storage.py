@@ -8,25 +8,25 @@ from safetensors import SafetensorError
 from askfew.inputs.errors import UserError
 from askfew.policies.questionnaire.design import Design
 from askfew.policies.questionnaire.model.encoding import Feature
-from askfew.policies.questionnaire.model.explorers import Experience
+from askfew.policies.questionnaire.model.explorers import VisitCounts
 from askfew.policies.questionnaire.model.strategies import Strategy
 from askfew.policies.questionnaire.model.targets import Target
 
 VERSION = 1
 
 
-class Model(msgspec.Struct, frozen=True):
+class QuestionnaireModel(msgspec.Struct, frozen=True):
     """All that a policy is made of."""
 
     design: Design
     features: tuple[Feature, ...]
     target: Target
     strategy: Strategy
-    experience: Experience | None = None
+    experience: VisitCounts | None = None
     trained: bool = True
 
 
-def dump(model: Model) -> bytes:
+def dump(model: QuestionnaireModel) -> bytes:
     tensors: dict[str, np.ndarray] = {"version": np.array([VERSION], np.int64)}
 
     def set_aside(value: object) -> object:
@@ -41,12 +41,14 @@ def dump(model: Model) -> bytes:
     return safetensors.numpy.save({**tensors, "model": np.frombuffer(described, np.uint8)})
 
 
-def load(blob: bytes) -> Model:
+def load(blob: bytes) -> QuestionnaireModel:
     try:
         tensors = safetensors.numpy.load(blob)
         if tensors["version"][0] <= VERSION:
             return msgspec.json.decode(
-                tensors["model"].tobytes(), type=Model, dec_hook=lambda _, name: tensors[name]
+                tensors["model"].tobytes(),
+                type=QuestionnaireModel,
+                dec_hook=lambda _, name: tensors[name],
             )
     except (SafetensorError, msgspec.MsgspecError, LookupError):
         raise UserError("The model file is damaged, or not askfew's. Train it again.") from None

@@ -8,48 +8,53 @@ import numpy as np
 from msgspec import structs
 
 from askfew.inputs.errors import UserError
-from askfew.policies.questionnaire.design import Cells, Design, Table
+from askfew.policies.questionnaire.design import ColumnValues, Design, Table
 from askfew.policies.questionnaire.model.arrays import Floats, Ints, squared_distance
-from askfew.policies.questionnaire.model.encoding import Encoding, Sheet
-from askfew.policies.questionnaire.model.explorers import Experience
+from askfew.policies.questionnaire.model.encoding import EncodedRows, Encoding
+from askfew.policies.questionnaire.model.explorers import VisitCounts
 from askfew.policies.questionnaire.model.network import Network
 from askfew.policies.questionnaire.model.policy import Policy
-from askfew.policies.questionnaire.model.storage import Model
+from askfew.policies.questionnaire.model.storage import QuestionnaireModel
 from askfew.policies.questionnaire.model.strategies import Adaptive, Form
 from askfew.policies.questionnaire.model.targets import Target
+from askfew.policies.questionnaire.online.comparison import Comparison, compare
+from askfew.policies.questionnaire.online.encoded_runs import EncodedRuns, table_of
 from askfew.policies.questionnaire.online.records import LabelledRun
-from askfew.policies.questionnaire.online.runs import Runs, table_of
-from askfew.policies.questionnaire.online.verdict import Verdict, judge
-from askfew.policies.questionnaire.training.course import (
-    Course,
-    effort_for,
-    encode,
-    read_codes,
-    spread_of,
-)
 from askfew.policies.questionnaire.training.cuts import switches
 from askfew.policies.questionnaire.training.features import SEGMENT_WEIGHT
-from askfew.policies.questionnaire.training.fitting import DECAY, Lessons, exact_targets, one_thread
+from askfew.policies.questionnaire.training.fitting import (
+    DECAY,
+    Examples,
+    exact_targets,
+    one_thread,
+)
 from askfew.policies.questionnaire.training.outcomes import read_outcomes
 from askfew.policies.questionnaire.training.planning import WIDTH, Planner
 from askfew.policies.questionnaire.training.pool import Pool
 from askfew.policies.questionnaire.training.screening import labels_of
-from askfew.policies.questionnaire.training.train import draft
+from askfew.policies.questionnaire.training.train import first_plan
+from askfew.policies.questionnaire.training.training_set import (
+    TrainingSet,
+    effort_for,
+    fit_encoding,
+    read_codes,
+    spread_of,
+)
 
-__all__ = ["LabelledRun", "Retrained", "Verdict", "retrain"]
+__all__ = ["Comparison", "LabelledRun", "Retrained", "retrain"]
 
 FEWEST_RUNS = 20
 MOST_RUNS = 100_000
 MOST_SETS = 5_000
 ONE_IN = 5
 STEPS = (40, 80, 160, 320, 640, 640)
-TABLE_LESSONS = 40_000
+TABLE_EXAMPLES = 40_000
 
 
 @dataclass(frozen=True)
 class Retrained:
     candidate: Policy
-    verdict: Verdict
+    comparison: Comparison
 
 
 def retrain(
@@ -59,34 +64,34 @@ def retrain(
     current: Policy,
     seed: int = 0,
     *,
-    target: Cells = (),
+    target: ColumnValues = (),
     effort: float = 1.0,
 ) -> Retrained:
     """A new policy from the records and any full table with its `target`, and whether to serve it.
 
     The records come oldest first, and only the newest `MOST_RUNS` count.
-    One run in five, chosen by its id, is never learned from: the verdict rests on those.
+    One run in five, chosen by its id, is never learned from: the comparison rests on those.
     """
     records = records[-MOST_RUNS:]
     held = [zlib.crc32((r.run or str(at)).encode()) % ONE_IN == 0 for at, r in enumerate(records)]
     tests = [record for record, out in zip(records, held, strict=True) if out]
-    lessons = [record for record, out in zip(records, held, strict=True) if not out]
-    if len(records) < FEWEST_RUNS or not tests or len(lessons) < FEWEST_RUNS // 2:
+    examples = [record for record, out in zip(records, held, strict=True) if not out]
+    if len(records) < FEWEST_RUNS or not tests or len(examples) < FEWEST_RUNS // 2:
         raise UserError(
             f"{len(records)} finished runs have a true outcome: too few to learn from and to judge "
             f"by. Retrain once there are more, and at least {FEWEST_RUNS}."
         )
     with one_thread():
         rng = np.random.default_rng(seed)
-        candidate = _learn(design, lessons, table, target, current.classes, effort, rng)
-    return Retrained(candidate, judge(current, candidate, tests))
+        candidate = _learn(design, examples, table, target, current.classes, effort, rng)
+    return Retrained(candidate, compare(current, candidate, tests))
 
 
 def _learn(
     design: Design,
     records: Sequence[LabelledRun],
     table: Table | None,
-    outcomes: Cells,
+    outcomes: ColumnValues,
     classes: Sequence[str],
     effort: float,
     rng: np.random.Generator,
@@ -99,84 +104,84 @@ def _learn(
     codes = read_codes(design, table_of(design, records), np.ones(len(records), bool))
     effort = effort_for(len(table_truth) + len(truth), effort)
     if table is None:
-        past, encoding = None, _for_runs_alone(encode(design, codes), records)
+        past, encoding = None, _for_runs_alone(fit_encoding(design, codes), records)
         encoding = Encoding(design, [*encoding.features, *switches(encoding, codes, truth)])
     else:
         full = read_codes(design, table, in_table)
-        everything = encode(design, np.concatenate([full, codes]))
-        past = Course.prepare(everything, full, table_truth, effort, rng).planner(target)
+        everything = fit_encoding(design, np.concatenate([full, codes]))
+        past = TrainingSet.prepare(everything, full, table_truth, effort, rng).planner(target)
         encoding = past.encoding
-    runs = Runs.read(encoding, records)
-    study = _Study.begin(runs, target, truth, past, len(table_truth), effort, rng)
-    predictor, calibrated = study.predictor()
-    strategy = study.planner.plan(
-        study.planner.plan(study.guide, predictor, 6_000), predictor, 12_000
+    runs = EncodedRuns.read(encoding, records)
+    retraining = _Retraining.begin(runs, target, truth, past, len(table_truth), effort, rng)
+    predictor, calibrated = retraining.predictor()
+    strategy = retraining.planner.plan(
+        retraining.planner.plan(retraining.guide, predictor, 6_000), predictor, 12_000
     )
-    experience = _experience(runs, len(table_truth))
-    return Policy(Model(design, encoding.features, calibrated, strategy, experience))
+    experience = _visit_counts(runs, len(table_truth))
+    return Policy(QuestionnaireModel(design, encoding.features, calibrated, strategy, experience))
 
 
 @dataclass(frozen=True)
-class _Study:
+class _Retraining:
     """The runs, completed, at the head of a pool that goes on with the table's rows, if any.
 
-    past: lessons from the table. guide: the policy learned from the table, or a blank one.
+    past: examples from the table. guide: the policy learned from the table, or a blank one.
     """
 
-    runs: Runs
+    runs: EncodedRuns
     truth: Floats
     planner: Planner
     guide: Adaptive | Form
-    past: Lessons | None
+    past: Examples | None
     table_rows: int
 
     @classmethod
     def begin(
         cls,
-        runs: Runs,
+        runs: EncodedRuns,
         target: Target,
         truth: Floats,
         past: Planner | None,
         table_rows: int,
         effort: float,
         rng: np.random.Generator,
-    ) -> "_Study":
-        encoding, equal = runs.encoding, np.ones(len(runs.encoding.agenda))
-        sheet = encoding.sheet(runs.completed(labels_of(truth), rng))
-        pool = Pool(sheet, np.full_like(exact_targets(truth), np.nan), np.ones(len(truth)))
+    ) -> "_Retraining":
+        encoding, equal = runs.encoding, np.ones(len(runs.encoding.bank))
+        encoded = encoding.encode(runs.completed(labels_of(truth), rng))
+        pool = Pool(encoded, np.full_like(exact_targets(truth), np.nan), np.ones(len(truth)))
         if past is None:
             planner = Planner(encoding, target, pool, equal, spread_of(truth), effort, rng)
             blank = Form(equal, encoding.design.budget, planner.network(WIDTH, target.outputs))
             return cls(runs, truth, planner, blank, None, 0)
-        guide, _ = draft(past, table_rows, lambda _: None)
+        guide, _ = first_plan(past, table_rows, lambda _: None)
         planner = replace(past, pool=_joined(pool, past.pool, table_rows))
-        lessons = past.visited_states(guide, TABLE_LESSONS, exploring=0.3)
-        return cls(runs, truth, planner, guide, lessons, table_rows)
+        examples = past.visited_states(guide, TABLE_EXAMPLES, exploring=0.3)
+        return cls(runs, truth, planner, guide, examples, table_rows)
 
     def predictor(self) -> tuple[Network, Target]:
         """Trained for as long as some runs set aside gain from it, and calibrated on those."""
         rows = self.planner.rng.permutation(len(self.truth))
         aside, rest = np.split(rows, [len(rows) // ONE_IN])
-        target, seen = self.planner.target, self.planner.pool.sheet[aside]
+        target, seen = self.planner.target, self.planner.pool.encoded[aside]
         truth = self.truth[aside]
         tried: list[tuple[float, int, Network, Floats]] = []
         network = self.guide.predictor
         for steps in STEPS:
-            network = self._taught(network, rest, steps, 0.005 if self.past else 0.012)
+            network = self._fitted(network, rest, steps, 0.005 if self.past else 0.012)
             outputs = network(seen.revealed(self.runs.asked[aside]))
             loss = float(squared_distance(target.point(outputs), truth).mean())
             tried.append((loss, steps, network, outputs))
-            if loss > 1.04 * min(trial[0] for trial in tried):
+            if loss > 1.04 * min(attempt[0] for attempt in tried):
                 break
-        _, steps, network, outputs = min(tried, key=lambda trial: trial[0])
-        return self._taught(network, rows, steps, 0.005, whole=0.8), target.calibrated(
+        _, steps, network, outputs = min(tried, key=lambda attempt: attempt[0])
+        return self._fitted(network, rows, steps, 0.005, whole=0.8), target.calibrated(
             outputs, truth
         )
 
-    def _taught(
+    def _fitted(
         self, network: Network, runs: Ints, steps: int, rate: float, whole: float = 0.5
     ) -> Network:
-        rng, count = self.planner.rng, min(self.planner.amount(steps * 128, 2_000), TABLE_LESSONS)
+        rng, count = self.planner.rng, min(self.planner.amount(steps * 128, 2_000), TABLE_EXAMPLES)
         from_table = round(count * self.table_rows / (self.table_rows + len(runs)))
         rows = np.resize(rng.permutation(runs), count - from_table)
         asked, targets = self.runs.states(rows, whole, rng), exact_targets(self.truth[rows])
@@ -184,21 +189,21 @@ class _Study:
             rows = np.concatenate([rows, self.past.rows[:from_table] + len(self.truth)])
             asked = np.concatenate([asked, self.past.asked[:from_table]])
             targets = np.concatenate([targets, self.past.targets[:from_table]])
-        lessons = Lessons(self.planner.pool.sheet, rows, asked, targets)
+        examples = Examples(self.planner.pool.encoded, rows, asked, targets)
         decay = DECAY if self.past else float(np.clip(2_000 / len(runs), DECAY, 2))
-        return self.planner.teach(network, lessons, steps, rate, decay)
+        return self.planner.fit_predictor(network, examples, steps, rate, decay)
 
 
 def _joined(runs: Pool, table: Pool, table_rows: int) -> Pool:
-    first, second = runs.sheet, table.sheet
-    sheet = Sheet(
+    first, second = runs.encoded, table.encoded
+    encoded = EncodedRows(
         np.concatenate([first.features, second.features]),
         first.owner,
         np.concatenate([first.gaps, second.gaps]),
         np.concatenate([first.ruled_out, second.ruled_out]),
     )
     shares = np.concatenate([runs.shares, table.shares * table_rows / table.shares.sum()])
-    return Pool(sheet, np.concatenate([runs.targets, table.targets]), shares)
+    return Pool(encoded, np.concatenate([runs.targets, table.targets]), shares)
 
 
 def _for_runs_alone(encoding: Encoding, records: Sequence[LabelledRun]) -> Encoding:
@@ -215,10 +220,10 @@ def _for_runs_alone(encoding: Encoding, records: Sequence[LabelledRun]) -> Encod
     return Encoding(encoding.design, quiet)
 
 
-def _experience(runs: Runs, table_rows: int) -> Experience:
+def _visit_counts(runs: EncodedRuns, table_rows: int) -> VisitCounts:
     sets, counts = np.unique(runs.asked, axis=0, return_counts=True)
     commonest = np.argsort(-counts, kind="stable")[:MOST_SETS]
     everything = np.ones_like(sets[:1])
-    return Experience(
+    return VisitCounts(
         np.vstack([sets[commonest], everything]), np.append(counts[commonest], table_rows)
     )

@@ -37,15 +37,17 @@ def switches(encoding: Encoding, codes: Floats, truth: Floats) -> list[Feature]:
     """Steps where a number changes what the other answers mean, which trees place only roughly."""
     if truth.shape[1] > 2 or not truth.std(axis=0).all():
         return []
-    sheet, outcome = encoding.sheet(codes[-MOST_ROWS:]), truth[-MOST_ROWS:, 0]
+    encoded, outcome = encoding.encode(codes[-MOST_ROWS:]), truth[-MOST_ROWS:, 0]
     outcome = (outcome - outcome.mean()) / (outcome.std() or 1)
     steps = []
     for at, ramp in enumerate(encoding.features):
-        rows = np.flatnonzero(~sheet.gaps[:, sheet.owner[at]])
-        if ramp.kind == "ramp" and not ramp.detail and _fine_grained(sheet.features[rows, at]):
-            rows = rows[np.argsort(sheet.features[rows, at], kind="stable")]
-            others = sheet.features[rows][:, encoding.plain & (sheet.owner != sheet.owner[at])]
-            cut = _switch(sheet.features[rows, at], others, outcome[rows])
+        rows = np.flatnonzero(~encoded.gaps[:, encoded.owner[at]])
+        if ramp.kind == "ramp" and not ramp.detail and _fine_grained(encoded.features[rows, at]):
+            rows = rows[np.argsort(encoded.features[rows, at], kind="stable")]
+            others = encoded.features[rows][
+                :, encoding.plain & (encoded.owner != encoded.owner[at])
+            ]
+            cut = _switch(encoded.features[rows, at], others, outcome[rows])
             steps += [] if cut is None else [_step(ramp, cut)]
     return steps
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from askfew.policies.questionnaire.design import Column
 from askfew.policies.questionnaire.model.arrays import Floats
-from askfew.policies.questionnaire.model.codes import Codebook
+from askfew.policies.questionnaire.model.codebook import Codebook
 from askfew.policies.questionnaire.model.encoding import Feature
 
 MOST_OPTIONS = 64

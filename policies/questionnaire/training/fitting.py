@@ -10,7 +10,7 @@ from threadpoolctl import threadpool_limits
 from torch import Tensor
 
 from askfew.policies.questionnaire.model.arrays import Floats, Ints, Mask
-from askfew.policies.questionnaire.model.encoding import Sheet
+from askfew.policies.questionnaire.model.encoding import EncodedRows
 from askfew.policies.questionnaire.model.network import Network
 
 BATCH = 256
@@ -19,10 +19,10 @@ DECAY = 0.1
 
 
 @dataclass(frozen=True)
-class Lessons:
-    """States of a sheet's rows, with what the network should make of each."""
+class Examples:
+    """States of some rows, with what the network should make of each."""
 
-    sheet: Sheet
+    encoded: EncodedRows
     rows: Ints
     asked: Mask
     targets: Floats
@@ -42,7 +42,7 @@ def one_thread() -> Iterator[None]:
 
 def fit(
     network: Network,
-    lessons: Lessons,
+    examples: Examples,
     loss: Callable[[Tensor, Tensor], Tensor],
     steps: int,
     rng: np.random.Generator,
@@ -52,14 +52,14 @@ def fit(
     """Trains on from `network` with AdamW, at a rate that rises briefly and then falls to 0."""
     optimiser, depth = _AdamW([*network.weights, *network.biases], decay), len(network.weights)
     weights, biases = optimiser.parameters[:depth], optimiser.parameters[depth:]
-    widths = np.bincount(lessons.sheet.owner)
-    for step, batch in enumerate(_batches(len(lessons.rows), steps, rng)):
-        features = lessons.sheet.features.take(lessons.rows[batch], axis=0)
-        features *= lessons.asked[batch].repeat(widths, axis=1)
+    widths = np.bincount(examples.encoded.owner)
+    for step, batch in enumerate(_batches(len(examples.rows), steps, rng)):
+        features = examples.encoded.features.take(examples.rows[batch], axis=0)
+        features *= examples.asked[batch].repeat(widths, axis=1)
         hidden = torch.addmm(biases[0], torch.from_numpy(features), weights[0])
         for layer, bias in zip(weights[1:], biases[1:], strict=True):
             hidden = torch.addmm(bias, hidden.relu_(), layer)
-        torch.autograd.backward(loss(hidden, torch.from_numpy(lessons.targets[batch])))
+        torch.autograd.backward(loss(hidden, torch.from_numpy(examples.targets[batch])))
         optimiser.step(rate * min((step + 1) / 8, 1 - step / steps))
     arrays = tuple(tensor.detach().numpy() for tensor in optimiser.parameters)
     return Network(arrays[:depth], arrays[depth:])

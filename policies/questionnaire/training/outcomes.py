@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from askfew.inputs.errors import UserError
-from askfew.policies.questionnaire.design import Cells, Design
+from askfew.policies.questionnaire.design import ColumnValues, Design
 from askfew.policies.questionnaire.model.arrays import Floats, Mask
-from askfew.policies.questionnaire.model.codes import read_numbers
+from askfew.policies.questionnaire.model.codebook import read_numbers
 from askfew.policies.questionnaire.model.targets import Classes, Quantity, Target
 
 FEWEST_ROWS = 10
@@ -15,7 +15,7 @@ MOST_CLASSES = 500
 
 
 def read_outcomes(
-    design: Design, cells: Cells, labels: Sequence[str] = ()
+    design: Design, cells: ColumnValues, labels: Sequence[str] = ()
 ) -> tuple[Target, Floats, Mask]:
     """The target, its values where present (one-hot or z-scores), and which cells those are."""
     if design.task == "number":
@@ -34,7 +34,7 @@ def read_outcomes(
     return classes, truth_of(classes, names), present
 
 
-def truth_of(target: Target, cells: Cells) -> Floats:
+def truth_of(target: Target, cells: ColumnValues) -> Floats:
     """Outcomes in the units of the target's `point`. A class that it lacks is a row of zeros."""
     if isinstance(target, Quantity):
         numbers = (read_numbers("The target", cells) - target.centre) / target.scale

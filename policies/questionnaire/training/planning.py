@@ -12,15 +12,15 @@ from functools import partial
 import numpy as np
 
 from askfew.policies.questionnaire.model.arrays import Floats, Ints, Mask, squared_distance
-from askfew.policies.questionnaire.model.encoding import Encoding, Sheet
-from askfew.policies.questionnaire.model.interview import Interviewer, Transcript
+from askfew.policies.questionnaire.model.encoding import EncodedRows, Encoding
 from askfew.policies.questionnaire.model.network import Network
+from askfew.policies.questionnaire.model.selection import QuestionSelector, Trajectories
 from askfew.policies.questionnaire.model.strategies import Adaptive, Form, Strategy, worth_asking
 from askfew.policies.questionnaire.model.targets import Classes, Target
 from askfew.policies.questionnaire.training.fitting import (
     BATCH,
     DECAY,
-    Lessons,
+    Examples,
     class_loss,
     fit,
     number_loss,
@@ -78,48 +78,48 @@ class Planner:
     def network(self, width: int, outputs: int) -> Network:
         return Network.initial([len(self.encoding.features), width, width, outputs], self.rng)
 
-    def teach(
-        self, predictor: Network, lessons: Lessons, steps: int, rate: float, decay: float = DECAY
+    def fit_predictor(
+        self, predictor: Network, examples: Examples, steps: int, rate: float, decay: float = DECAY
     ) -> Network:
         loss = class_loss if isinstance(self.target, Classes) else number_loss
-        return fit(predictor, lessons, loss, self.amount(steps, 40), self.rng, rate, decay)
+        return fit(predictor, examples, loss, self.amount(steps, 40), self.rng, rate, decay)
 
-    def random_states(self, count: int) -> Lessons:
+    def random_states(self, count: int) -> Examples:
         """Random sets of questions, mostly promising ones and mostly as many as the budget."""
-        rows, agenda = self.pool.draw(self.amount(count, 1000), self.rng), self.encoding.agenda
-        luck = np.log(self.weights) + self.rng.gumbel(size=(len(rows), len(agenda)))
-        ranks = np.argsort(np.argsort(np.where(agenda.known, np.inf, -luck), axis=1), axis=1)
+        rows, bank = self.pool.draw(self.amount(count, 1000), self.rng), self.encoding.bank
+        luck = np.log(self.weights) + self.rng.gumbel(size=(len(rows), len(bank)))
+        ranks = np.argsort(np.argsort(np.where(bank.known, np.inf, -luck), axis=1), axis=1)
         # Answers filled in beforehand can outnumber the budget.
-        extra = self.rng.integers(len(agenda), size=len(rows)) * (self.rng.random(len(rows)) < 0.1)
-        asked = (ranks < (self._lengths(len(rows)) + extra)[:, None]) | agenda.known
-        asked &= ~self.pool.sheet.ruled_out[rows]
-        return Lessons(self.pool.sheet, rows, asked, self.pool.targets[rows])
+        extra = self.rng.integers(len(bank), size=len(rows)) * (self.rng.random(len(rows)) < 0.1)
+        asked = (ranks < (self._lengths(len(rows)) + extra)[:, None]) | bank.known
+        asked &= ~self.pool.encoded.ruled_out[rows]
+        return Examples(self.pool.encoded, rows, asked, self.pool.targets[rows])
 
-    def visited_states(self, strategy: Strategy, count: int, exploring: float) -> Lessons:
+    def visited_states(self, strategy: Strategy, count: int, exploring: float) -> Examples:
         """States along the strategy's own paths, with a share of rows that stray from them."""
-        rows, transcript = self._visit(strategy, count, exploring)
-        asked = transcript.after(self._lengths(len(rows)))
-        return Lessons(self.pool.sheet, rows, asked, self.pool.targets[rows])
+        rows, trajectories = self._visit(strategy, count, exploring)
+        asked = trajectories.after(self._lengths(len(rows)))
+        return Examples(self.pool.encoded, rows, asked, self.pool.targets[rows])
 
     def plan(self, guide: Strategy, predictor: Network, states: int) -> Adaptive:
         """One backward pass over the levels, on states near the guide's paths."""
         states = round(states * np.clip(3 / self.encoding.design.budget, 0.4, 1))
-        rows, transcript = self._visit(guide, states, EXPLORING)
-        sheet, targets = self.pool.sheet[rows], self.pool.targets[rows]
+        rows, trajectories = self._visit(guide, states, EXPLORING)
+        encoded, targets = self.pool.encoded[rows], self.pool.targets[rows]
         levels: list[Network] = []
         for level in reversed(range(self.encoding.design.budget)):
-            asked = transcript.after(level) & ~sheet.gaps
-            tried = self._candidates(guide, sheet, asked, level)
+            asked = trajectories.after(level) & ~encoded.gaps
+            tried = self._candidates(guide, encoded, asked, level)
             worth = np.full(asked.shape, np.nan, np.float32)
             for at in range(0, len(rows), ROLLOUT_ROWS):
                 part = slice(at, at + ROLLOUT_ROWS)
                 found = self._worth(
-                    sheet[part], targets[part], asked[part], tried[part], levels, predictor
+                    encoded[part], targets[part], asked[part], tried[part], levels, predictor
                 )
                 np.put_along_axis(worth[part], tried[part], found, axis=1)
-            worth[~self.encoding.agenda.allowed(asked, sheet.gaps)] = np.nan
+            worth[~self.encoding.bank.allowed(asked, encoded.gaps)] = np.nan
             start = guide.levels[level] if isinstance(guide, Adaptive) else None
-            levels.insert(0, self._fit_level(start, sheet, asked, worth))
+            levels.insert(0, self._fit_level(start, encoded, asked, worth))
         return Adaptive(tuple(levels), predictor)
 
     def gain(self, before: Floats, after: Floats, targets: Floats) -> Floats:
@@ -137,11 +137,11 @@ class Planner:
             return np.asarray(nats / self.spread / NATS_PER_BRIER)
         return (squared_distance(before, truth) - squared_distance(after, truth)) / self.spread
 
-    def _candidates(self, guide: Strategy, sheet: Sheet, asked: Mask, level: int) -> Ints:
+    def _candidates(self, guide: Strategy, encoded: EncodedRows, asked: Mask, level: int) -> Ints:
         """The questions to try in each state: mostly the guide's favourites, but any at times."""
-        agenda = self.encoding.agenda
-        values = guide.values(agenda, sheet, asked, level)
-        allowed = agenda.allowed(asked, sheet.gaps)
+        bank = self.encoding.bank
+        values = guide.values(bank, encoded, asked, level)
+        allowed = bank.allowed(asked, encoded.gaps)
         luck = self._luck(np.where(allowed, values, -np.inf), CANDIDATE_FOCUS)
         return np.argsort(np.where(allowed, -luck, np.inf), axis=1)[:, :CANDIDATES]
 
@@ -154,7 +154,7 @@ class Planner:
 
     def _worth(
         self,
-        sheet: Sheet,
+        encoded: EncodedRows,
         targets: Floats,
         asked: Mask,
         tried: Ints,
@@ -162,19 +162,19 @@ class Planner:
         predictor: Network,
     ) -> Floats:
         """Eq. 4 for each of the questions tried [rows, candidates]."""
-        agenda, predict = self.encoding.agenda, predictor.branching(sheet)
+        bank, predict = self.encoding.bank, predictor.branching(encoded)
         now = predict(asked[:, None])
-        states = asked[:, None] | np.eye(len(agenda), dtype=bool)[tried]
+        states = asked[:, None] | np.eye(len(bank), dtype=bool)[tried]
         worth = self.gain(now, predict(states), targets)
         if later:
             going = np.ones(tried.size, bool)
             for level in later[: HORIZON - 1]:
-                self._advance(states, going, sheet, level)
+                self._advance(states, going, encoded, level)
             worth = self._haste * worth + (1 - self._haste) * self.gain(
                 now, predict(states), targets
             )
-        if agenda.costly:
-            worth -= (states & ~asked[:, None]) @ agenda.costs
+        if bank.costly:
+            worth -= (states & ~asked[:, None]) @ bank.costs
         return worth
 
     @property
@@ -182,36 +182,36 @@ class Planner:
         if self.encoding.design.stop is not None:
             return HASTE_WITH_STOP
         # Costs already reward a short run, and haste would buy questions that are not worth theirs.
-        return 0.0 if self.encoding.agenda.costly else HASTE
+        return 0.0 if self.encoding.bank.costly else HASTE
 
-    def _advance(self, states: Mask, going: Mask, sheet: Sheet, level: Network) -> None:
+    def _advance(self, states: Mask, going: Mask, encoded: EncodedRows, level: Network) -> None:
         """Adds one level's choice to each state still going. Gaps, being refunded, are passed."""
-        agenda = self.encoding.agenda
-        values = worth_asking(agenda, level.branching(sheet)(states))
-        values = agenda.permitted(values, states, sheet.gaps[:, None]).reshape(-1, len(agenda))
+        bank = self.encoding.bank
+        values = worth_asking(bank, level.branching(encoded)(states))
+        values = bank.permitted(values, states, encoded.gaps[:, None]).reshape(-1, len(bank))
         each, chosen = np.arange(len(values)), values.argmax(axis=1)
         going &= values[each, chosen] > -np.inf
         states.reshape(values.shape)[each, chosen] |= going
 
     def _fit_level(
-        self, start: Network | None, sheet: Sheet, asked: Mask, worth: Floats
+        self, start: Network | None, encoded: EncodedRows, asked: Mask, worth: Floats
     ) -> Network:
         known = worth[~np.isnan(worth)]
         scale = float(known.std()) + 1e-4 if len(known) else 1.0
-        fresh = self.network(PLANNER_WIDTH, len(self.encoding.agenda))
-        lessons = Lessons(sheet, np.arange(len(sheet)), asked, worth / np.float32(scale))
+        fresh = self.network(PLANNER_WIDTH, len(self.encoding.bank))
+        examples = Examples(encoded, np.arange(len(encoded)), asked, worth / np.float32(scale))
         start = start.scaled(1 / scale) if start else fresh
-        steps = max(40, (EPOCHS if asked.any() else 1) * len(sheet) // BATCH)
+        steps = max(40, (EPOCHS if asked.any() else 1) * len(encoded) // BATCH)
         # With costs, worth is weighed against stopping, so its level matters as its order does.
-        loss = partial(worth_loss, discount=0.0 if self.encoding.agenda.costly else 0.8)
-        steps *= 3 if self.encoding.agenda.costly else 1
-        level = fit(start, lessons, loss, steps, self.rng).scaled(scale)
+        loss = partial(worth_loss, discount=0.0 if self.encoding.bank.costly else 0.8)
+        steps *= 3 if self.encoding.bank.costly else 1
+        level = fit(start, examples, loss, steps, self.rng).scaled(scale)
         return level if self.caution is None else level.shifted(-self.caution)
 
-    def _visit(self, strategy: Strategy, count: int, exploring: float) -> tuple[Ints, Transcript]:
+    def _visit(self, strategy: Strategy, count: int, exploring: float) -> tuple[Ints, Trajectories]:
         rows = self.pool.draw(self.amount(count, 500), self.rng)
-        interviewer = Interviewer(self.encoding, self.target, strategy)
-        return rows, interviewer.run(self.pool.sheet[rows], self._jitter(exploring))
+        selector = QuestionSelector(self.encoding, self.target, strategy)
+        return rows, selector.run(self.pool.encoded[rows], self._jitter(exploring))
 
     def _jitter(self, exploring: float) -> Callable[[Floats], Floats]:
         """Now and then takes another question than the best, mostly one ranked near it."""

@@ -6,7 +6,7 @@ import numpy as np
 from sklearn.neighbors import NearestNeighbors
 
 from askfew.policies.questionnaire.model.arrays import Floats, Ints, Mask
-from askfew.policies.questionnaire.model.encoding import Encoding, Sheet
+from askfew.policies.questionnaire.model.encoding import EncodedRows, Encoding
 from askfew.policies.questionnaire.training.screening import Screening
 from askfew.policies.questionnaire.training.teacher import Teacher
 
@@ -23,7 +23,7 @@ class Pool:
     shares: each row's chance of being drawn.
     """
 
-    sheet: Sheet
+    encoded: EncodedRows
     targets: Floats
     shares: Floats
 
@@ -39,23 +39,25 @@ def build_pool(
     teacher: Teacher,
     codes: Floats,
     truth: Floats,
-    opinions: Floats,
+    teacher_labels: Floats,
     size: int,
     rng: np.random.Generator,
 ) -> Pool:
-    """`opinions` are the teacher's labels for the real rows, given without having seen them."""
+    """`teacher_labels` are for the real rows, and were given without having seen them."""
     everything, shortlist = screening.everything, screening.shortlist
     # The more of the target that the answers explain, the less noise its true values carry.
-    explained = 1 - np.sum((truth - opinions) ** 2) / (truth.var(axis=0).sum() * len(truth) or 1)
+    explained = 1 - np.sum((truth - teacher_labels) ** 2) / (
+        truth.var(axis=0).sum() * len(truth) or 1
+    )
     trust = float(np.clip(explained, 0.2, 0.8))
-    labels = trust * truth + (1 - trust) * opinions
+    labels = trust * truth + (1 - trust) * teacher_labels
     parents, real = np.arange(len(codes)), len(codes)
     if size > real:
         mothers, mixed = _mix(screening, codes, labels, size - real, rng)
-        labels = np.concatenate([labels, teacher(everything.sheet(mixed).features)])
+        labels = np.concatenate([labels, teacher(everything.encode(mixed).features)])
         parents, codes = np.concatenate([parents, mothers]), np.concatenate([codes, mixed])
     if truth.shape[1] == 1:
-        errors = (truth - opinions) ** 2
+        errors = (truth - teacher_labels) ** 2
         noise = (errors[parents] + errors.mean()) / 2
         noise[:real] *= 1 - trust**2
         labels = np.hstack([labels, noise])
@@ -63,7 +65,7 @@ def build_pool(
     codes[_skips(shortlist, len(codes), rng) & (np.arange(len(codes)) >= real)[:, None]] = np.nan
     shares = np.ones(len(codes))
     shares[:real] = max(1, REAL_SHARE / (1 - REAL_SHARE) * (len(codes) - real) / real)
-    return Pool(shortlist.sheet(codes), labels.astype(np.float32), shares)
+    return Pool(shortlist.encode(codes), labels.astype(np.float32), shares)
 
 
 def _mix(
@@ -75,12 +77,12 @@ def _mix(
     answers go together and what they say about the target.
     """
     encoding = screening.everything
-    places = encoding.sheet(codes).features * screening.weights(encoding)[encoding.owner]
+    places = encoding.encode(codes).features * screening.weights(encoding)[encoding.owner]
     places = np.hstack([_unit_spread(places), _unit_spread(labels)])
     near = NearestNeighbors(n_neighbors=max(2, round(len(codes) ** 0.5 / 2)), algorithm="brute")
     neighbours = near.fit(places).kneighbors(return_distance=False)
     parents = np.resize(rng.permutation(len(codes)), count)[:, None]
-    shape = (count, len(encoding.agenda))
+    shape = (count, len(encoding.bank))
     donors = neighbours[parents, rng.integers(neighbours.shape[1], size=shape)]
     donors = np.where(rng.random(shape) < rng.uniform(LEAST_SWAP, 1, (count, 1)), donors, parents)
     return parents[:, 0], np.take_along_axis(codes, donors[:, encoding.slot_owner], axis=0)
@@ -89,7 +91,7 @@ def _mix(
 def _skips(encoding: Encoding, rows: int, rng: np.random.Generator) -> Mask:
     """Cells to blank, since live people skip questions that everyone in the table answered."""
     skipping = rng.random((rows, 1)) < SKIPPING_ROWS
-    skips = skipping & (rng.random((rows, len(encoding.agenda))) < SKIPPED_CELLS)
+    skips = skipping & (rng.random((rows, len(encoding.bank))) < SKIPPED_CELLS)
     return skips[:, encoding.slot_owner]
 
 

@@ -4,8 +4,8 @@ import numpy as np
 from scipy.stats import rankdata
 
 from askfew.policies.questionnaire.model.arrays import Floats
-from askfew.policies.questionnaire.model.evidence import Metric, Score
 from askfew.policies.questionnaire.model.targets import Quantity, Target
+from askfew.policies.questionnaire.training.evidence import Metric, Score
 
 Z95 = 1.96
 

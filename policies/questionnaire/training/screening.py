@@ -23,7 +23,7 @@ class Screening:
 
     def weights(self, encoding: Encoding) -> Floats:
         """How much each of an encoding's questions matters, from near 0 to 1."""
-        importance = np.array([self.importance[names] for names in encoding.agenda.questions])
+        importance = np.array([self.importance[names] for names in encoding.bank.questions])
         return np.asarray(np.sqrt(importance / importance.max()), np.float32)
 
 
@@ -32,27 +32,27 @@ def screen(
 ) -> Screening:
     rows = rng.permutation(len(codes))[:MOST_ROWS]
     plain = [feature for feature in encoding.features if not feature.detail]
-    inputs = encoding.sheet(codes[rows]).features[:, encoding.plain]
+    inputs = encoding.encode(codes[rows]).features[:, encoding.plain]
     split, thresholds, gains = _splits(inputs, truth[rows], max(4, round(40 * effort)), rng)
 
-    agenda = encoding.agenda
-    importance = np.bincount(encoding.owner[encoding.plain][split], gains, len(agenda)) + 1e-5
+    bank = encoding.bank
+    importance = np.bincount(encoding.owner[encoding.plain][split], gains, len(bank)) + 1e-5
     size = max(SHORTLIST, 3 * encoding.design.budget)
-    merit = importance / (1 + agenda.costs / 0.05)
-    ranks = np.argsort(np.argsort(np.where(agenda.required, 0, -merit), kind="stable"))
-    kept = agenda.with_gates((ranks < size) | agenda.required)
+    merit = importance / (1 + bank.costs / 0.05)
+    ranks = np.argsort(np.argsort(np.where(bank.required, 0, -merit), kind="stable"))
+    kept = bank.with_gates((ranks < size) | bank.required)
 
-    shortlist = [f for f in encoding.features if kept[agenda.position[f.column]]]
+    shortlist = [f for f in encoding.features if kept[bank.position[f.column]]]
     listed = Encoding(encoding.design, shortlist)
     shortlist += switches(listed, codes[:, encoding.codebook.slots_of(listed.columns)], truth)
     for at, feature in enumerate(plain):
-        if feature.kind == "ramp" and kept[agenda.position[feature.column]]:
+        if feature.kind == "ramp" and kept[bank.position[feature.column]]:
             shortlist += jumps(feature, inputs[:, at], thresholds[split == at], gains[split == at])
-    others = [feature for feature in plain if not kept[agenda.position[feature.column]]]
+    others = [feature for feature in plain if not kept[bank.position[feature.column]]]
     return Screening(
         Encoding(encoding.design, shortlist + others),
         Encoding(encoding.design, shortlist),
-        dict(zip(agenda.questions, importance.tolist(), strict=True)),
+        dict(zip(bank.questions, importance.tolist(), strict=True)),
     )
 
 

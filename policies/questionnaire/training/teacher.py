@@ -18,11 +18,11 @@ from sklearn.kernel_ridge import KernelRidge
 from sklearn.linear_model import LogisticRegression, Ridge
 
 from askfew.policies.questionnaire.model.arrays import Floats, Mask, softmax, squared_distance
-from askfew.policies.questionnaire.model.encoding import Sheet
+from askfew.policies.questionnaire.model.encoding import EncodedRows
 from askfew.policies.questionnaire.model.network import Network
 from askfew.policies.questionnaire.training.features import SEGMENT_WEIGHT
 from askfew.policies.questionnaire.training.fitting import (
-    Lessons,
+    Examples,
     class_loss,
     exact_targets,
     fit,
@@ -41,7 +41,7 @@ Predict: TypeAlias = Callable[[Floats], Floats]
 
 
 @dataclass(frozen=True)
-class Faculty:
+class Ensemble:
     """Fits the members. plain: the features for trees. emphasis: a weight for each feature."""
 
     plain: Mask
@@ -50,30 +50,30 @@ class Faculty:
     effort: float
     rng: np.random.Generator
 
-    def members(self, outputs: int) -> list[Callable[[Sheet, Floats], Predict]]:
+    def members(self, outputs: int) -> list[Callable[[EncodedRows, Floats], Predict]]:
         boosted = [self.boosting] if outputs <= MOST_BOOSTED_CLASSES else []
         return [self.linear, self.forest, self.kernel, self.network, *boosted]
 
-    def linear(self, sheet: Sheet, truth: Floats) -> Predict:
+    def linear(self, encoded: EncodedRows, truth: Floats) -> Predict:
         model = Ridge(3.0) if truth.shape[1] == 1 else LogisticRegression(max_iter=60, tol=1e-3)
         scale = self.emphasis * np.where(self.plain, 1, 0.3).astype(np.float32)
         if truth.shape[1] > 2:
             scale = scale * 4
-        return _fitted(model, lambda features: features * scale, sheet, truth)
+        return _fitted(model, lambda features: features * scale, encoded, truth)
 
-    def forest(self, sheet: Sheet, truth: Floats) -> Predict:
+    def forest(self, encoded: EncodedRows, truth: Floats) -> Predict:
         model = (ExtraTreesRegressor if truth.shape[1] == 1 else ExtraTreesClassifier)(
-            max(5, round(min(60, 6 + 40_000 / len(sheet)) * self.effort)),
+            max(5, round(min(60, 6 + 40_000 / len(encoded)) * self.effort)),
             max_features=0.5 if truth.shape[1] == 1 else 0.25,
             min_samples_leaf=1 + truth.size // 10_000,
             random_state=self.rng.integers(2**31),
         )
-        return _fitted(model, lambda features: features[:, self.plain], sheet, truth)
+        return _fitted(model, lambda features: features[:, self.plain], encoded, truth)
 
-    def kernel(self, sheet: Sheet, truth: Floats) -> Predict:
+    def kernel(self, encoded: EncodedRows, truth: Floats) -> Predict:
         """Gaussian kernel ridge regression, which does most for small tables."""
-        rows, scale = self.rng.permutation(len(sheet))[:MOST_KERNEL_ROWS], np.sqrt(self.emphasis)
-        points, mean = sheet.features[rows] * scale, truth.mean(axis=0)
+        rows, scale = self.rng.permutation(len(encoded))[:MOST_KERNEL_ROWS], np.sqrt(self.emphasis)
+        points, mean = encoded.features[rows] * scale, truth.mean(axis=0)
         gamma = 0.5 / (float(points.var(axis=0).sum()) or 1)
         model = KernelRidge(alpha=0.1, kernel="rbf", gamma=gamma).fit(points, truth[rows] - mean)
 
@@ -84,13 +84,13 @@ class Faculty:
 
         return predict
 
-    def boosting(self, sheet: Sheet, truth: Floats) -> Predict:
+    def boosting(self, encoded: EncodedRows, truth: Floats) -> Predict:
         number = truth.shape[1] == 1
         rounds = max(8, round(90 * self.effort / (truth.shape[1] if truth.shape[1] > 2 else 1)))
         model = (HistGradientBoostingRegressor if number else HistGradientBoostingClassifier)(
             learning_rate=min(0.4, 10 / rounds),
             max_iter=rounds,
-            max_leaf_nodes=10 if len(sheet) < 10_000 else 31,
+            max_leaf_nodes=10 if len(encoded) < 10_000 else 31,
             min_samples_leaf=8,
             l2_regularization=1.0,
             max_features=0.5,
@@ -99,21 +99,23 @@ class Faculty:
         )
         ranked = np.argsort(-self.emphasis, kind="stable")
         best = ranked[self.plain[ranked]][:MOST_BOOSTED_FEATURES]
-        return _fitted(model, lambda features: features[:, best], sheet, truth)
+        return _fitted(model, lambda features: features[:, best], encoded, truth)
 
-    def network(self, sheet: Sheet, truth: Floats) -> Predict:
+    def network(self, encoded: EncodedRows, truth: Floats) -> Predict:
         number = truth.shape[1] == 1
         scale = self.emphasis * np.where(self.segments, SEGMENT_WEIGHT, 1).astype(np.float32)
-        weighted = Sheet(sheet.features * scale, sheet.owner, sheet.gaps, sheet.ruled_out)
+        weighted = EncodedRows(
+            encoded.features * scale, encoded.owner, encoded.gaps, encoded.ruled_out
+        )
         targets = exact_targets(truth)
-        rows = np.resize(np.arange(len(sheet)), max(len(sheet), 10_000))
+        rows = np.resize(np.arange(len(encoded)), max(len(encoded), 10_000))
         hidden = self.rng.random((len(rows), 1)) * MOST_HIDDEN
-        shown = self.rng.random((len(rows), sheet.gaps.shape[1])) > hidden
-        lessons = Lessons(weighted, rows, shown, targets[rows])
-        start = Network.initial([len(sheet.owner), 48, 48, targets.shape[1]], self.rng)
-        steps = max(20, round(max(150, len(sheet) / 20) * self.effort))
+        shown = self.rng.random((len(rows), encoded.gaps.shape[1])) > hidden
+        examples = Examples(weighted, rows, shown, targets[rows])
+        start = Network.initial([len(encoded.owner), 48, 48, targets.shape[1]], self.rng)
+        steps = max(20, round(max(150, len(encoded) / 20) * self.effort))
         loss = number_loss if number else class_loss
-        network = fit(start, lessons, loss, steps, self.rng, rate=0.015, decay=1.0)
+        network = fit(start, examples, loss, steps, self.rng, rate=0.015, decay=1.0)
         if number:
             return lambda features: network(features * scale)[:, :1]
         return lambda features: softmax(network(features * scale))
@@ -123,7 +125,7 @@ class Faculty:
 class Teacher:
     """fits: for each member that earned a weight, its fitted copies. power: sharpens classes."""
 
-    members: list[Callable[[Sheet, Floats], Predict]]
+    members: list[Callable[[EncodedRows, Floats], Predict]]
     fits: list[list[Predict]]
     weights: Floats
     power: float
@@ -132,23 +134,23 @@ class Teacher:
         votes = [np.mean([predict(features) for predict in fits], axis=0) for fits in self.fits]
         return _sharpened(np.stack(votes, axis=-1) @ self.weights, self.power)
 
-    def refitted(self, sheet: Sheet, truth: Floats) -> "Teacher":
+    def refitted(self, encoded: EncodedRows, truth: Floats) -> "Teacher":
         """The same stack, with every member fitted afresh on these rows."""
-        fits = [[member(sheet, truth)] for member in self.members]
+        fits = [[member(encoded, truth)] for member in self.members]
         return Teacher(self.members, fits, self.weights, self.power)
 
 
-def stack(faculty: Faculty, sheet: Sheet, truth: Floats) -> tuple[Teacher, Floats]:
+def stack(ensemble: Ensemble, encoded: EncodedRows, truth: Floats) -> tuple[Teacher, Floats]:
     """The teacher, and its label for each row from the folds that did not see that row."""
-    members = faculty.members(truth.shape[1])
+    members = ensemble.members(truth.shape[1])
     folds = np.argsort(np.argsort(labels_of(truth), kind="stable")) % FOLDS
     votes = np.zeros((*truth.shape, len(members)), np.float32)
     fits: list[list[Predict]] = [[] for _ in members]
     for fold in range(FOLDS):
         inside = folds != fold
         for at, member in enumerate(members):
-            fits[at].append(member(sheet[inside], truth[inside]))
-            votes[~inside, :, at] = fits[at][-1](sheet.features[~inside])
+            fits[at].append(member(encoded[inside], truth[inside]))
+            votes[~inside, :, at] = fits[at][-1](encoded.features[~inside])
     weights = _weights(votes, truth)
     kept = np.flatnonzero(weights)
     power = min(
@@ -178,13 +180,13 @@ def _sharpened(blend: Floats, power: float) -> Floats:
     return np.asarray(blend**power / (blend**power).sum(axis=1, keepdims=True), np.float32)
 
 
-def _fitted(model: Any, view: Predict, sheet: Sheet, truth: Floats) -> Predict:
+def _fitted(model: Any, view: Predict, encoded: EncodedRows, truth: Floats) -> Predict:
     """A scikit-learn model as a function with a column for every class, seen by it or not."""
     if not np.ptp(truth, axis=0).any():
         return lambda features: np.tile(truth[0], (len(features), 1))
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", ConvergenceWarning)
-        model.fit(view(sheet.features), labels_of(truth))
+        model.fit(view(encoded.features), labels_of(truth))
     if truth.shape[1] == 1:
         return lambda features: model.predict(view(features))[:, None]
     return lambda features: (

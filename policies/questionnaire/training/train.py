@@ -5,21 +5,26 @@ from collections.abc import Callable
 import numpy as np
 from msgspec import structs
 
-from askfew.policies.questionnaire.design import Cells, Design, Table
+from askfew.policies.questionnaire.design import ColumnValues, Design, Table
 from askfew.policies.questionnaire.model.arrays import Floats, Mask
-from askfew.policies.questionnaire.model.evidence import Evidence
-from askfew.policies.questionnaire.model.interview import Interviewer
 from askfew.policies.questionnaire.model.policy import Policy
-from askfew.policies.questionnaire.model.storage import Model
+from askfew.policies.questionnaire.model.selection import QuestionSelector
+from askfew.policies.questionnaire.model.storage import QuestionnaireModel
 from askfew.policies.questionnaire.model.strategies import Adaptive, Form, Strategy, Tree
 from askfew.policies.questionnaire.model.targets import Target
-from askfew.policies.questionnaire.training.course import Course, effort_for, encode, read_codes
+from askfew.policies.questionnaire.training.baselines import best_form, best_tree
+from askfew.policies.questionnaire.training.evidence import Evidence
 from askfew.policies.questionnaire.training.fitting import one_thread
 from askfew.policies.questionnaire.training.outcomes import read_outcomes
 from askfew.policies.questionnaire.training.planning import WIDTH, Planner
-from askfew.policies.questionnaire.training.rivals import best_form, best_tree
 from askfew.policies.questionnaire.training.screening import labels_of
-from askfew.policies.questionnaire.training.trial import gather_evidence, pick_winner, try_out
+from askfew.policies.questionnaire.training.training_set import (
+    TrainingSet,
+    effort_for,
+    fit_encoding,
+    read_codes,
+)
+from askfew.policies.questionnaire.training.validation import gather_evidence, pick_winner, validate
 
 HELD_OUT_SHARE = 0.2
 MOST_HELD_OUT = 10_000
@@ -31,7 +36,7 @@ FINAL_STATES = 20_000
 def train(
     design: Design,
     table: Table,
-    target: Cells,
+    target: ColumnValues,
     *,
     seed: int = 0,
     effort: float = 1.0,
@@ -49,7 +54,7 @@ def train(
 def train_with_evidence(
     design: Design,
     table: Table,
-    target: Cells,
+    target: ColumnValues,
     *,
     seed: int = 0,
     effort: float = 1.0,
@@ -66,10 +71,12 @@ def train_with_evidence(
         )
 
 
-def draft(planner: Planner, rows: int, progress: Callable[[float], None]) -> tuple[Adaptive, Form]:
+def first_plan(
+    planner: Planner, rows: int, progress: Callable[[float], None]
+) -> tuple[Adaptive, Form]:
     """The best fixed form, and an adaptive policy that is planned outwards from it."""
     predictor = planner.network(WIDTH, planner.target.outputs)
-    predictor = planner.teach(predictor, planner.random_states(60_000), 600, 0.01)
+    predictor = planner.fit_predictor(predictor, planner.random_states(60_000), 600, 0.01)
     progress(0.35)
     form = best_form(planner, predictor)
     planner = planner.anchored(form, rows)
@@ -89,24 +96,32 @@ def _train(
 ) -> tuple[Policy, Evidence]:
     progress(0.0)
     held, effort = _hold_out(truth), effort_for(len(codes), effort)
-    course = Course.prepare(encode(design, codes), codes[~held], truth[~held], effort, rng)
-    planner, encoding = course.planner(target, share=0.5), course.screening.shortlist
+    training_set = TrainingSet.prepare(
+        fit_encoding(design, codes), codes[~held], truth[~held], effort, rng
+    )
+    planner, encoding = training_set.planner(target, share=0.5), training_set.screening.shortlist
     progress(0.25)
-    adaptive, form = draft(planner, len(course.codes), progress)
+    adaptive, form = first_plan(planner, len(training_set.codes), progress)
     contenders: list[Strategy] = [
         _tuned(planner, adaptive, 300),
         _tuned(planner, form, 200),
-        best_tree(encoding, course.sheet(course.codes), course.truth),
+        best_tree(encoding, training_set.encode(training_set.codes), training_set.truth),
     ]
     progress(0.7)
-    sheet, tested = course.sheet(codes[held]), len(course.codes)
-    trials = [try_out(Interviewer(encoding, target, s), sheet, truth[held]) for s in contenders]
-    winner = pick_winner(trials[0], trials[1:], planner.spread)
-    course = course.joined(codes[held], truth[held])
-    evidence = gather_evidence(trials, winner, course.opinions[tested:], planner.spread, tested)
-    strategy = _refitted(course, target, winner.interviewer.strategy, form)
+    encoded, tested = training_set.encode(codes[held]), len(training_set.codes)
+    results = [
+        validate(QuestionSelector(encoding, target, s), encoded, truth[held]) for s in contenders
+    ]
+    winner = pick_winner(results[0], results[1:], planner.spread)
+    training_set = training_set.joined(codes[held], truth[held])
+    evidence = gather_evidence(
+        results, winner, training_set.teacher_labels[tested:], planner.spread, tested
+    )
+    strategy = _refitted(training_set, target, winner.selector.strategy, form)
     progress(1.0)
-    return Policy(Model(design, encoding.features, winner.interviewer.target, strategy)), evidence
+    return Policy(
+        QuestionnaireModel(design, encoding.features, winner.selector.target, strategy)
+    ), evidence
 
 
 def _hold_out(truth: Floats) -> Mask:
@@ -122,23 +137,33 @@ def _hold_out(truth: Floats) -> Mask:
 
 def _tuned(planner: Planner, strategy: Adaptive | Form, steps: int) -> Adaptive | Form:
     """With the predictor fitted closely to the states that the strategy really reaches."""
-    lessons = planner.visited_states(strategy, 40 * steps, exploring=0.1)
+    examples = planner.visited_states(strategy, 40 * steps, exploring=0.1)
     return structs.replace(
-        strategy, predictor=planner.teach(strategy.predictor, lessons, steps, 0.005)
+        strategy, predictor=planner.fit_predictor(strategy.predictor, examples, steps, 0.005)
     )
 
 
 def _replanned(planner: Planner, adaptive: Adaptive, states: int) -> Adaptive:
     """One round of policy iteration: the predictor near the policy's paths, then the policy."""
-    lessons = planner.visited_states(adaptive, 24_000, exploring=0.5)
-    return planner.plan(adaptive, planner.teach(adaptive.predictor, lessons, 300, 0.008), states)
+    examples = planner.visited_states(adaptive, 24_000, exploring=0.5)
+    return planner.plan(
+        adaptive, planner.fit_predictor(adaptive.predictor, examples, 300, 0.008), states
+    )
 
 
-def _refitted(course: Course, target: Target, strategy: Strategy, form: Form) -> Strategy:
+def _refitted(
+    training_set: TrainingSet, target: Target, strategy: Strategy, form: Form
+) -> Strategy:
     """The winner, trained on with the rows that were held out."""
     if isinstance(strategy, Tree):
-        return best_tree(course.screening.shortlist, course.sheet(course.codes), course.truth)
-    planner = course.retaught().planner(target).anchored(form, len(course.codes))
+        return best_tree(
+            training_set.screening.shortlist,
+            training_set.encode(training_set.codes),
+            training_set.truth,
+        )
+    planner = (
+        training_set.with_refitted_teacher().planner(target).anchored(form, len(training_set.codes))
+    )
     if isinstance(strategy, Adaptive):
         strategy = _replanned(planner, strategy, FINAL_STATES)
     return _tuned(planner, strategy, 500)

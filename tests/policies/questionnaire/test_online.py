@@ -7,8 +7,8 @@ import pytest
 from askfew.inputs.errors import UserError
 from askfew.policies.questionnaire.design import Rule
 from askfew.policies.questionnaire.model.policy import Policy
+from askfew.policies.questionnaire.online.encoded_runs import EncodedRuns
 from askfew.policies.questionnaire.online.retrain import LabelledRun, retrain
-from askfew.policies.questionnaire.online.runs import Runs
 from tests.support import clinic
 
 NEW, NEW_DIAGNOSIS, _ = clinic.patients(1000, seed=1)
@@ -46,7 +46,7 @@ def test_with_no_data_it_asks_at_random_within_the_rules_and_predicts_nothing():
 
 
 def test_a_random_run_in_is_enough_to_learn_the_adaptive_policy(run_in):
-    assert run_in.verdict.promoted
+    assert run_in.comparison.promoted
     assert accuracy(run_in.candidate) > 0.9
 
 
@@ -63,14 +63,14 @@ def test_a_worse_candidate_is_not_promoted(diagnosing):
     table, diagnosis, _ = clinic.patients(600)
     runs = live_runs(policy, 200, seed=3)
     retrained = retrain(policy.design, runs, table, policy, target=diagnosis[::-1], effort=0.05)
-    assert not retrained.verdict.promoted
-    assert retrained.verdict.candidate > retrained.verdict.current
+    assert not retrained.comparison.promoted
+    assert retrained.comparison.candidate > retrained.comparison.current
 
 
 def test_a_handful_of_lucky_runs_does_not_replace_a_trained_policy(diagnosing):
     policy, _ = diagnosing
     retrained = retrain(policy.design, live_runs(policy, 40, seed=3), None, policy, effort=0.1)
-    assert not retrained.verdict.promoted
+    assert not retrained.comparison.promoted
 
 
 def test_a_table_and_live_runs_are_both_learned_from(diagnosing):
@@ -82,16 +82,16 @@ def test_a_table_and_live_runs_are_both_learned_from(diagnosing):
     ]
     retrained = retrain(policy.design, runs, table, policy, target=diagnosis, effort=0.15)
     odds = retrained.candidate.outcome({"site": "chest", "fever": 40.0}).probabilities
-    assert retrained.verdict.promoted and retrained.verdict.own_questions
+    assert retrained.comparison.promoted and retrained.comparison.own_questions
     assert odds["covid"] > odds["flu"] > 0.1
 
 
 def test_an_adaptive_run_keeps_the_answers_that_chose_its_questions(diagnosing):
     encoding, answers = diagnosing[0].encoding, {"site": "chest", "fever": 39.0}
-    runs = Runs.read(
+    runs = EncodedRuns.read(
         encoding, [LabelledRun(answers, (1, 1), "flu"), LabelledRun(answers, (1 / 6, 0.2), "flu")]
     )
-    rng, position = np.random.default_rng(0), encoding.agenda.position
+    rng, position = np.random.default_rng(0), encoding.bank.position
     states = [runs.states(np.full(2000, run), 0.0, rng) for run in (0, 1)]
     chosen, at_random = (np.mean(s[:, position["fever"]] > s[:, position["site"]]) for s in states)
     assert chosen < 0.02 < 0.12 < at_random

@@ -37,8 +37,8 @@ def test_intervals_hold_nine_in_ten_new_outcomes(forecasting):
     policy, evidence = forecasting
     low, high = policy.replay(NEW).intervals.T
     assert np.mean((low <= NEW_DAYS) & (high >= NEW_DAYS)) == pytest.approx(0.9, abs=0.05)
-    for promise in evidence.calibration:
-        assert promise.observed == pytest.approx(promise.stated, abs=0.08)
+    for point in evidence.calibration:
+        assert point.observed == pytest.approx(point.stated, abs=0.08)
 
 
 def test_probabilities_are_honest_when_one_answer_is_not_enough():

@@ -13,7 +13,7 @@ from askfew.inputs.errors import UserError
 from askfew.surveys.spelling import tidy
 from askfew.surveys.tables import limits
 from askfew.surveys.tables.sheet import read_sheet
-from askfew.surveys.tables.source import Format
+from askfew.surveys.tables.source import TableFormat
 from tests.support.tables import as_text, drafted, meaning, patients, save
 
 ROWS = patients()
@@ -229,7 +229,7 @@ def test_every_cell_that_was_written_is_read_back(
     table = [["n", "left", "right"], *([str(n), *row] for n, row in enumerate(rows))]
     text = as_text(table, delimiter=separator, lineterminator=ending, quoting=quoting)
     path = save(tmp_path_factory.getbasetemp(), text)
-    sheet = read_sheet(path, ["n"], Format(encoding="utf-8", separator=separator))
+    sheet = read_sheet(path, ["n"], TableFormat(encoding="utf-8", separator=separator))
     read = [field.cells.each_row(field.cells.texts).tolist() for field in sheet.fields[1:]]
     assert read == [[tidy(cell) for cell in column] for column in zip(*rows, strict=True)]
 

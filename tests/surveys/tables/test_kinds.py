@@ -12,7 +12,7 @@ from askfew.policies.questionnaire.design import Rule
 from askfew.surveys.instructions import Instructions
 from askfew.surveys.tables.scales import arrange
 from askfew.surveys.tables.sheet import read_sheet
-from askfew.surveys.tables.source import Format
+from askfew.surveys.tables.source import TableFormat
 from tests.support.tables import drafted, patients, save, with_column
 
 MANY = random.Random(1).sample(range(120), 120)
@@ -227,5 +227,5 @@ def test_a_number_is_read_in_any_locale(tmp_path_factory, values, marks, dress):
     style = str.maketrans({".": marks[0], ",": marks[1:]})
     cells = [dress.format(f"{value / 100:,.2f}".translate(style)) for value in values]
     path = save(tmp_path_factory.getbasetemp(), [["a", "b"], *([cell, "x"] for cell in cells)])
-    field = read_sheet(path, ["a"], Format(encoding="utf-8")).fields[0]
+    field = read_sheet(path, ["a"], TableFormat(encoding="utf-8")).fields[0]
     assert np.array_equal(field.numbers.values[field.cells.codes], np.array(values) / 100)

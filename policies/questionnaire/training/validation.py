@@ -7,11 +7,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from askfew.policies.questionnaire.model.arrays import Floats, squared_distance
-from askfew.policies.questionnaire.model.encoding import Sheet
-from askfew.policies.questionnaire.model.evidence import Evidence, Promise, Route
-from askfew.policies.questionnaire.model.interview import Interviewer, Transcript
+from askfew.policies.questionnaire.model.encoding import EncodedRows
+from askfew.policies.questionnaire.model.selection import QuestionSelector, Trajectories
 from askfew.policies.questionnaire.model.strategies import Form, Tree
 from askfew.policies.questionnaire.model.targets import Classes, Quantity
+from askfew.policies.questionnaire.training.evidence import CalibrationPoint, Evidence, QuestionPath
 from askfew.policies.questionnaire.training.scoring import Z95, lead, metric_for, score
 
 UPSET = 1.5
@@ -26,88 +26,97 @@ NOMINAL_LEVELS = (0.5, 0.8, 0.9, 0.95)
 
 
 @dataclass(frozen=True)
-class Trial:
+class HeldOutResult:
     """One calibrated contender's run. outputs: after 0, 1, ... `budget` questions."""
 
-    interviewer: Interviewer
-    transcript: Transcript
+    selector: QuestionSelector
+    trajectories: Trajectories
     outputs: list[Floats]
     truth: Floats
 
     def points(self, paid: int = -1) -> Floats:
-        return self.interviewer.target.point(self.outputs[paid])
+        return self.selector.target.point(self.outputs[paid])
 
     def losses(self, paid: int = -1) -> Floats:
         return squared_distance(self.points(paid), self.truth)
 
-    def burdens(self, spread: float) -> Floats:
+    def penalised_losses(self, spread: float) -> Floats:
         """Each row's loss, as a share of `spread`, plus what its questions cost."""
-        return (
-            self.losses() / spread + self.transcript.asked @ self.interviewer.encoding.agenda.costs
-        )
+        return self.losses() / spread + self.trajectories.asked @ self.selector.encoding.bank.costs
 
 
-def try_out(interviewer: Interviewer, sheet: Sheet, truth: Floats) -> Trial:
+def validate(selector: QuestionSelector, encoded: EncodedRows, truth: Floats) -> HeldOutResult:
     """Runs and calibrates a contender: twice if it stops early, as stopping reads calibration."""
-    strategy, design = interviewer.strategy, interviewer.encoding.design
+    strategy, design = selector.strategy, selector.encoding.design
     for _ in range(1 if design.stop is None else 2):
-        transcript = interviewer.run(sheet)
-        target = interviewer.target.calibrated(strategy.outputs(sheet, transcript.asked), truth)
-        interviewer = replace(interviewer, target=target)
-    outputs = [strategy.outputs(sheet, transcript.after(paid)) for paid in range(design.budget + 1)]
-    return Trial(interviewer, transcript, outputs, truth)
+        trajectories = selector.run(encoded)
+        target = selector.target.calibrated(strategy.outputs(encoded, trajectories.asked), truth)
+        selector = replace(selector, target=target)
+    outputs = [
+        strategy.outputs(encoded, trajectories.after(paid)) for paid in range(design.budget + 1)
+    ]
+    return HeldOutResult(selector, trajectories, outputs, truth)
 
 
-def pick_winner(adaptive: Trial, rivals: Sequence[Trial], spread: float) -> Trial:
+def pick_winner(
+    adaptive: HeldOutResult, rivals: Sequence[HeldOutResult], spread: float
+) -> HeldOutResult:
     """Few held-out rows make a noisy judge, so a rival has to win clearly."""
     upsets = [
         rival
         for rival in rivals
-        if lead(rival.burdens(spread), adaptive.burdens(spread)) > _handicap(rival, adaptive)
+        if lead(rival.penalised_losses(spread), adaptive.penalised_losses(spread))
+        > _handicap(rival, adaptive)
     ]
-    return min(upsets, key=lambda trial: trial.burdens(spread).mean(), default=adaptive)
+    return min(upsets, key=lambda result: result.penalised_losses(spread).mean(), default=adaptive)
 
 
 def gather_evidence(
-    trials: Sequence[Trial], winner: Trial, opinions: Floats, spread: float, training_rows: int
+    results: Sequence[HeldOutResult],
+    winner: HeldOutResult,
+    teacher_labels: Floats,
+    spread: float,
+    training_rows: int,
 ) -> Evidence:
-    """`trials` are the adaptive, fixed and tree ones. `opinions` are predicted from all answers."""
-    adaptive, fixed, _ = trials
-    target, encoding, truth = winner.interviewer.target, winner.interviewer.encoding, winner.truth
-    paths, places = winner.transcript.paths()
-    questions, ever = encoding.agenda.questions, winner.transcript.asked.any(axis=0)
+    """`results` are the adaptive, fixed and tree ones. The teacher saw all answers."""
+    adaptive, fixed, _ = results
+    target, encoding, truth = winner.selector.target, winner.selector.encoding, winner.truth
+    paths, places = winner.trajectories.paths()
+    questions, ever = encoding.bank.questions, winner.trajectories.asked.any(axis=0)
     used = {name for at in np.flatnonzero(ever) for name in questions[at]}
     return Evidence(
         metric=metric_for(target, truth),
         training_rows=training_rows,
         held_out_rows=len(truth),
         curves={
-            trial.interviewer.strategy.kind: tuple(
-                score(target, trial.points(paid), truth) for paid in range(len(trial.outputs))
+            result.selector.strategy.kind: tuple(
+                score(target, result.points(paid), truth) for paid in range(len(result.outputs))
             )
-            for trial in trials
+            for result in results
         },
-        all_answers=score(target, opinions, truth),
-        winner=winner.interviewer.strategy.kind,
-        adapting_helps=_clearly_less(adaptive.burdens(spread), fixed.burdens(spread), Z95),
+        all_answers=score(target, teacher_labels, truth),
+        winner=winner.selector.strategy.kind,
+        adapting_helps=_clearly_less(
+            adaptive.penalised_losses(spread), fixed.penalised_losses(spread), Z95
+        ),
         recommended_budget=_enough_questions(winner, spread),
         mean_questions=float(np.mean([len(paths[place]) for place in places])),
         fixed_form=_form_questions(fixed),
         routes=tuple(
-            Route(tuple(questions[at] for at in paths[place]), count / len(places))
+            QuestionPath(tuple(questions[at] for at in paths[place]), count / len(places))
             for place, count in Counter(places).most_common(MOST_ROUTES)
         ),
-        calibration=_promises(winner),
+        calibration=_calibration(winner),
         unused=tuple(name for name in encoding.design.by_name if name not in used),
     )
 
 
-def _handicap(rival: Trial, adaptive: Trial) -> float:
+def _handicap(rival: HeldOutResult, adaptive: HeldOutResult) -> float:
     """The lead that a rival needs. A tree's probabilities are coarse even where its picks are
     good, so one that is right as often over many rows need only not lose clearly."""
-    target, truth = adaptive.interviewer.target, adaptive.truth
-    if isinstance(rival.interviewer.strategy, Tree) and metric_for(target, truth) == "accuracy":
-        ours, theirs = (score(target, trial.points(), truth).value for trial in (adaptive, rival))
+    target, truth = adaptive.selector.target, adaptive.truth
+    if isinstance(rival.selector.strategy, Tree) and metric_for(target, truth) == "accuracy":
+        ours, theirs = (score(target, result.points(), truth).value for result in (adaptive, rival))
         if len(truth) >= MANY_ROWS and theirs >= ours:
             return -Z95
     return UPSET
@@ -117,31 +126,31 @@ def _clearly_less(losses: Floats, rival: Floats, errors: float) -> bool:
     return lead(losses, rival) > errors and float((rival - losses).mean()) > CLEAR_GAIN
 
 
-def _enough_questions(trial: Trial, spread: float) -> int:
-    agenda, budget = trial.interviewer.encoding.agenda, len(trial.outputs) - 1
-    least = max(1, int((agenda.required & ~agenda.known).sum()))
+def _enough_questions(result: HeldOutResult, spread: float) -> int:
+    bank, budget = result.selector.encoding.bank, len(result.outputs) - 1
+    least = max(1, int((bank.required & ~bank.known).sum()))
     return next(
         paid
         for paid in range(least, budget + 1)
-        if not _clearly_less(trial.losses() / spread, trial.losses(paid) / spread, 1.0)
+        if not _clearly_less(result.losses() / spread, result.losses(paid) / spread, 1.0)
     )
 
 
-def _form_questions(trial: Trial) -> tuple[tuple[str, ...], ...]:
-    form, agenda = trial.interviewer.strategy, trial.interviewer.encoding.agenda
+def _form_questions(result: HeldOutResult) -> tuple[tuple[str, ...], ...]:
+    form, bank = result.selector.strategy, result.selector.encoding.bank
     assert isinstance(form, Form)
-    waits = agenda.waits_for.sum(axis=1)
-    order = np.lexsort((waits, -agenda.gates_first(form.priorities), ~agenda.required))
-    return tuple(agenda.questions[at] for at in order if not agenda.known[at])[: form.length]
+    waits = bank.waits_for.sum(axis=1)
+    order = np.lexsort((waits, -bank.gates_first(form.priorities), ~bank.required))
+    return tuple(bank.questions[at] for at in order if not bank.known[at])[: form.length]
 
 
-def _promises(trial: Trial) -> tuple[Promise, ...]:
+def _calibration(result: HeldOutResult) -> tuple[CalibrationPoint, ...]:
     """Calibrates on each half of the rows and checks on the other, so the check is a real one."""
-    target, outputs, truth = trial.interviewer.target, trial.outputs[-1], trial.truth
+    target, outputs, truth = result.selector.target, result.outputs[-1], result.truth
     even = np.arange(len(truth)) % 2 == 0
     if isinstance(target, Quantity):
         return tuple(
-            Promise(level, _coverage(target, outputs, truth, level), len(truth))
+            CalibrationPoint(level, _coverage(target, outputs, truth, level), len(truth))
             for level in NOMINAL_LEVELS
         )
     points = np.empty_like(outputs)
@@ -150,7 +159,9 @@ def _promises(trial: Trial) -> tuple[Promise, ...]:
         points[half] = fitted.point(outputs[half])
     stated, right = points.max(axis=1), points.argmax(axis=1) == truth.argmax(axis=1)
     bins = np.array_split(np.argsort(stated, kind="stable"), np.clip(len(truth) // 30, 1, 10))
-    return tuple(Promise(float(stated[b].mean()), float(right[b].mean()), len(b)) for b in bins)
+    return tuple(
+        CalibrationPoint(float(stated[b].mean()), float(right[b].mean()), len(b)) for b in bins
+    )
 
 
 def _coverage(target: Quantity, outputs: Floats, truth: Floats, level: float) -> float:

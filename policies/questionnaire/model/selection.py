@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from askfew.policies.questionnaire.model.arrays import Floats, Ints, Mask
-from askfew.policies.questionnaire.model.encoding import Encoding, Sheet
+from askfew.policies.questionnaire.model.encoding import EncodedRows, Encoding
 from askfew.policies.questionnaire.model.strategies import Strategy
 from askfew.policies.questionnaire.model.targets import Target
 
@@ -16,7 +16,7 @@ SPARE_SKIPS = 5
 
 
 @dataclass(frozen=True)
-class Transcript:
+class Trajectories:
     """When each question was put to each row: [rows, questions], -1 if known, else NEVER.
 
     turns counts every question put; levels counts only those that used up budget.
@@ -45,44 +45,46 @@ class Transcript:
 
 
 @dataclass(frozen=True)
-class Interviewer:
+class QuestionSelector:
     """A strategy, held to the design's budget, rules and stopping threshold."""
 
     encoding: Encoding
     target: Target
     strategy: Strategy
 
-    def values(self, sheet: Sheet, asked: Mask, level: int) -> Floats:
+    def values(self, encoded: EncodedRows, asked: Mask, level: int) -> Floats:
         """Each question's value [rows, questions]. A row that is all -inf is finished."""
-        agenda, design = self.encoding.agenda, self.encoding.design
+        bank, design = self.encoding.bank, self.encoding.design
         values: Floats = np.full(asked.shape, -np.inf)
         if level < design.budget:
-            finished = (asked & sheet.gaps).sum(axis=1) >= design.budget + SPARE_SKIPS
+            finished = (asked & encoded.gaps).sum(axis=1) >= design.budget + SPARE_SKIPS
             if design.stop is not None:
-                sure = self.target.sure(self.strategy.outputs(sheet, asked), design.stop)
-                finished |= sure & (asked & ~sheet.gaps).any(axis=1)
-            wanted = self.strategy.values(agenda, sheet, asked, level)
+                sure = self.target.sure(self.strategy.outputs(encoded, asked), design.stop)
+                finished |= sure & (asked & ~encoded.gaps).any(axis=1)
+            wanted = self.strategy.values(bank, encoded, asked, level)
             values = np.where(finished[:, None], -np.inf, wanted)
-        return agenda.permitted(values, asked, sheet.ruled_out)
+        return bank.permitted(values, asked, encoded.ruled_out)
 
-    def run(self, sheet: Sheet, jitter: Callable[[Floats], Floats] | None = None) -> Transcript:
+    def run(
+        self, encoded: EncodedRows, jitter: Callable[[Floats], Floats] | None = None
+    ) -> Trajectories:
         """Questions every row to the end. `jitter` disturbs the values, to visit other states."""
-        turns = np.where(self.encoding.agenda.known & ~sheet.ruled_out, -1, NEVER).astype(np.int16)
-        levels, count = turns.copy(), np.zeros(len(sheet), np.int16)
-        waiting = np.arange(len(sheet))
+        turns = np.where(self.encoding.bank.known & ~encoded.ruled_out, -1, NEVER).astype(np.int16)
+        levels, count = turns.copy(), np.zeros(len(encoded), np.int16)
+        waiting = np.arange(len(encoded))
         for level in range(self.encoding.design.budget):
             answered = [waiting[:0]]
             while len(waiting):
-                values = self.values(sheet[waiting], turns[waiting] < NEVER, level)
+                values = self.values(encoded[waiting], turns[waiting] < NEVER, level)
                 going = values.max(axis=1) > -np.inf
                 rows, chosen = waiting[going], (jitter or _same)(values[going]).argmax(axis=1)
                 turns[rows, chosen], levels[rows, chosen] = count[rows], level
                 count[rows] += 1
-                skipped = sheet.gaps[rows, chosen]
+                skipped = encoded.gaps[rows, chosen]
                 answered.append(rows[~skipped])
                 waiting = rows[skipped]
             waiting = np.concatenate(answered)
-        return Transcript(turns, levels)
+        return Trajectories(turns, levels)
 
 
 def _same(values: Floats) -> Floats:

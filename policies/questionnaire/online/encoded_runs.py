@@ -8,7 +8,7 @@ import numpy as np
 from askfew.policies.questionnaire.design import Design, Table
 from askfew.policies.questionnaire.model.arrays import Floats, Ints, Mask
 from askfew.policies.questionnaire.model.encoding import Encoding
-from askfew.policies.questionnaire.model.interview import NEVER
+from askfew.policies.questionnaire.model.selection import NEVER
 from askfew.policies.questionnaire.online.records import LabelledRun
 
 DONOR_WINDOW = 0.1
@@ -24,7 +24,7 @@ def path_chances(records: Sequence[LabelledRun]) -> Floats:
 
 
 @dataclass(frozen=True)
-class Runs:
+class EncodedRuns:
     """turns: when each question was asked [runs, questions]; -1 if known, else NEVER.
 
     fairness: a run's chance under random questioning over its real chance, capped at 1.
@@ -36,17 +36,15 @@ class Runs:
     fairness: Floats
 
     @classmethod
-    def read(cls, encoding: Encoding, records: Sequence[LabelledRun]) -> "Runs":
-        agenda = encoding.agenda
-        turns = np.full((len(records), len(agenda)), NEVER)
+    def read(cls, encoding: Encoding, records: Sequence[LabelledRun]) -> "EncodedRuns":
+        bank = encoding.bank
+        turns = np.full((len(records), len(bank)), NEVER)
         for row, record in enumerate(records):
-            asked = dict.fromkeys(
-                agenda.position[n] for n in record.answers if n in agenda.position
-            )
+            asked = dict.fromkeys(bank.position[n] for n in record.answers if n in bank.position)
             turns[row, list(asked)] = np.arange(len(asked))
-        turns[(turns < NEVER) & agenda.known] = -1
-        choices = (~agenda.required).sum() - np.arange(len(agenda))
-        drawn = ((turns < NEVER) & ~agenda.required).sum(axis=1)
+        turns[(turns < NEVER) & bank.known] = -1
+        choices = (~bank.required).sum() - np.arange(len(bank))
+        drawn = ((turns < NEVER) & ~bank.required).sum(axis=1)
         at_random = np.append(1, np.cumprod(1 / choices.clip(1)))[drawn]
         codes = encoding.codebook.read(table_of(encoding.design, records), len(records))
         return cls(encoding, codes, turns, (at_random / path_chances(records)).clip(max=1))

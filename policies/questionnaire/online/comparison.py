@@ -9,8 +9,8 @@ import numpy as np
 from askfew.policies.questionnaire.model.arrays import Floats, squared_distance
 from askfew.policies.questionnaire.model.policy import Policy
 from askfew.policies.questionnaire.model.targets import Quantity
+from askfew.policies.questionnaire.online.encoded_runs import EncodedRuns, path_chances
 from askfew.policies.questionnaire.online.records import LabelledRun
-from askfew.policies.questionnaire.online.runs import Runs, path_chances
 from askfew.policies.questionnaire.training.outcomes import truth_of
 from askfew.policies.questionnaire.training.scoring import Z95, lead
 
@@ -19,7 +19,7 @@ WEIGHT_CAP = 20
 
 
 @dataclass(frozen=True)
-class Verdict:
+class Comparison:
     """current, candidate: each one's error on `runs` held-out runs. Lower is better.
 
     promoted: the candidate is no worse. On fewer than 30 runs it has to be clearly better.
@@ -35,7 +35,7 @@ class Verdict:
     own_questions: bool
 
 
-def judge(current: Policy, candidate: Policy, runs: Sequence[LabelledRun]) -> Verdict:
+def compare(current: Policy, candidate: Policy, runs: Sequence[LabelledRun]) -> Comparison:
     """A policy with no training is scored as the candidate is before any answer."""
     rivals = [policy for policy in (current, candidate) if policy.trained]
     matched = [_own_loss(policy, runs) for policy in rivals]
@@ -53,26 +53,28 @@ def judge(current: Policy, candidate: Policy, runs: Sequence[LabelledRun]) -> Ve
     number = candidate.design.task == "number"
     before, after = (loss**0.5 if number else loss for loss in losses)
     metric: Literal["RMSE", "Brier score"] = "RMSE" if number else "Brier score"
-    return Verdict(convincing and after <= before, metric, before, after, len(runs), own_questions)
+    return Comparison(
+        convincing and after <= before, metric, before, after, len(runs), own_questions
+    )
 
 
 def _recorded_losses(policy: Policy, runs: Sequence[LabelledRun]) -> Floats:
-    read = Runs.read(policy.encoding, runs)
-    outputs = policy.model.strategy.outputs(policy.encoding.sheet(read.codes), read.asked)
+    read = EncodedRuns.read(policy.encoding, runs)
+    outputs = policy.model.strategy.outputs(policy.encoding.encode(read.codes), read.asked)
     return _losses(policy, outputs, runs)
 
 
 def _own_loss(policy: Policy, runs: Sequence[LabelledRun]) -> float | None:
     """The loss on the runs that hold all it asks for, weighted by how rarely they were logged."""
-    read = Runs.read(policy.encoding, runs)
-    sheet = policy.encoding.sheet(read.codes)
-    asked = policy.interviewer.run(sheet).asked
+    read = EncodedRuns.read(policy.encoding, runs)
+    encoded = policy.encoding.encode(read.codes)
+    asked = policy.selector.run(encoded).asked
     matches = (read.asked | ~asked).all(axis=1)
     weights = 1 / path_chances(runs)[matches]
     weights = weights.clip(max=WEIGHT_CAP * weights.min(initial=np.inf))
     if not matches.any() or weights.sum() ** 2 / (weights**2).sum() < FEWEST_MATCHES:
         return None
-    losses = _losses(policy, policy.model.strategy.outputs(sheet, asked), runs)
+    losses = _losses(policy, policy.model.strategy.outputs(encoded, asked), runs)
     return float(np.average(losses[matches], weights=weights))
 
 

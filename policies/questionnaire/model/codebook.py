@@ -9,7 +9,7 @@ from itertools import accumulate, repeat
 import numpy as np
 
 from askfew.inputs.errors import UserError
-from askfew.policies.questionnaire.design import Cells, Column, Design, Rule, Table, Value
+from askfew.policies.questionnaire.design import Column, ColumnValues, Design, Rule, Table, Value
 from askfew.policies.questionnaire.model.arrays import Floats, Mask
 
 
@@ -55,7 +55,7 @@ class Codebook:
                 ruled_out[:, list(self.slots).index(name)] = fails
         return ruled_out
 
-    def _read_column(self, name: str, cells: Cells) -> Floats:
+    def _read_column(self, name: str, cells: ColumnValues) -> Floats:
         column = self.design.by_name[name]
         if column.kind == "number":
             return read_numbers(repr(name), cells)[:, None]
@@ -75,14 +75,14 @@ def count_rows(table: Table, names: Sequence[str]) -> int:
     return lengths.pop()
 
 
-def read_numbers(name: str, cells: Cells) -> Floats:
+def read_numbers(name: str, cells: ColumnValues) -> Floats:
     try:
         return np.asarray(cells, np.float64).reshape(len(cells))
     except (TypeError, ValueError):
         raise UserError(f"{name} holds something that is not a number. Give numbers.") from None
 
 
-def _read_ticks(column: Column, cells: Cells) -> Floats:
+def _read_ticks(column: Column, cells: ColumnValues) -> Floats:
     distinct = {cell: at for at, cell in enumerate(dict.fromkeys(cells))}
     ticks = np.full((len(distinct), max(len(column.options), 1)), np.nan)
     for cell, at in distinct.items():

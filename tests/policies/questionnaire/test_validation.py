@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 from msgspec import structs
 
-from askfew.policies.questionnaire.model.interview import Interviewer
 from askfew.policies.questionnaire.model.policy import Policy
+from askfew.policies.questionnaire.model.selection import QuestionSelector
+from askfew.policies.questionnaire.training.baselines import best_tree
 from askfew.policies.questionnaire.training.outcomes import truth_of
-from askfew.policies.questionnaire.training.rivals import best_tree
-from askfew.policies.questionnaire.training.trial import pick_winner, try_out
+from askfew.policies.questionnaire.training.validation import pick_winner, validate
 from tests.support import clinic
 
 
@@ -14,23 +14,23 @@ from tests.support import clinic
 def contest(diagnosing):
     policy, _ = diagnosing
     table, diagnosis, _ = clinic.patients(400, seed=2)
-    sheet = policy.encoding.sheet(policy.encoding.codebook.read(table, 400))
+    encoded = policy.encoding.encode(policy.encoding.codebook.read(table, 400))
     truth = truth_of(policy.model.target, diagnosis)
-    tree = best_tree(policy.encoding, sheet[:200], truth[:200])
+    tree = best_tree(policy.encoding, encoded[:200], truth[:200])
 
-    def trial(strategy):
-        interviewer = Interviewer(policy.encoding, policy.model.target, strategy)
-        return try_out(interviewer, sheet[200:], truth[200:])
+    def result(strategy):
+        selector = QuestionSelector(policy.encoding, policy.model.target, strategy)
+        return validate(selector, encoded[200:], truth[200:])
 
-    return policy, tree, trial
+    return policy, tree, result
 
 
 def test_a_rival_is_served_only_if_it_clearly_wins(contest):
-    policy, tree, trial = contest
+    policy, tree, result = contest
     good = policy.model.strategy
     confused = structs.replace(good, levels=tuple(level.scaled(-1) for level in good.levels))
-    assert pick_winner(trial(good), [trial(tree)], 1).interviewer.strategy is good
-    assert pick_winner(trial(confused), [trial(tree)], 1).interviewer.strategy is tree
+    assert pick_winner(result(good), [result(tree)], 1).selector.strategy is good
+    assert pick_winner(result(confused), [result(tree)], 1).selector.strategy is tree
 
 
 def test_a_tree_is_served_like_any_other_policy(contest):

@@ -4,7 +4,7 @@ import numpy as np
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 from askfew.policies.questionnaire.model.arrays import Floats, Mask
-from askfew.policies.questionnaire.model.encoding import Encoding, Sheet
+from askfew.policies.questionnaire.model.encoding import EncodedRows, Encoding
 from askfew.policies.questionnaire.model.network import Network
 from askfew.policies.questionnaire.model.strategies import Form, Tree
 from askfew.policies.questionnaire.training.planning import Planner
@@ -18,34 +18,34 @@ class _FormSearch:
 
     def __init__(self, planner: Planner, predictor: Network) -> None:
         rows = planner.pool.draw(planner.amount(SEARCH_ROWS, 300), planner.rng)
-        self.planner, self.agenda = planner, planner.encoding.agenda
-        self.sheet, self.targets = planner.pool.sheet[rows], planner.pool.targets[rows]
-        self.predict = predictor.branching(self.sheet)
-        self.blank = self.predict(np.zeros_like(self.sheet.gaps[:, None]))
+        self.planner, self.bank = planner, planner.encoding.bank
+        self.encoded, self.targets = planner.pool.encoded[rows], planner.pool.targets[rows]
+        self.predict = predictor.branching(self.encoded)
+        self.blank = self.predict(np.zeros_like(self.encoded.gaps[:, None]))
 
     def merits(self, sets: Mask) -> Floats:
-        outputs = self.predict(sets & ~self.sheet.gaps[:, None])
+        outputs = self.predict(sets & ~self.encoded.gaps[:, None])
         gains = self.planner.gain(self.blank, outputs, self.targets).mean(axis=0)
-        return np.asarray(gains - sets @ self.agenda.costs)
+        return np.asarray(gains - sets @ self.bank.costs)
 
     def extensions(self, chosen: Mask) -> tuple[Mask, Floats]:
         """The set with each question added, and its merit: -inf past the budget or if not new."""
-        sets = self.agenda.with_gates(chosen | np.eye(len(chosen), dtype=bool))
-        fits = (sets & ~self.agenda.known).sum(axis=1) <= self.planner.encoding.design.budget
+        sets = self.bank.with_gates(chosen | np.eye(len(chosen), dtype=bool))
+        fits = (sets & ~self.bank.known).sum(axis=1) <= self.planner.encoding.design.budget
         return sets, np.where(fits & ~chosen, self.merits(sets), -np.inf)
 
     def grown(self, chosen: Mask) -> Mask:
-        while (chosen & ~self.agenda.known).sum() < self.planner.encoding.design.budget:
+        while (chosen & ~self.bank.known).sum() < self.planner.encoding.design.budget:
             sets, merits = self.extensions(chosen)
-            if merits.max() <= (self.merits(chosen[None])[0] if self.agenda.costly else -np.inf):
+            if merits.max() <= (self.merits(chosen[None])[0] if self.bank.costly else -np.inf):
                 break
             chosen = sets[merits.argmax()]
         return chosen
 
     def swapped(self, chosen: Mask) -> Mask:
         """Offers each question's place to all the others, once."""
-        for question in np.flatnonzero(chosen & ~self.agenda.required):
-            rest = self.agenda.with_gates(chosen & (np.arange(len(chosen)) != question))
+        for question in np.flatnonzero(chosen & ~self.bank.required):
+            rest = self.bank.with_gates(chosen & (np.arange(len(chosen)) != question))
             if not rest[question] and chosen[question]:
                 chosen = max(chosen, self.grown(rest), key=lambda set_: self.merits(set_[None])[0])
         return chosen
@@ -54,7 +54,7 @@ class _FormSearch:
         """The chosen questions, most telling first, and then the others by what each would add."""
         singles = np.eye(len(chosen), dtype=bool)
         priorities = np.argsort(np.argsort(self.merits(chosen | singles))).astype(float)
-        ranked = self.agenda.known.copy()
+        ranked = self.bank.known.copy()
         while len(left := np.flatnonzero(chosen & ~ranked)):
             best = left[self.merits(ranked | singles[left]).argmax()]
             priorities[best], ranked[best] = len(chosen) + len(left), True
@@ -63,17 +63,17 @@ class _FormSearch:
 
 def best_form(planner: Planner, predictor: Network) -> Form:
     """The best fixed set of questions, by forward selection and then swaps."""
-    search, agenda = _FormSearch(planner, predictor), planner.encoding.agenda
-    chosen = search.swapped(search.grown(agenda.required))
-    length = int((chosen & ~agenda.known).sum())
+    search, bank = _FormSearch(planner, predictor), planner.encoding.bank
+    chosen = search.swapped(search.grown(bank.required))
+    length = int((chosen & ~bank.known).sum())
     return Form(search.priorities(chosen), length, predictor)
 
 
-def best_tree(encoding: Encoding, sheet: Sheet, truth: Floats) -> Tree:
+def best_tree(encoding: Encoding, encoded: EncodedRows, truth: Floats) -> Tree:
     """CART, as deep as the budget. Each node's prediction leans a little on its parent's."""
     usable = np.flatnonzero([f.kind != "gap" and not f.detail for f in encoding.features] or [])
     usable = usable if len(usable) else np.arange(1)
-    inputs, number = sheet.features[:, usable], truth.shape[1] == 1
+    inputs, number = encoded.features[:, usable], truth.shape[1] == 1
     model = (DecisionTreeRegressor if number else DecisionTreeClassifier)(
         max_depth=encoding.design.budget, min_samples_leaf=3, random_state=0
     ).fit(inputs, labels_of(truth))

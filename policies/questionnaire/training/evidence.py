@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
-Kind: TypeAlias = Literal["adaptive", "fixed", "tree"]
+from askfew.policies.questionnaire.model.strategies import StrategyKind
+
 Metric: TypeAlias = Literal["accuracy", "AUC", "RMSE"]
 
 
@@ -18,7 +19,7 @@ class Score:
 
 
 @dataclass(frozen=True)
-class Route:
+class QuestionPath:
     """The questions that a share of the held-out people were asked, in order."""
 
     questions: tuple[tuple[str, ...], ...]
@@ -26,7 +27,7 @@ class Route:
 
 
 @dataclass(frozen=True)
-class Promise:
+class CalibrationPoint:
     """How often the model said that it would be right, and how often it was, over `rows` rows.
 
     For classes this is one bin of the likeliest class's probability. For a number it is an
@@ -55,13 +56,13 @@ class Evidence:
     metric: Metric
     training_rows: int
     held_out_rows: int
-    curves: Mapping[Kind, tuple[Score, ...]]
+    curves: Mapping[StrategyKind, tuple[Score, ...]]
     all_answers: Score
-    winner: Kind
+    winner: StrategyKind
     adapting_helps: bool
     recommended_budget: int
     mean_questions: float
     fixed_form: tuple[tuple[str, ...], ...]
-    routes: tuple[Route, ...]
-    calibration: tuple[Promise, ...]
+    routes: tuple[QuestionPath, ...]
+    calibration: tuple[CalibrationPoint, ...]
     unused: tuple[str, ...]

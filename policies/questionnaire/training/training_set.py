@@ -7,14 +7,14 @@ import numpy as np
 from askfew.inputs.errors import UserError
 from askfew.policies.questionnaire.design import Design, Table
 from askfew.policies.questionnaire.model.arrays import Floats, Mask
-from askfew.policies.questionnaire.model.codes import Codebook, count_rows
-from askfew.policies.questionnaire.model.encoding import Encoding, Sheet
+from askfew.policies.questionnaire.model.codebook import Codebook, count_rows
+from askfew.policies.questionnaire.model.encoding import EncodedRows, Encoding
 from askfew.policies.questionnaire.model.targets import Target
 from askfew.policies.questionnaire.training.features import describe
 from askfew.policies.questionnaire.training.planning import Planner
 from askfew.policies.questionnaire.training.pool import build_pool
 from askfew.policies.questionnaire.training.screening import Screening, screen
-from askfew.policies.questionnaire.training.teacher import Faculty, Teacher, stack
+from askfew.policies.questionnaire.training.teacher import Ensemble, Teacher, stack
 
 MOST_TEACHER_ROWS = 30_000
 POOL_ROWS = 24_000
@@ -33,23 +33,23 @@ def read_codes(design: Design, table: Table, present: Mask) -> Floats:
     return codes
 
 
-def encode(design: Design, codes: Floats) -> Encoding:
+def fit_encoding(design: Design, codes: Floats) -> Encoding:
     names = [name for question in design.questions for name in question]
     return Encoding(design, describe(Codebook(design, names), codes))
 
 
 @dataclass(frozen=True)
-class Course:
+class TrainingSet:
     """A table, screened, with a teacher for it.
 
-    opinions: the teacher's label for each row, given without having seen that row.
+    teacher_labels: the teacher's label for each row, given without having seen that row.
     """
 
     screening: Screening
     teacher: Teacher
     codes: Floats
     truth: Floats
-    opinions: Floats
+    teacher_labels: Floats
     effort: float
     rng: np.random.Generator
 
@@ -61,40 +61,42 @@ class Course:
         truth: Floats,
         effort: float,
         rng: np.random.Generator,
-    ) -> "Course":
+    ) -> "TrainingSet":
         screening = screen(encoding, codes, truth, min(effort, 1), rng)
         everything, seen = screening.everything, slice(MOST_TEACHER_ROWS)
         emphasis = screening.weights(everything)[everything.owner]
         segments = np.array([feature.is_segment for feature in everything.features])
-        faculty = Faculty(everything.plain, segments, emphasis, min(effort, 1), rng)
-        teacher, opinions = stack(faculty, everything.sheet(codes[seen]), truth[seen])
-        course = cls(screening, teacher, codes[seen], truth[seen], opinions, effort, rng)
-        return course.joined(codes[MOST_TEACHER_ROWS:], truth[MOST_TEACHER_ROWS:])
+        ensemble = Ensemble(everything.plain, segments, emphasis, min(effort, 1), rng)
+        teacher, teacher_labels = stack(ensemble, everything.encode(codes[seen]), truth[seen])
+        training_set = cls(
+            screening, teacher, codes[seen], truth[seen], teacher_labels, effort, rng
+        )
+        return training_set.joined(codes[MOST_TEACHER_ROWS:], truth[MOST_TEACHER_ROWS:])
 
-    def joined(self, codes: Floats, truth: Floats) -> "Course":
+    def joined(self, codes: Floats, truth: Floats) -> "TrainingSet":
         """With more rows, which the teacher labels but has not learned from."""
-        opinions = [
-            self.teacher(self.screening.everything.sheet(codes[at : at + POOL_ROWS]).features)
+        teacher_labels = [
+            self.teacher(self.screening.everything.encode(codes[at : at + POOL_ROWS]).features)
             for at in range(0, len(codes), POOL_ROWS)
         ]
         return replace(
             self,
             codes=np.concatenate([self.codes, codes]),
             truth=np.concatenate([self.truth, truth]),
-            opinions=np.concatenate([self.opinions, *opinions]),
+            teacher_labels=np.concatenate([self.teacher_labels, *teacher_labels]),
         )
 
-    def retaught(self) -> "Course":
+    def with_refitted_teacher(self) -> "TrainingSet":
         """With the teacher refitted on all the rows, if it is going to label any new ones."""
         if len(self.codes) >= self._pool_rows:
             return self
-        sheet = self.screening.everything.sheet(self.codes)
-        return replace(self, teacher=self.teacher.refitted(sheet, self.truth))
+        encoded = self.screening.everything.encode(self.codes)
+        return replace(self, teacher=self.teacher.refitted(encoded, self.truth))
 
-    def sheet(self, codes: Floats) -> Sheet:
+    def encode(self, codes: Floats) -> EncodedRows:
         """The shortlisted questions of these rows."""
         everything, shortlist = self.screening.everything, self.screening.shortlist
-        return shortlist.sheet(codes[:, everything.codebook.slots_of(shortlist.columns)])
+        return shortlist.encode(codes[:, everything.codebook.slots_of(shortlist.columns)])
 
     def planner(self, target: Target, share: float = 1.0) -> Planner:
         """A planner over a fresh pool, of this share of the usual size."""
@@ -104,7 +106,7 @@ class Course:
             self.teacher,
             self.codes,
             self.truth,
-            self.opinions,
+            self.teacher_labels,
             round(share * self._pool_rows),
             self.rng,
         )

@@ -8,7 +8,7 @@ from askfew.policies.questionnaire.design import Design
 from askfew.policies.questionnaire.model.arrays import Floats, Mask
 
 
-class Agenda:
+class QuestionBank:
     """Every array here has one entry per question along its last axis."""
 
     def __init__(self, design: Design, questions: Sequence[tuple[str, ...]]) -> None:
