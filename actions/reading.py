@@ -6,7 +6,7 @@ from collections.abc import Collection
 from askfew.actions.names import ACTIONS, QUESTIONNAIRE, ROUTE
 from askfew.actions.tracker import Tracker
 from askfew.assistant.config.settings import Settings
-from askfew.assistant.messages import Message
+from askfew.assistant.messages import Message, State
 from askfew.assistant.payloads import Intent, payload, read_click
 
 START: Intent = "start_questionnaire"
@@ -37,6 +37,7 @@ def read_message(action: str, tracker: Tracker, settings: Settings) -> Message:
         host_can_answer = settings.rasa.out_of_scope is not None or (claimed and loop.name == ROUTE)
         hand_back = host_can_answer and loop.name != QUESTIONNAIRE
 
+    over = {State.AT_QUESTION: action != QUESTIONNAIRE, State.WITH_SKILL: loop.name is None}
     delivery = tracker.message.message_id
     return Message(
         sender,
@@ -44,8 +45,7 @@ def read_message(action: str, tracker: Tracker, settings: Settings) -> Message:
         id=f"{delivery}:{zlib.crc32(ascii(text).encode())}" if delivery else None,
         metadata=_metadata(tracker),
         hand_back=hand_back,
-        answering=waiting or action == QUESTIONNAIRE,
-        following_up=waiting or loop.name is not None,
+        ruled_out=frozenset() if waiting else frozenset(s for s in over if over[s]),
         tracks_links=settings.public_url is not None,
     )
 

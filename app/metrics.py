@@ -8,7 +8,6 @@ from aiohttp import web
 
 from askfew.assistant.assistant import Assistant
 from askfew.policies.routing.learner import SkillHealth
-from askfew.policies.routing.router import Router
 from askfew.store.connection import StoreDown
 from askfew.store.store import Backlog
 
@@ -17,10 +16,10 @@ REDIS_SECONDS = 2
 
 def mount(app: web.Application, assistant: Assistant) -> None:
     async def metrics(_: web.Request) -> web.Response:
-        health = await assistant.router.consult(Router.health) if assistant.router else {}
+        health = await assistant.monitor.skill_health()
         backlog = None
         with suppress(StoreDown, TimeoutError):
-            backlog = await asyncio.wait_for(assistant.store.backlog(), REDIS_SECONDS)
+            backlog = await asyncio.wait_for(assistant.monitor.backlog(), REDIS_SECONDS)
         return await asyncio.to_thread(_respond, assistant, health, backlog)
 
     app.router.add_get("/metrics", metrics)

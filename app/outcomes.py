@@ -26,7 +26,7 @@ class UnknownRun(UserError):
 
 def mount(app: web.Application, assistant: Assistant) -> None:
     async def receive(request: web.Request) -> web.Response:
-        given, archive = await read_json(request, TrueOutcome), assistant.store.archive
+        given, archive = await read_json(request, TrueOutcome), assistant.archive
         try:
             run, truth = await checked(archive, assistant.catalogue, given.run, given.outcome)
         except UserError as error:

@@ -56,7 +56,7 @@ class Scrape:
 
     def collect(self) -> Iterator[Metric]:
         tallies: defaultdict[str, dict[Tally, float]] = defaultdict(dict)
-        for tally, total in (self._zeros() | self.assistant.store.tallies.totals).items():
+        for tally, total in {**self._zeros(), **self.assistant.monitor.totals}.items():
             tallies[tally[0]][tally[1:]] = total
         yield from (_counter(name, tallies[name]) for name in COUNTERS)
         yield from (_histogram(n, tallies[n], tallies[f"{n}_sum"]) for n in HISTOGRAMS)
@@ -83,7 +83,7 @@ class Scrape:
         )
         trust = {skill: each.engagement_trust for skill, each in health}
         yield _gauge("dwell_trust", "How far dwell time can be trusted, 0 to 1.", "skill", trust)
-        failing = dict.fromkeys(self.assistant.maintenance.failing, 1)
+        failing = dict.fromkeys(self.assistant.monitor.failing_jobs, 1)
         yield _gauge("chore_failing", "1 while some background work fails.", "chore", failing)
         if backlog := self.backlog:
             owed = "Webhooks that wait to be delivered, by any replica."

@@ -25,7 +25,6 @@ from askfew.inputs.errors import UserError
 from askfew.store.connection import StoreDown
 
 DRAIN_SECONDS = 30
-HEALTH_SECONDS = 1
 NO_LOG: Any = None  # aiohttp takes None for its access log, though its annotation does not.
 
 
@@ -117,14 +116,8 @@ async def _listening(runner: web.AppRunner, host: str, port: int, flag: str) -> 
 
 def _app(assistant: Assistant, admit: Callable[[web.Request], None]) -> web.Application:
     async def health(_: web.Request) -> web.Response:
-        try:
-            async with asyncio.timeout(HEALTH_SECONDS):
-                await assistant.store.database.call("PING")
-        except (StoreDown, TimeoutError):
-            return web.json_response({"status": "Redis is unavailable"}, status=503)
-        if assistant.maintenance.failing & {"check", "sweep"}:  # The sweep reaches every node.
-            return web.json_response({"status": "Redis does not take writes"}, status=503)
-        return web.json_response({"status": "ok"})
+        problem = await assistant.monitor.problem()
+        return web.json_response({"status": problem or "ok"}, status=503 if problem else 200)
 
     app = web.Application(middlewares=[_gate(admit)])
     app[PROXIES] = assistant.settings.limits.proxies

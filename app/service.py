@@ -29,7 +29,7 @@ async def serve_until_stopped(
         gc.freeze()  # Otherwise each full collection walks every import, and stalls all turns.
         print(f"Chat at    {server.public}", flush=True)
         print(f"Console at {server.private}/console", flush=True)
-        task = beside and assistant.maintenance.in_background(beside.__name__, beside(assistant))
+        task = beside and assistant.background.start(beside.__name__, beside(assistant))
         await stop.wait()
         if task:
             task.cancel()

@@ -42,8 +42,7 @@ async def _answer(assistant: Assistant, text: str) -> Sequence[Reply]:
     except Refused as refusal:
         return [Reply(str(refusal))]
     if turn.result:
-        sending = assistant.deliver_webhook(SENDER, turn.result)
-        assistant.maintenance.in_background("Delivering a webhook", sending)
+        assistant.deliver_webhook(SENDER, turn.result)
     return [without_extras(reply, assistant.settings.phrases) for reply in turn.replies]
 
 

@@ -14,20 +14,25 @@ from msgspec import msgpack
 from askfew.assistant.config.settings import Settings
 from askfew.assistant.dialogue import Dialogue
 from askfew.assistant.failures import log_failure
+from askfew.assistant.maintenance import Maintenance
 from askfew.assistant.messages import Message, Refused, Reply, Result, TurnResult
+from askfew.assistant.monitor import Monitor
 from askfew.assistant.opening import open_replica, open_store, routes
 from askfew.assistant.questionnaires.catalogue import Catalogue, open_catalogue
 from askfew.assistant.questionnaires.interviewer import Interviewer
 from askfew.assistant.questionnaires.webhooks import Webhooks
 from askfew.assistant.rates import Rates
-from askfew.assistant.replica.maintenance import Maintenance
+from askfew.assistant.replica.background import Background
 from askfew.assistant.replica.router_replica import RouterReplica
 from askfew.assistant.routing.answering import SkillCaller
+from askfew.assistant.routing.bidding import Bidder
 from askfew.assistant.routing.feedback import FeedbackRecorder
-from askfew.assistant.routing.orchestrator import Orchestrator, check_skill_names
+from askfew.assistant.routing.orchestrator import Orchestrator
+from askfew.assistant.routing.reactions import Reactions
+from askfew.assistant.routing.restrictions import check_skill_names
 from askfew.assistant.turn_context import TurnContext
 from askfew.skills.skill_set import SkillSet
-from askfew.store.conversations import NoRoom, Transaction
+from askfew.store.conversations import NoRoom
 from askfew.store.keys import Address
 from askfew.store.reminders import Reminder
 from askfew.store.store import Store
@@ -43,27 +48,31 @@ class Assistant:
         store: Store,
         catalogue: Catalogue,
         skills: SkillSet,
-        replica: RouterReplica | None,
+        router: RouterReplica | None,
         webhooks: Webhooks,
     ) -> None:
         self.settings, self.store, self.catalogue = settings, store, catalogue
-        self.skills, self.router, self.signer = skills, replica, store.signer
+        self.skills, self.router, self.signer = skills, router, store.signer
+        self.archive, self.background = store.archive, Background()
         self.rates = Rates(settings.limits, settings.phrases.too_fast)
+        self.monitor = Monitor(store, router, self.background)
         self._webhooks = webhooks
         self._feedback = feedback = FeedbackRecorder(settings, store)
         self.maintenance = Maintenance(
-            store, settings.retention, catalogue, replica, feedback, webhooks
+            settings, store, catalogue, skills, router, feedback, webhooks, self.background
         )
         phrases, tallies = settings.phrases, store.tallies
         interviewer = Interviewer(settings, catalogue, tallies)
-        self.orchestrator: Orchestrator | None = None
-        if replica:
-            caller = SkillCaller(skills, feedback, phrases, tallies)
+        self.bidder: Bidder | None = None
+        orchestrator = reactions = None
+        if router:
+            routed = {name: catalogue[name] for name in settings.routed_questionnaires}
+            self.bidder = bidder = Bidder(router, skills, routed)
             chance = random.Random(settings.router.seed)
-            self.orchestrator = Orchestrator(
-                replica, skills, interviewer, caller, feedback, settings, tallies, chance
-            )
-        self._dialogue = Dialogue(settings, interviewer, self.orchestrator)
+            caller = SkillCaller(skills, feedback, phrases, tallies, chance)
+            orchestrator = Orchestrator(settings, bidder, caller, feedback, tallies)
+            reactions = Reactions(phrases, bidder, caller, interviewer, feedback, tallies)
+        self._dialogue = Dialogue(settings, interviewer, orchestrator, reactions)
 
     @classmethod
     @asynccontextmanager
@@ -75,22 +84,23 @@ class Assistant:
             session = await stack.enter_async_context(aiohttp.ClientSession())
             webhooks = Webhooks(settings, store.reminders, session)
             catalogue = await open_catalogue(settings.questionnaires, store.models)
-            replica = None
+            router = None
             if configured := routes(settings, skills):
-                replica = await stack.enter_async_context(open_replica(settings, store))
-                await replica.start(configured)
-                skills.use_encoder(await replica.consult(lambda router: router.encoder))
-            assistant = cls(settings, store, catalogue, skills, replica, webhooks)
-            async with assistant.maintenance.running(assistant._refresh_skills):
+                router = await stack.enter_async_context(open_replica(settings, store))
+                await router.start(configured)
+                skills.use_encoder(await router.consult(lambda each: each.encoder))
+            assistant = cls(settings, store, catalogue, skills, router, webhooks)
+            async with assistant.maintenance.running():
                 yield assistant
 
     async def serve(self) -> None:
         """Call once a server is up. Until then, our config changes nothing that replicas share."""
-        await self.maintenance.serve(self._report_breakers)
+        await self.maintenance.serve()
 
-    async def deliver_webhook(self, sender: str, result: Result) -> None:
+    def deliver_webhook(self, sender: str, result: Result) -> None:
         """Send a finished run now, for a process that does not serve and so sends no others."""
-        await self._webhooks.deliver(Reminder(self.address(sender), f"delivery:{result.run}"))
+        owed = Reminder(self.address(sender), f"delivery:{result.run}")
+        self.background.start("Delivering a webhook", self._webhooks.deliver(owed))
 
     async def handle(self, message: Message, *, address: str | None = None) -> TurnResult:
         """Take one turn. Raises Refused past a limit; any other failure becomes an apology.
@@ -118,7 +128,7 @@ class Assistant:
         try:
             async with self.store.conversations.transaction(self.address(sender)) as transaction:
                 if await self._feedback.came_back(transaction, now):
-                    await self._commit(transaction)
+                    await self.maintenance.commit(transaction)
         except Exception as error:
             log_failure("Noting a return", error)
 
@@ -129,7 +139,7 @@ class Assistant:
         address, decision, url = link
         if counts:
             noted = self._note_click(address, decision, time.time())
-            task = self.maintenance.in_background("Noting a click", noted)
+            task = self.background.start("Noting a click", noted)
             await asyncio.wait([task], timeout=REDIRECT_WAIT_SECONDS)
         return url
 
@@ -169,26 +179,10 @@ class Assistant:
             result = turn.finish()
             if delivery and result.handled:
                 transaction.keep_reply(delivery, msgpack.encode(result))
-            await self._commit(transaction)
+            await self.maintenance.commit(transaction)
             return result
 
     async def _note_click(self, address: Address, decision: str, now: float) -> None:
         async with self.store.conversations.transaction(address) as transaction:
             if await self._feedback.followed(transaction, decision, now):
-                await self._commit(transaction)
-
-    async def _commit(self, transaction: Transaction) -> None:
-        await transaction.commit()
-        if transaction.has_events:
-            self.maintenance.relay_soon(transaction.address.shard)
-
-    async def _report_breakers(self) -> None:
-        down = [name for name, state in self.skills.breakers().items() if state == "open"]
-        await self.store.tallies.report_breakers(down, time.time())
-
-    async def _refresh_skills(self) -> None:
-        """Tell the router of examples that a skill brought when it came back."""
-        if self.router and self.skills.recovered.is_set():
-            self.skills.recovered.clear()
-            if configured := routes(self.settings, self.skills):
-                await self.router.configure(configured)
+                await self.maintenance.commit(transaction)

@@ -1,48 +1,46 @@
-"""What a message is: a click, an answer, a follow-up or a new query."""
+"""What each kind of message does in each state of a conversation."""
 
+from collections.abc import Awaitable, Callable, Collection
 from dataclasses import dataclass
 
 from askfew.assistant.config.settings import Settings
-from askfew.assistant.messages import Button, fit_everywhere
-from askfew.assistant.payloads import Click, read_click
+from askfew.assistant.messages import Button, State, fit_everywhere
+from askfew.assistant.payloads import read_click
 from askfew.assistant.questionnaires.interviewer import Interviewer
-from askfew.assistant.routing.orchestrator import Orchestrator, excluded_skills, forced_skill
+from askfew.assistant.routing.orchestrator import Orchestrator
 from askfew.assistant.routing.reactions import Reactions
+from askfew.assistant.routing.restrictions import allows, excluded_skills
 from askfew.assistant.turn_context import TurnContext
 from askfew.assistant.typed.intents import DROPPING, is_bare_verdict, read_pick
-from askfew.assistant.typed.readings import Accepted, Proposed, Reading, Unclear
+from askfew.assistant.typed.readings import Accepted, Proposed
 from askfew.assistant.typed.replies import read_command, read_courtesy, read_yes_no
-from askfew.store.records import ActiveSkill, Run
 
 
 @dataclass(frozen=True)
 class Dialogue:
+    """Each public method after `respond` is a row of TABLE, and says if it took the message."""
+
     settings: Settings
     interviewer: Interviewer
     orchestrator: Orchestrator | None
-    """None when there is nothing to route to."""
+    """None when there is nothing to route to, and so are `reactions`."""
+    reactions: Reactions | None
 
     async def respond(self, turn: TurnContext, text: str) -> None:
-        lapsed = turn.state.hold is not None and not _stands(turn.state.hold, turn)
-        if lapsed:
-            turn.state.hold = None
-        picked = Accepted(text) if read_click(text) else self._picked(turn, text)
-        if isinstance(picked, Accepted) and (click := read_click(str(picked.value))):
-            await self._click(turn, click)
-        elif isinstance(picked, Proposed):
-            turn.say(self.settings.phrases.hint_menu, *(Button(*b) for b in turn.state.options))
-        elif text:
-            await self._hear(turn, text, lapsed)
-        elif not turn.open_run or not turn.message.answering:
-            turn.say(self.settings.phrases.greeting, *self.interviewer.start_buttons())
-        await self._return_to_question(turn)
+        state = enter_state(turn)
+        for hear, states in TABLE:
+            if state in states and await hear(self, turn, text):
+                break
+        if turn.handled and not (turn.asked or turn.conversation.active_skill):
+            await self.interviewer.return_to_question(turn)
         if turn.handled and not turn.replies:
             phrases = self.settings.phrases
             turn.say(phrases.stale if turn.stale else phrases.greeting)
 
-    async def _click(self, turn: TurnContext, click: Click) -> None:
-        reactions = Reactions(self.orchestrator) if self.orchestrator else None
-        entities = click.entities
+    async def payload(self, turn: TurnContext, text: str) -> bool:
+        if not (click := read_click(text)):
+            return False
+        entities, reactions = click.entities, self.reactions
         if not entities or (entities.name and entities.name in excluded_skills(turn.message)):
             turn.stale = True
         elif click.intent == "start_questionnaire":
@@ -57,46 +55,75 @@ class Dialogue:
             await reactions.rate(turn, entities.token, entities.stars)
         else:
             await reactions.choose(turn, entities.token)
+        return True
 
-    async def _hear(self, turn: TurnContext, text: str, lapsed: bool) -> None:
-        """After a hold, the text is no answer: the question has not been put since."""
-        state, orchestrator, hold = turn.state, self.orchestrator, turn.state.hold
-        if hold and orchestrator and await self._follow_up(turn, text, hold, orchestrator):
-            return
-        if turn.message.answering and (run := turn.open_run):
-            await self._hear_in_run(turn, text, run, expected=not (lapsed or hold))
-        elif state.runs and read_command(text, self.settings.words) == "resume":
-            await self.interviewer.start(turn, None)
-        elif not (orchestrator and await orchestrator.route(turn, text)):
-            self._fall_back(turn, text)
+    async def empty(self, turn: TurnContext, text: str) -> bool:
+        if not text and not turn.open_run:
+            turn.say(self.settings.phrases.greeting, *self.interviewer.start_buttons())
+        return not text
 
-    async def _follow_up(
-        self, turn: TurnContext, text: str, hold: ActiveSkill, orchestrator: Orchestrator
-    ) -> bool:
-        turn.state.hold, others = None, orchestrator.titles().keys() - {hold.skill}
-        if hold.tentative and await orchestrator.interrupt(turn, text, others):
-            return True
-        return await orchestrator.caller.carry_on(turn, hold.skill, text, hold.decision)
+    async def yes_or_no(self, turn: TurnContext, text: str) -> bool:
+        words = self.settings.words
+        if (yes := read_yes_no(text, words)) is None:
+            return False
+        # Within a run a command is in question, and "yes, I restarted it" is no consent.
+        consent = yes and (not turn.open_run or is_bare_verdict(text, words, *DROPPING))
+        return await self.payload(turn, turn.conversation.options[0 if consent else 1][1])
 
-    async def _hear_in_run(self, turn: TurnContext, text: str, run: Run, *, expected: bool) -> None:
-        interviewer, orchestrator = self.interviewer, self.orchestrator
-        interview = await interviewer.open_interview(turn)
-        if expected and (
-            interview.hear(text) if interview else interviewer.hear_way_out(turn, run, text)
-        ):
-            return
-        # Beside a run that cannot go on, other questionnaires may be offered too.
-        by = self.settings.skills if interview or not orchestrator else orchestrator.titles()
+    async def button_title(self, turn: TurnContext, text: str) -> bool:
+        conversation, star = turn.conversation, self.settings.phrases.star
+        titles = {star * number: payload for number, payload in enumerate(conversation.stars, 1)}
+        titles |= {_plain(title): payload for title, payload in conversation.options}
+        return await self.payload(turn, titles.get(_plain(text), ""))
+
+    async def number_of_stars(self, turn: TurnContext, text: str) -> bool:
+        stars = {str(number): payload for number, payload in enumerate(turn.conversation.stars, 1)}
+        return await self.payload(turn, stars.get(_plain(text), ""))
+
+    async def button_number(self, turn: TurnContext, text: str) -> bool:
+        options = turn.conversation.options
+        titles = tuple(title for title, _ in options)
+        if turn.conversation.active_skill and fit_everywhere(titles):
+            return False  # They were not shown numbered, so a digit is the skill's to read.
+        match read_pick(text, titles, self.settings.words):
+            case Accepted(str(index)):
+                return await self.payload(turn, options[int(index)][1])
+            case Proposed():
+                turn.say(self.settings.phrases.hint_menu, *(Button(*each) for each in options))
+                return True
+        return False
+
+    async def follow_up(self, turn: TurnContext, text: str) -> bool:
+        return self.orchestrator is not None and await self.orchestrator.follow_up(turn, text)
+
+    async def answer(self, turn: TurnContext, text: str) -> bool:
+        return await self.interviewer.hear(turn, text)
+
+    async def aside(self, turn: TurnContext, text: str) -> bool:
+        """Anything else while a run is open."""
+        if not turn.open_run:
+            return False
+        orchestrator, by = self.orchestrator, set(self.settings.skills)
+        if not await self.interviewer.can_go_on(turn):
+            if self.interviewer.hear_way_out(turn, text):
+                return True
+            by.update(self.settings.routed_questionnaires)
         if turn.message.hand_back:
             turn.handled = False
-        elif by and orchestrator and await orchestrator.interrupt(turn, text, by):
-            return
-        elif interview:
-            interview.ask_with_hint()
-        else:
-            interviewer.apologise(turn, run)
+        elif not (by and orchestrator and await orchestrator.interrupt(turn, text, by)):
+            await self.interviewer.ask_with_hint(turn)
+        return True
 
-    def _fall_back(self, turn: TurnContext, text: str) -> None:
+    async def resume(self, turn: TurnContext, text: str) -> bool:
+        if not turn.conversation.runs or read_command(text, self.settings.words) != "resume":
+            return False
+        await self.interviewer.start(turn, None)
+        return True
+
+    async def query(self, turn: TurnContext, text: str) -> bool:
+        return self.orchestrator is not None and await self.orchestrator.route(turn, text)
+
+    async def anything_else(self, turn: TurnContext, text: str) -> bool:
         phrases, courtesy = self.settings.phrases, read_courtesy(text, self.settings.words)
         if turn.message.hand_back:
             turn.handled = False
@@ -106,44 +133,44 @@ class Dialogue:
             turn.say(phrases.greeting, *self.interviewer.start_buttons())
         else:
             turn.say(phrases.fallback)
-
-    async def _return_to_question(self, turn: TurnContext) -> None:
-        """After anything that came between, the open question is put again."""
-        busy = turn.state.hold or not turn.handled or not turn.message.answering
-        asked = turn.replies and turn.replies[-1].prompt
-        if busy or asked or not (run := turn.open_run):
-            return
-        if interview := await self.interviewer.open_interview(turn):
-            interview.ask_again()
-        elif not turn.replies:
-            self.interviewer.apologise(turn, run)
-
-    def _picked(self, turn: TurnContext, text: str) -> Reading:
-        """The payload of the latest button that this text names, if it names one."""
-        state, words, typed = turn.state, self.settings.words, text.casefold().rstrip(".!")
-        if not (state.options or state.stars):
-            return Unclear()
-        if state.confirming and (yes := read_yes_no(text, words)) is not None:
-            # Within a run a command is in question, and "yes, I restarted it" is no consent.
-            consent = yes and (not turn.open_run or is_bare_verdict(text, words, *DROPPING))
-            return Accepted(state.options[0 if consent else 1][1])
-        stars, digits_rate = list(enumerate(state.stars, 1)), not (state.options or state.hold)
-        names = {self.settings.phrases.star * number: payload for number, payload in stars}
-        names |= {str(number): payload for number, payload in stars if digits_rate}
-        names |= {title.casefold().rstrip(".!"): payload for title, payload in state.options}
-        titles = tuple(title for title, _ in state.options)
-        if typed in names:
-            return Accepted(names[typed])
-        if state.hold and fit_everywhere(titles):
-            return Unclear()  # They were not shown numbered, so a digit is the skill's to read.
-        match reading := read_pick(text, titles, words):
-            case Accepted(str(index)):
-                return Accepted(state.options[int(index)][1])
-            case _:
-                return reading
+        return True
 
 
-def _stands(hold: ActiveSkill, turn: TurnContext) -> bool:
-    message = turn.message
-    allowed = message.following_up and forced_skill(message) in (None, hold.skill)
-    return turn.now < hold.until and allowed and hold.skill not in excluded_skills(message)
+Row = tuple[Callable[[Dialogue, TurnContext, str], Awaitable[bool]], Collection[State]]
+EVERY = frozenset(State)
+
+TABLE: tuple[Row, ...] = (
+    (Dialogue.payload,          EVERY),
+    (Dialogue.empty,            EVERY),
+    (Dialogue.yes_or_no,        {State.AT_CONFIRMATION}),
+    (Dialogue.button_title,     EVERY - {State.AT_QUESTION}),
+    (Dialogue.number_of_stars,  {State.IDLE}),
+    (Dialogue.button_number,    {State.AT_MENU, State.AT_CONFIRMATION, State.WITH_SKILL}),
+    (Dialogue.follow_up,        {State.WITH_SKILL}),
+    (Dialogue.answer,           {State.AT_QUESTION, State.AT_CONFIRMATION}),
+    (Dialogue.aside,            EVERY),
+    (Dialogue.resume,           EVERY),
+    (Dialogue.query,            EVERY),
+    (Dialogue.anything_else,    EVERY),
+)  # fmt: skip
+"""Each kind of message, and the states in which it is heard. The first row that takes it wins."""
+
+
+def enter_state(turn: TurnContext) -> State:
+    """The state in which this message finds its conversation. Ends a skill's turn that is over."""
+    conversation, message = turn.conversation, turn.message
+    if skill := conversation.active_skill:
+        waits = turn.now < skill.until and State.WITH_SKILL not in message.ruled_out
+        if waits and allows(message, skill.skill):
+            return State.WITH_SKILL
+        conversation.active_skill = None
+    if conversation.confirming:
+        return State.AT_CONFIRMATION
+    if conversation.options:
+        return State.AT_MENU
+    # Typed text answers a question only if that was the last thing to be put.
+    return State.AT_QUESTION if turn.open_run and not (skill or conversation.stars) else State.IDLE
+
+
+def _plain(text: str) -> str:
+    return text.casefold().rstrip(".!")

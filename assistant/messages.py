@@ -2,9 +2,22 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from enum import Enum, auto
 from typing import Literal
 
 MAX_BUTTONS, MAX_TITLE = 5, 75
+VISITOR_TOKEN = "widget"
+"""The purpose for which the token that names an anonymous sender is signed."""
+
+
+class State(Enum):
+    """What a conversation waits for."""
+
+    IDLE = auto()
+    WITH_SKILL = auto()
+    AT_QUESTION = auto()
+    AT_MENU = auto()
+    AT_CONFIRMATION = auto()
 
 
 def fit_everywhere(titles: Sequence[str], room: int = MAX_BUTTONS) -> bool:
@@ -33,10 +46,8 @@ class Message:
     question's first option, which names the question."""
     hand_back: bool = False
     """The caller has its own bot, which takes what is no answer or is out of scope."""
-    answering: bool = True
-    """False when the caller knows that typed text is not meant for an open question."""
-    following_up: bool = True
-    """False when the caller has started afresh, so that no skill holds the turn."""
+    ruled_out: frozenset[State] = frozenset()
+    """States that the caller knows to be over, as Rasa does after a /restart."""
     tracks_links: bool = True
     """False when this person cannot reach our redirect, so links must go out plain."""
     origin: str | None = None

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from askfew.assistant.messages import Button, Message, Reply, Result, TurnResult
+from askfew.assistant.messages import Button, Message, Reply, Result, State, TurnResult
 from askfew.store.conversations import Transaction
 from askfew.store.records import Conversation, Run
 
@@ -18,20 +18,28 @@ class TurnContext:
     source: str
     """Who answers for this turn's feedback: the person or, if anonymous, their network."""
     replies: list[Reply] = field(default_factory=list)
-    confirming: bool = False
     result: Result | None = None
     handled: bool = True
     stale: bool = False
     rated: str | None = None
     private_start: str | None = None
+    _confirming: bool = False
 
     @property
-    def state(self) -> Conversation:
-        return self.transaction.state
+    def conversation(self) -> Conversation:
+        return self.transaction.conversation
 
     @property
     def open_run(self) -> Run | None:
-        return self.state.runs.get(self.state.active or "")
+        """The run to which the conversation returns after anything that comes between."""
+        if State.AT_QUESTION in self.message.ruled_out:
+            return None
+        return self.conversation.runs.get(self.conversation.active_run or "")
+
+    @property
+    def asked(self) -> bool:
+        """Whether the replies so far end in a questionnaire's question."""
+        return bool(self.replies and self.replies[-1].prompt)
 
     @property
     def person(self) -> str:
@@ -44,20 +52,25 @@ class TurnContext:
     def say(self, text: str, *buttons: Button) -> None:
         self.replies.append(Reply(text, buttons))
 
+    def ask_to_confirm(self, reply: Reply) -> None:
+        """Send a reply whose first button a typed yes presses, and whose second a no."""
+        self.replies.append(reply)
+        self._confirming = True
+
     def finish(self) -> TurnResult:
         """Note which buttons the next typed message may pick, and sum the turn up."""
-        state = self.state
-        asked = bool(self.replies and self.replies[-1].prompt)
+        conversation, asked = self.conversation, self.asked
         if asked or not self.stale:
             shown = [button for reply in self.replies for button in reply.buttons]
-            buttons = [] if asked and not self.confirming else shown
-            state.options = [(b.title, b.payload) for b in buttons if b.role == "option"]
-            state.stars = [b.payload for b in buttons if b.role == "star"]
-            state.confirming = self.confirming
+            buttons = [] if asked and not self._confirming else shown
+            conversation.options = [(b.title, b.payload) for b in buttons if b.role == "option"]
+            conversation.stars = [b.payload for b in buttons if b.role == "star"]
+            conversation.confirming = self._confirming
+        offered = conversation.confirming and not asked
         return TurnResult(
             tuple(self.replies),
-            asking=state.active is not None and (asked or self.message.answering),
-            holding=state.hold is not None or (state.confirming and not asked),
+            asking=asked or self.open_run is not None,
+            holding=conversation.active_skill is not None or offered,
             result=self.result,
             handled=self.handled,
             stale=self.stale,

@@ -78,7 +78,7 @@ class Transaction:
         self.address = at
         self.source = at.person
         """Whose part of the room this turn uses: the person's, unless their network is known."""
-        self.state = Conversation()
+        self.conversation = Conversation()
         self.is_new = True
         self.has_events = False
         self.earlier_reply: bytes | None = None
@@ -160,9 +160,9 @@ class Transaction:
             self._keep("pending", key, msgpack.encode(record), keep_for)
         may_wait = not (self._lasting_bytes or self._has_answers())
         room = ROOM_TO_START if may_wait else 1 if self._had_answers else ROOM_TO_ANSWER
-        state = self._token + msgpack.encode(self.state)
+        state = self._token + msgpack.encode(self.conversation)
         keep_for = milliseconds(self._retention.conversation_days)
-        if self.state.runs:
+        if self.conversation.runs:
             size = max(footprint(state), RUN_BYTES)
             self._keep("questionnaires", self._state, state, keep_for, size)
         else:
@@ -194,11 +194,11 @@ class Transaction:
         self.earlier_reply = got[1] if delivery else None
         if got[0]:
             self._read_token, self.is_new = got[0][:TOKEN_BYTES], False
-            self.state = read(got[0][TOKEN_BYTES:], _conversation)
+            self.conversation = read(got[0][TOKEN_BYTES:], _conversation)
             self._had_answers = self._has_answers()
 
     def _has_answers(self) -> bool:
-        return any(run.answers for run in self.state.runs.values())
+        return any(run.answers for run in self.conversation.runs.values())
 
     def _keep_lease(self) -> None:
         async def renew() -> None:

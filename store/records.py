@@ -5,7 +5,7 @@ A new field with a default keeps the version. Any other change needs a new one, 
 
 from typing import Literal, TypeVar
 
-from msgspec import DecodeError, Struct, msgpack
+from msgspec import DecodeError, Struct, field, msgpack
 
 from askfew.inputs.errors import UserError
 
@@ -63,8 +63,8 @@ class ActiveSkill(Struct):
 class Conversation(Record, tag="conversation/1"):
     runs: dict[str, Run] = {}
     """Unfinished runs by questionnaire, the latest last."""
-    active: str | None = None
-    hold: ActiveSkill | None = None
+    active_run: str | None = field(default=None, name="active")
+    active_skill: ActiveSkill | None = field(default=None, name="hold")
     options: list[tuple[str, str]] = []
     """The titles and payloads of the latest buttons, from which typed text may pick."""
     confirming: bool = False

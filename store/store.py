@@ -71,6 +71,9 @@ class Store:
                 raise UserError(f"Redis refuses our commands: {error}.") from None
             yield store
 
+    async def ping(self) -> None:
+        await self.database.call("PING")
+
     async def check(self) -> None:
         """Raise StoreDown unless Redis takes writes. Restarts a private server that has died."""
         try:
@@ -91,9 +94,9 @@ class Store:
     async def backlog(self) -> Backlog:
         return Backlog(await self.reminders.owed(), await self.ledger.questionnaires_fill())
 
-    async def claim(self, chore: str, seconds: int) -> bool:
-        """Become the one replica that does a chore in the coming seconds."""
-        key = self.keys.shared(f"chore:{chore}")
+    async def claim(self, job: str, seconds: int) -> bool:
+        """Become the one replica that does a job in the coming seconds."""
+        key = self.keys.shared(f"chore:{job}")
         return bool(await self.database.call("SET", key, os.getpid(), "NX", "EX", seconds))
 
     async def _join(self) -> None:

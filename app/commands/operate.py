@@ -55,17 +55,17 @@ def rollback(
 ) -> None:
     """Go back to an earlier router or questionnaire model."""
     from askfew.assistant.config.settings import load_settings
-    from askfew.assistant.operations import undoing
+    from askfew.assistant.operations import rollback as rolling_back
 
     if what is None and to is not None:
         raise UserError("--to needs what to roll back: `router`, or a questionnaire's name.")
     settings = load_settings(config)
     if what is None:
-        print(*run(undoing.list_versions(settings)), sep="\n")
+        print(*run(rolling_back.list_versions(settings)), sep="\n")
     elif what == "router":
-        print(run(undoing.roll_back_router(settings, to)))
+        print(run(rolling_back.roll_back_router(settings, to)))
     else:
-        print(run(undoing.roll_back_questionnaire(settings, what, to)))
+        print(run(rolling_back.roll_back_questionnaire(settings, what, to)))
 
 
 def forget(
@@ -74,6 +74,6 @@ def forget(
 ) -> None:
     """Erase a person everywhere, the router's memory included."""
     from askfew.assistant.config.settings import load_settings
-    from askfew.assistant.operations import undoing
+    from askfew.assistant.operations import forget as forgetting
 
-    print(run(undoing.forget(load_settings(config), sender)))
+    print(run(forgetting.forget(load_settings(config), sender)))

@@ -3,8 +3,7 @@
 from dataclasses import dataclass
 from statistics import fmean
 
-from askfew.assistant.messages import Message
-from askfew.assistant.routing.orchestrator import Orchestrator
+from askfew.assistant.routing.bidding import Bidder
 from askfew.policies.routing.decision import Decision
 from askfew.policies.routing.learner import Explanation
 
@@ -29,9 +28,10 @@ class Explained:
         return [lead for lead in leads[:REASONS] if abs(lead[1]) >= SLIGHT]
 
 
-async def explain(orchestrator: Orchestrator, text: str) -> Explained:
-    up = orchestrator.candidates(Message("", text))
-    query, bids, among = await orchestrator.bids(text, up)
-    return await orchestrator.router.consult(
+async def explain(bidder: Bidder, text: str) -> Explained:
+    up = bidder.available()
+    bidding = await bidder.collect(text, up)
+    query, bids, among = bidding.query, bidding.bids, bidding.up
+    return await bidder.router.consult(
         lambda router: Explained(router.route(query, bids, among), router.explain(query, bids), up)
     )

@@ -16,12 +16,10 @@ from askfew.app.console.skills import SkillRow, Traffic
 from askfew.assistant.assistant import Assistant
 from askfew.assistant.messages import Refused
 from askfew.assistant.operations import teach
-from askfew.assistant.routing.orchestrator import Orchestrator
+from askfew.assistant.routing.bidding import Bidder
 from askfew.assistant.turn_context import SIMULATED
 from askfew.channels.requests import read_body
 from askfew.policies.routing.decision import MAX_TEXT
-from askfew.policies.routing.router import Router
-from askfew.store.events import Labelled
 
 CASES_PER_PAGE = 20
 
@@ -33,8 +31,8 @@ def mount(app: web.Application, assistant: Assistant) -> None:
         app.router.add_get(path, _to_console)
     app.router.add_get("/console", console.overview)
     app.router.add_get("/console/questionnaire", console.questionnaire)
-    if assistant.orchestrator:
-        routing = RoutingConsole(console, assistant.orchestrator)
+    if assistant.bidder:
+        routing = RoutingConsole(console, assistant.bidder)
         app.router.add_get("/console/skill", routing.skill)
         app.router.add_get("/console/review", routing.review)
         app.router.add_post("/console/review", routing.settle)
@@ -44,19 +42,19 @@ def mount(app: web.Application, assistant: Assistant) -> None:
 
 class Console:
     def __init__(self, assistant: Assistant) -> None:
-        self.assistant, self.census = assistant, Census(assistant.store.archive)
+        self.assistant, self.census = assistant, Census(assistant.archive)
 
     async def overview(self, request: web.Request) -> web.Response:
         span, history = await self.history(request)
-        shelves = self.assistant.catalogue.items()
+        catalogue = self.assistant.catalogue.items()
         return await self.page(
             "overview",
             span=span,
             history=history,
             traffic=Traffic(history),
-            backlog=await self.assistant.store.backlog(),
+            backlog=await self.assistant.monitor.backlog(),
             skills=await self.skills(history),
-            funnels=[Funnel(name, versions.current, history) for name, versions in shelves],
+            funnels=[Funnel(name, versions.current, history) for name, versions in catalogue],
         )
 
     async def questionnaire(self, request: web.Request) -> web.Response:
@@ -71,27 +69,27 @@ class Console:
         )
 
     async def history(self, request: web.Request) -> tuple[str, History]:
-        tallies, now = self.assistant.store.tallies, time.time()
+        monitor = self.assistant.monitor
         if (name := request.query.get("span", "")) not in SPANS:
-            name = "5m" if ("turn_seconds_sum", SIMULATED) in tallies.totals else "24h"
+            name = "5m" if ("turn_seconds_sum", SIMULATED) in monitor.totals else "24h"
         span = SPANS[name]
-        periods = await tallies.read(span.period, span.start(now), now)
+        periods = await monitor.counts(span.period, span.start(time.time()))
         return name, await asyncio.to_thread(History, span, periods)
 
     async def skills(self, history: History) -> dict[str, SkillRow]:
-        if not (orchestrator := self.assistant.orchestrator):
-            return {}
-        health = await orchestrator.router.consult(Router.health)
-        down = await self.assistant.store.tallies.open_breakers(time.time())
+        monitor = self.assistant.monitor
+        health, down = await monitor.skill_health(), await monitor.open_breakers()
         return {
             name: SkillRow(name, title, health[name], down[name], Traffic(history, (name,)))
-            for name, title in orchestrator.titles().items()
+            for name, title in self.titles().items()
             if name in health
         }
 
+    def titles(self) -> dict[str, str]:
+        return self.assistant.bidder.titles() if self.assistant.bidder else {}
+
     async def page(self, name: str, **values: object) -> web.Response:
-        settings, orchestrator = self.assistant.settings, self.assistant.orchestrator
-        titles = orchestrator.titles() if orchestrator else {}
+        settings, titles = self.assistant.settings, self.titles()
         return await page(
             f"{name}.html", page=name, router=settings.router, titles=titles, **values
         )
@@ -100,9 +98,8 @@ class Console:
 class RoutingConsole:
     """The pages that need a router."""
 
-    def __init__(self, console: Console, orchestrator: Orchestrator) -> None:
-        self._console, self._orchestrator = console, orchestrator
-        self._store = console.assistant.store
+    def __init__(self, console: Console, bidder: Bidder) -> None:
+        self._console, self._bidder, self._assistant = console, bidder, console.assistant
 
     async def skill(self, request: web.Request) -> web.Response:
         span, history = await self._console.history(request)
@@ -111,12 +108,12 @@ class RoutingConsole:
         return await self._console.page("skill", span=span, history=history, skill=skill)
 
     async def review(self, request: web.Request) -> web.Response:
-        cases = await teach.cases(self._store)
+        cases = await teach.cases(self._assistant)
         pages = [cases[n : n + CASES_PER_PAGE] for n in range(0, len(cases), CASES_PER_PAGE)]
         numbers = {str(number): number for number in range(1, len(pages) + 1)}
         number = numbers.get(request.query.get("page", ""), 1)
         shown = pages[number - 1] if pages else []
-        disputes = await self._orchestrator.router.consult(
+        disputes = await self._bidder.router.consult(
             lambda router: [case.disputes(router) for case in shown]
         )
         return await self._console.page(
@@ -132,7 +129,7 @@ class RoutingConsole:
     async def settle(self, request: web.Request) -> web.Response:
         form = await _read_form(request)
         skill = self._chosen_skill(form)
-        found = await teach.settle(self._store, form.get("id", ""), skill, keep="keep" in form)
+        found = await teach.settle(self._assistant, form.get("id", ""), skill, keep="keep" in form)
         done = "gone" if not found else "taught" if skill else "dismissed"
         shown = {"done": done, "skill": skill or "", "page": form.get("page", "")[:9]}
         raise web.HTTPSeeOther(f"/console/review?{urlencode(shown)}")
@@ -141,14 +138,13 @@ class RoutingConsole:
         form = await _read_form(request) if request.method == "POST" else {}
         text, taught = form.get("query", "").strip()[:MAX_TEXT], self._chosen_skill(form)
         if text and taught:
-            await self._store.stream.append(Labelled(text=text, skill=taught, person=""))
-            await self._orchestrator.router.follow()
-        explained = await explain(self._orchestrator, text) if text else None
+            await teach.label(self._assistant, text, taught)
+        explained = await explain(self._bidder, text) if text else None
         return await self._console.page("explain", text=text, explained=explained, taught=taught)
 
     def _chosen_skill(self, form: Mapping[str, str]) -> str | None:
         skill = form.get("skill") or None
-        if skill and skill not in self._orchestrator.titles():
+        if skill and skill not in self._bidder.titles():
             raise Refused("That skill is not in the config. Load the page again.", 400)
         return skill
 

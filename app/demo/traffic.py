@@ -50,7 +50,7 @@ async def simulate(assistant: Assistant, seed: int | None = None) -> None:
     for number, wish in zip(itertools.cycle(range(PEOPLE)), wishes(rng)):
         await room.acquire()
         visitor = Visitor(assistant, f"{SIMULATED}:{number}", random.Random(rng.random()))
-        visit = assistant.maintenance.in_background("A simulated visit", visitor.visit(*wish))
+        visit = assistant.background.start("A simulated visit", visitor.visit(*wish))
         visit.add_done_callback(lambda _: room.release())
         await asyncio.sleep(1 / VISITS_PER_SECOND)
 
@@ -75,8 +75,7 @@ class Visitor:
 
     async def visit(self, skill: str, wish: str) -> None:
         """Ask one thing, and see it through. No skill is right for an empty `skill`."""
-        orchestrator = self.assistant.orchestrator
-        titles = orchestrator.titles() if orchestrator else {}
+        titles = self.assistant.bidder.titles() if self.assistant.bidder else {}
         turn = await self._say(wish)
         options = _buttons(turn, "option")
         if options and not (turn.asking or turn.replies[0].skill):
@@ -120,7 +119,7 @@ class Visitor:
             await self._report(turn.result, cause)
 
     async def _report(self, result: Result, cause: str) -> None:
-        archive = self.assistant.store.archive
+        archive = self.assistant.archive
         if run := await archive.run(result.run):
             await archive.set_truth(run, cause)
 

@@ -116,7 +116,7 @@ class Settings(Section):
     def _include_buttons(cls, words: Words, info: ValidationInfo) -> Words:
         """What a button says can be typed in its place."""
         phrases = info.data.get("phrases", Phrases())
-        lists = ("yes", "no", "skip", "back", "resume")
+        lists = ("yes", "no", "skip", "back", "resume", "done")
         return words.model_copy(
             update={name: (*getattr(words, name), getattr(phrases, name)) for name in lists}
         )

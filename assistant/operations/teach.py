@@ -3,13 +3,13 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
+from askfew.assistant.assistant import Assistant
 from askfew.policies.routing.decision import MAX_TEXT
 from askfew.policies.routing.router import Router
 from askfew.policies.routing.rulings import Ruling, wording
 from askfew.store.archive import FiledDoubt
 from askfew.store.events import Labelled
 from askfew.store.keys import shard_of
-from askfew.store.store import Store
 
 
 @dataclass(frozen=True)
@@ -48,29 +48,35 @@ class Case:
         return ruling if ruling and ruling.skills.intersection(self.rated_badly) else None
 
 
-async def cases(store: Store) -> list[Case]:
+async def cases(assistant: Assistant) -> list[Case]:
     """Real ones before simulated ones, then the most frequent, then the latest."""
     by_text: defaultdict[str, list[FiledDoubt]] = defaultdict(list)
-    for filed in await store.archive.doubts():
+    for filed in await assistant.archive.doubts():
         by_text[wording(filed.doubt.text)].append(filed)
     return sorted(map(Case, by_text.values()), key=lambda case: (case.simulated, -len(case.filed)))
 
 
-async def settle(store: Store, id: str, skill: str | None, *, keep: bool = False) -> bool:
+async def settle(assistant: Assistant, id: str, skill: str | None, *, keep: bool = False) -> bool:
     """Close the case that holds a doubt, and teach its skill if given. False if it is gone.
 
     The label expires as the person's other queries do, unless the operator chose to `keep` it.
     """
-    for case in await cases(store):
+    for case in await cases(assistant):
         if named := next((each for each in case.filed if each.doubt.id == id), None):
             # Only the named doubt carries the label, so two clicks at once teach it once.
             doubt = named.doubt
             text, at = doubt.text[:MAX_TEXT], None if keep else doubt.at
-            label = Labelled(text=text, skill=skill, person=doubt.person, at=at) if skill else None
-            await store.archive.settle(named, label)
+            event = Labelled(text=text, skill=skill, person=doubt.person, at=at) if skill else None
+            await assistant.archive.settle(named, event)
             for other in case.filed:
                 if other is not named:
-                    await store.archive.settle(other)
-            await store.stream.relay(shard_of(named.doubt.person))
+                    await assistant.archive.settle(other)
+            await assistant.store.stream.relay(shard_of(named.doubt.person))
             return True
     return False
+
+
+async def label(assistant: Assistant, text: str, skill: str) -> None:
+    """Teach an operator's own wording. This replica's router knows it on return."""
+    await assistant.store.stream.append(Labelled(text=text, skill=skill, person=""))
+    await assistant.maintenance.learn()

@@ -3,12 +3,13 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import TYPE_CHECKING
+from typing import Literal
 
+import numpy as np
 from msgspec import json
 
-from askfew.assistant.messages import Button, Result
-from askfew.assistant.payloads import payload
+from askfew.assistant.config.settings import Settings
+from askfew.assistant.messages import Result
 from askfew.assistant.questionnaires import presenting
 from askfew.assistant.turn_context import TurnContext
 from askfew.assistant.typed.answers import reader_of
@@ -20,15 +21,18 @@ from askfew.policies.questionnaire.design import Value
 from askfew.policies.questionnaire.model.explorers import DEFAULT_EXPLORER
 from askfew.policies.questionnaire.model.policy import Policy
 from askfew.store.records import Answered, Delivery, FinishedRun, Run
+from askfew.store.tallies import Tallies
 from askfew.surveys.questionnaire import Question, Questionnaire
 
-if TYPE_CHECKING:
-    from askfew.assistant.questionnaires.interviewer import Interviewer
+Heard = Literal["taken", "missed", "restart", "cancel"]
+"""What became of a message. Dropping the run is left to the caller."""
 
 
 @dataclass(slots=True)
 class Interview:
-    host: "Interviewer"
+    settings: Settings
+    tallies: Tallies
+    random: np.random.Generator
     turn: TurnContext
     run: Run
     form: Questionnaire
@@ -39,9 +43,12 @@ class Interview:
 
     def ask(self, lead: str | None = None) -> None:
         """Put the open question, which makes it the one that typed text answers."""
-        self.turn.state.active, self.turn.state.hold = self.run.questionnaire, None
+        self.turn.conversation.active_run, self.turn.conversation.active_skill = (
+            self.run.questionnaire,
+            None,
+        )
         self.run.proposal = None
-        phrases = self.host.settings.phrases
+        phrases = self.settings.phrases
         self.turn.replies.append(presenting.question_reply(self.run, self.form, phrases, lead))
 
     def ask_again(self) -> None:
@@ -52,10 +59,10 @@ class Interview:
             self._propose(self.run.proposal)
 
     def ask_with_hint(self) -> None:
-        self.ask(getattr(self.host.settings.phrases, f"hint_{self.question.kind}"))
+        self.ask(getattr(self.settings.phrases, f"hint_{self.question.kind}"))
 
-    def click(self, choice: str) -> bool:
-        """Take a button of the open question. False if it is not one of them."""
+    def click(self, choice: str) -> Heard:
+        """Take a button of the open question."""
         run, question = self.run, self.question
         values = {presenting.tag(option.value): option.value for option in question.options}
         if (numbers := self.turn.message.ticked) is not None:
@@ -73,11 +80,11 @@ class Interview:
             self._reject()
         else:
             return self._obey(choice)
-        return True
+        return "taken"
 
-    def hear(self, text: str) -> bool:
-        """Take typed text. False if it is neither an answer nor a command."""
-        run, words, phrases = self.run, self.host.words, self.host.settings.phrases
+    def hear(self, text: str) -> Heard:
+        """Take typed text: an answer, a command, or a reply to a proposal."""
+        run, words, phrases = self.run, self.settings.words, self.settings.phrases
         match (
             read_reply(text, self.question, words, run.ticked)
             if run.proposal is None
@@ -94,32 +101,32 @@ class Interview:
             case Denied():
                 self._reject()
             case Commanded(command, sure=True):
-                self._obey(command)
+                return self._obey(command)
             case Commanded(command):
-                run.proposal, self.turn.confirming = None, True
-                self.turn.replies.append(presenting.command_reply(command, run, self.form, phrases))
+                run.proposal = None
+                self.turn.ask_to_confirm(presenting.command_reply(command, run, self.form, phrases))
             case _:
-                return False
-        return True
+                return "missed"
+        return "taken"
 
     def advance(self, lead: str | None = None) -> None:
         """Choose the next question, or finish."""
         run, policy = self.run, self.form.policy
         answers = {answer.question: answer.value for answer in run.answers}
         free = tuple(answer.question for answer in run.answers if answer.prefilled)
-        if online := self.host.catalogue[run.questionnaire].settings.online:
+        if online := self.settings.questionnaires[run.questionnaire].online:
             explorer = DEFAULT_EXPLORER if online is True else online
-            columns, run.chance = policy.explore(answers, explorer, self.host.random, free=free)
+            columns, run.chance = policy.explore(answers, explorer, self.random, free=free)
         else:
             columns, run.chance = _next_question(policy, tuple(answers.items()), free), 1.0
         if columns:
             run.asking, run.ticked = columns[0], ()
-            self.host.tallies.add("asked", run.questionnaire, run.asking)
+            self.tallies.add("asked", run.questionnaire, run.asking)
             self.ask(lead)
         else:
             self._finish(answers)
 
-    def _obey(self, command: str) -> bool:
+    def _obey(self, command: str) -> Heard:
         match command:
             case "skip":
                 self._answer(None)
@@ -127,15 +134,17 @@ class Interview:
                 self._back()
             case "resume":
                 self.ask()
+            case "restart" | "cancel":
+                return command
             case _:
-                return self.host.drop(self.turn, self.run, command)
-        return True
+                return "missed"
+        return "taken"
 
     def _take(self, value: Value, *, sure: bool) -> None:
         """Store a value or propose it. "None" together with other options is never sure."""
         left_out: tuple[str, ...] = ()
         if isinstance(value, tuple) and len(value) > 1:
-            words = self.host.words
+            words = self.settings.words
             options = option_set(self.question.options, words.language)
             reader = reader_of(self.question, words)
             alone = stands_alone(options, reader)
@@ -151,8 +160,11 @@ class Interview:
             self._propose(value, left_out=left_out)
 
     def _propose(self, value: Value, lead: str | None = None, left_out: Value = None) -> None:
-        run, phrases = self.run, self.host.settings.phrases
-        self.turn.state.active, self.turn.state.hold = run.questionnaire, None
+        run, phrases = self.run, self.settings.phrases
+        self.turn.conversation.active_run, self.turn.conversation.active_skill = (
+            run.questionnaire,
+            None,
+        )
         run.proposal = value
         self.turn.replies.append(presenting.proposal_reply(run, self.form, phrases, lead, left_out))
 
@@ -162,23 +174,23 @@ class Interview:
             self.run.ticked = ()
         self.ask()
 
-    def _pick(self, numbers: set[int]) -> bool:
+    def _pick(self, numbers: set[int]) -> Heard:
         options, many = self.question.options, self.question.kind == "multi"
         picked = [option.value for n, option in enumerate(options, 1) if n in numbers]
         if len(picked) != len(numbers) or (len(picked) != 1 and not many):
-            return False
+            return "missed"
         every = tuple(o.value for o in options if o.value in (*self.run.ticked, *picked))
         self._take(every if many else picked[0], sure=True)
-        return True
+        return "taken"
 
     def _answer(self, value: Value) -> None:
         run = self.run
         run.answers.append(Answered(run.asking, value, run.chance))
-        self.host.tallies.add("answered", run.questionnaire, run.asking)
+        self.tallies.add("answered", run.questionnaire, run.asking)
         self.advance()
 
     def _back(self) -> None:
-        run, tallies = self.run, self.host.tallies
+        run, tallies = self.run, self.tallies
         if run.answers and not run.answers[-1].prefilled:
             last = run.answers.pop()
             tallies.add("taken_back", run.questionnaire, run.asking)
@@ -188,10 +200,10 @@ class Interview:
 
     def _finish(self, answers: Mapping[str, Value]) -> None:
         turn, run, name = self.turn, self.run, self.run.questionnaire
-        phrases, then = self.host.settings.phrases, self.host.catalogue[name].settings.on_finish
+        phrases, then = self.settings.phrases, self.settings.questionnaires[name].on_finish
         outcome = self.form.policy.outcome(answers)
-        del turn.state.runs[name]
-        turn.state.active = None
+        del turn.conversation.runs[name]
+        turn.conversation.active_run = None
         turn.say(presenting.closing_text(outcome, answers, self.form, phrases))
         plain = {key: list(v) if isinstance(v, tuple) else v for key, v in answers.items()}
         turn.result = Result(
@@ -205,13 +217,10 @@ class Interview:
                 simulated=turn.simulated,
             )
         )  # fmt: skip
-        self.host.tallies.add("finished", name)
+        self.tallies.add("finished", name)
         if then.webhook and not turn.simulated:
             body = json.encode({"sender": turn.message.sender, "result": turn.result})
             turn.transaction.owe(Delivery(run=run.id, questionnaire=name, body=body, at=turn.now))
-        if other := self.host.catalogue.get(next(reversed(turn.state.runs), "")):
-            resume = Button(phrases.resume, payload("start_questionnaire", name=other.name))
-            turn.say(phrases.unfinished.format(title=other.current.title), resume)
 
 
 @lru_cache(10_000)

@@ -10,7 +10,7 @@ from askfew.assistant.messages import Button
 from askfew.assistant.payloads import payload
 from askfew.assistant.questionnaires import presenting
 from askfew.assistant.questionnaires.catalogue import Catalogue
-from askfew.assistant.questionnaires.interview import Interview
+from askfew.assistant.questionnaires.interview import Heard, Interview
 from askfew.assistant.turn_context import TurnContext
 from askfew.assistant.typed.answers import read_prefilled
 from askfew.assistant.typed.intents import is_outright
@@ -25,9 +25,7 @@ class Interviewer:
 
     def __init__(self, settings: Settings, catalogue: Catalogue, tallies: Tallies) -> None:
         self.settings, self.catalogue, self.tallies = settings, catalogue, tallies
-        self.random = np.random.default_rng()
-        done = (*settings.words.done, settings.phrases.done)
-        self.words = settings.words.model_copy(update={"done": done})
+        self._random = np.random.default_rng()
 
     def start_buttons(self) -> list[Button]:
         return [
@@ -35,82 +33,118 @@ class Interviewer:
             for name, versions in self.catalogue.items()
         ]
 
-    async def open_interview(self, turn: TurnContext) -> Interview | None:
-        return await self._resume(turn, run) if (run := turn.open_run) else None
-
     async def start(self, turn: TurnContext, name: str | None) -> None:
         """Start a questionnaire or resume it. With no name, resume the latest."""
-        phrases, state = self.settings.phrases, turn.state
+        phrases, conversation = self.settings.phrases, turn.conversation
         only = next(iter(self.catalogue)) if len(self.catalogue) == 1 else None
-        begun = (each for each in reversed(state.runs) if each in self.catalogue)
-        name = name or next(begun, only) or next(reversed(state.runs), None)
-        if name is None or (name not in self.catalogue and name not in state.runs):
+        begun = (each for each in reversed(conversation.runs) if each in self.catalogue)
+        name = name or next(begun, only) or next(reversed(conversation.runs), None)
+        if name is None or (name not in self.catalogue and name not in conversation.runs):
             sentence = phrases.unknown_questionnaire if name else phrases.nothing_to_resume
             turn.say(sentence, *self.start_buttons())
         elif turn.message.thread:
             turn.private_start = payload("start_questionnaire", name=name)
             turn.say(phrases.in_private)
-        elif not (run := state.runs.get(name)):
-            self.begin(turn, name, self._prefilled(turn, self.catalogue[name].current))
+        elif not (run := conversation.runs.get(name)):
+            self._begin(turn, name, self._prefilled(turn, self.catalogue[name].current))
         elif interview := await self._resume(turn, run):
-            state.runs[name] = state.runs.pop(name)
+            conversation.runs[name] = conversation.runs.pop(name)
             interview.ask()
         else:
-            self.apologise(turn, run)
-
-    def begin(self, turn: TurnContext, name: str, prefilled: list[Answered]) -> None:
-        form = self.catalogue[name].current
-        # The id starts as the person's hash does, which tells the shard that will keep it.
-        run = Run(turn.person[:2] + secrets.token_hex(7), name, form.version, prefilled)
-        turn.state.runs[name] = run
-        self.tallies.add("started", name)
-        Interview(self, turn, run, form).advance(form.intro)
+            self._apologise(turn, run)
 
     async def click(self, turn: TurnContext, token: str) -> None:
         """Take an answer button, which may also belong to a run that was set aside."""
         question, _, choice = token.rpartition(".")
-        runs = turn.state.runs.values()
+        runs = turn.conversation.runs.values()
         if not (run := next((r for r in runs if presenting.question_token(r) == question), None)):
             turn.stale = True
         elif interview := await self._resume(turn, run):
-            turn.stale = not interview.click(choice)
-        elif not self.drop(turn, run, choice):
+            turn.stale = not self._conclude(turn, run, interview.click(choice))
+        elif not self._drop(turn, run, choice):
             turn.stale = True
-            self.apologise(turn, run)
+            self._apologise(turn, run)
 
-    def drop(self, turn: TurnContext, run: Run, command: str) -> bool:
+    async def hear(self, turn: TurnContext, text: str) -> bool:
+        """Take typed text for the open run. False if it is neither an answer nor a command."""
+        interview = await self._resume(turn, turn.open_run)
+        return interview is not None and self._conclude(turn, interview.run, interview.hear(text))
+
+    async def can_go_on(self, turn: TurnContext) -> bool:
+        return await self._resume(turn, turn.open_run) is not None
+
+    def hear_way_out(self, turn: TurnContext, text: str) -> bool:
+        """Take the commands that need no questionnaire, for a run whose own is missing."""
+        run, command = turn.open_run, read_command(text, self.settings.words)
+        if run and command and is_outright(text, command, self.settings.words):
+            return self._drop(turn, run, command)
+        return False
+
+    async def ask_with_hint(self, turn: TurnContext) -> None:
+        if interview := await self._resume(turn, turn.open_run):
+            interview.ask_with_hint()
+
+    async def return_to_question(self, turn: TurnContext) -> None:
+        """After anything that came between, put the open question again."""
+        if interview := await self._resume(turn, run := turn.open_run):
+            interview.ask_again()
+        elif run and not turn.replies:
+            self._apologise(turn, run)
+
+    def _begin(self, turn: TurnContext, name: str, prefilled: list[Answered]) -> None:
+        form = self.catalogue[name].current
+        # The id starts as the person's hash does, which tells the shard that will keep it.
+        run = Run(turn.person[:2] + secrets.token_hex(7), name, form.version, prefilled)
+        turn.conversation.runs[name] = run
+        self.tallies.add("started", name)
+        self._interview(turn, run, form).advance(form.intro)
+        self._offer_unfinished(turn)
+
+    def _conclude(self, turn: TurnContext, run: Run, heard: Heard) -> bool:
+        """Do what follows from a message. False if the run had no use for it."""
+        if heard != "taken":
+            return self._drop(turn, run, heard)
+        self._offer_unfinished(turn)
+        return True
+
+    def _drop(self, turn: TurnContext, run: Run, command: str) -> bool:
         """Cancel a run or start it over. False for any other command."""
         name, versions = run.questionnaire, self.catalogue.get(run.questionnaire)
         if command == "restart" and versions:
             same_model = run.version == versions.current.version
-            self.begin(turn, name, [each for each in run.answers if each.prefilled and same_model])
+            self._begin(turn, name, [each for each in run.answers if each.prefilled and same_model])
         elif command == "cancel":
-            del turn.state.runs[name]
-            if turn.state.active == name:
-                turn.state.active = None
+            del turn.conversation.runs[name]
+            if turn.conversation.active_run == name:
+                turn.conversation.active_run = None
             self.tallies.add("cancelled", name)
             turn.say(self.settings.phrases.cancelled)
         else:
             return False
         return True
 
-    def hear_way_out(self, turn: TurnContext, run: Run, text: str) -> bool:
-        """Take the commands that need no questionnaire, for a run whose own is missing."""
-        command = read_command(text, self.words)
-        outright = command and is_outright(text, command, self.words)
-        return bool(outright) and self.drop(turn, run, str(command))
+    def _offer_unfinished(self, turn: TurnContext) -> None:
+        """Once a run has finished, point to the one that was set aside for it."""
+        phrases, latest = self.settings.phrases, next(reversed(turn.conversation.runs), "")
+        if turn.result and (other := self.catalogue.get(latest)):
+            resume = Button(phrases.resume, payload("start_questionnaire", name=other.name))
+            turn.say(phrases.unfinished.format(title=other.current.title), resume)
 
-    def apologise(self, turn: TurnContext, run: Run) -> None:
+    def _apologise(self, turn: TurnContext, run: Run) -> None:
         """Say that a run cannot go on here, and offer a way out in case it never can."""
         phrases, known = self.settings.phrases, run.questionnaire in self.catalogue
         turn.replies.append(
             presenting.unavailable_reply(run, phrases, "restart" if known else "cancel")
         )
 
-    async def _resume(self, turn: TurnContext, run: Run) -> Interview | None:
-        versions = self.catalogue.get(run.questionnaire)
-        form = await versions.version(run.version) if versions else None
-        return Interview(self, turn, run, form) if form and run.asking in form.questions else None
+    async def _resume(self, turn: TurnContext, run: Run | None) -> Interview | None:
+        if not (run and (versions := self.catalogue.get(run.questionnaire))):
+            return None
+        form = await versions.version(run.version)
+        return self._interview(turn, run, form) if form and run.asking in form.questions else None
+
+    def _interview(self, turn: TurnContext, run: Run, form: Questionnaire) -> Interview:
+        return Interview(self.settings, self.tallies, self._random, turn, run, form)
 
     def _prefilled(self, turn: TurnContext, form: Questionnaire) -> list[Answered]:
         metadata = turn.message.metadata

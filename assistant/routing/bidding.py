@@ -1,8 +1,12 @@
 """The bids on one query, and who may answer it when a skill fails."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
+from askfew.assistant.questionnaires.catalogue import Catalogue
+from askfew.assistant.replica.router_replica import RouterReplica
 from askfew.policies.routing.decision import Bid, Decision, Query
+from askfew.policies.routing.router import Router
 from askfew.skills.skill_set import SkillSet
 from askfew.skills.values import Declined, SkillFailed
 
@@ -59,3 +63,40 @@ class Bidding:
             return False
         likeness = self.skills.bid_from_examples(name, self.query.text)
         return likeness is None or (likeness.confidence or 0) >= ALIKE
+
+
+@dataclass(frozen=True)
+class Bidder:
+    """Collects the bids on a query, and has the router decide. No skill answers here."""
+
+    router: RouterReplica
+    skills: SkillSet
+    questionnaires: Catalogue
+    """Those that free text can lead to."""
+
+    def titles(self) -> dict[str, str]:
+        """Everything that a query can be routed to."""
+        forms = {name: versions.current.title for name, versions in self.questionnaires.items()}
+        return self.skills.titles | forms
+
+    def available(self) -> list[str]:
+        return [*self.skills.available(), *self.questionnaires]
+
+    async def collect(self, text: str, among: Sequence[str], source: str = "") -> Bidding:
+        """Embed the query, and ask the likely few for their bids."""
+
+        def shortlist(router: Router) -> tuple[Query, list[str]]:
+            # The router reads only the start of a long text, but the skill must get all of it.
+            query = replace(router.embed(text), text=text)
+            return query, router.shortlist(query, among)
+
+        query, likely = await self.router.consult(shortlist)
+        heard = await self.skills.bids(text, likely, source)
+        for name, versions in self.questionnaires.items():
+            if name in likely and (bid := versions.matcher.bid(text)):
+                heard.bids[name] = bid
+        return Bidding(self.skills, query, likely, heard.bids, heard.failures)
+
+    async def decide(self, bidding: Bidding) -> Decision:
+        query, bids, among = bidding.query, bidding.bids, bidding.names
+        return await self.router.consult(lambda router: router.route(query, bids, among))

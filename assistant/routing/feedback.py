@@ -111,16 +111,16 @@ class FeedbackRecorder:
         if not pending or pending.link != "sent" or now > pending.link_time + self._window:
             return False
         await self.came_back(transaction, now)
-        pending.link, pending.link_time, transaction.state.away = "followed", now, id
+        pending.link, pending.link_time, transaction.conversation.away = "followed", now, id
         transaction.dismiss(LINK_REMINDER + id)
         return True
 
     async def came_back(self, transaction: Transaction, now: float) -> bool:
         """End the dwell in progress. A return after the window says nothing about the link."""
-        if not transaction.state.away:
+        if not transaction.conversation.away:
             return False
-        pending, transaction.state.away = (
-            await transaction.find(PendingDecision, transaction.state.away),
+        pending, transaction.conversation.away = (
+            await transaction.find(PendingDecision, transaction.conversation.away),
             None,
         )
         if pending and now <= pending.link_time + self._window:

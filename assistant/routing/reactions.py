@@ -1,23 +1,32 @@
 """What people do with a routed answer: rate it, or click one of the buttons that came with it."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
+from askfew.assistant.config.phrases import Phrases
 from askfew.assistant.payloads import payload
-from askfew.assistant.routing.answering import keep_menu
-from askfew.assistant.routing.feedback import STARS
-from askfew.assistant.routing.orchestrator import Orchestrator, excluded_skills
+from askfew.assistant.questionnaires.interviewer import Interviewer
+from askfew.assistant.routing.answering import SkillCaller
+from askfew.assistant.routing.bidding import Bidder
+from askfew.assistant.routing.feedback import STARS, FeedbackRecorder
+from askfew.assistant.routing.menus import keep_menu, use_choice
+from askfew.assistant.routing.restrictions import excluded_skills
 from askfew.assistant.turn_context import TurnContext
 from askfew.policies.routing.decision import Decision
 from askfew.skills.values import SkillFailed
-from askfew.store.records import Choice, Menu, PendingDecision
+from askfew.store.records import Choice, PendingDecision
+from askfew.store.tallies import Tallies
 
 BAD_STARS = 2
 
 
+@dataclass(frozen=True)
 class Reactions:
-    def __init__(self, orchestrator: Orchestrator) -> None:
-        self._orchestrator = orchestrator
-        self._feedback, self._phrases = orchestrator.feedback, orchestrator.phrases
+    phrases: Phrases
+    bidder: Bidder
+    caller: SkillCaller
+    interviewer: Interviewer
+    feedback: FeedbackRecorder
+    tallies: Tallies
 
     async def rate(self, turn: TurnContext, token: str, stars: float | None) -> None:
         pending = await turn.transaction.find(PendingDecision, token)
@@ -26,32 +35,28 @@ class Reactions:
             return
         stored = stars if pending.rating is None else 1 + 4 * pending.rating
         turn.rated = payload("rate", token=pending.id, stars=round(stored))
-        if not self._feedback.rate(turn, pending, (stars - 1) / 4):
+        if not self.feedback.rate(turn, pending, (stars - 1) / 4):
             turn.stale = True
-            turn.say(self._phrases.rated_already)
+            turn.say(self.phrases.rated_already)
         else:
-            self._orchestrator.tallies.add("ratings", pending.skill, f"{stars:.0f}")
+            self.tallies.add("ratings", pending.skill, f"{stars:.0f}")
             if stars > BAD_STARS or not self._offer_next_best(turn, pending):
-                turn.say(self._phrases.thanks)
+                turn.say(self.phrases.thanks)
 
     async def accept_offer(self, turn: TurnContext, token: str, questionnaire: str | None) -> None:
         pending = await turn.transaction.find(PendingDecision, token)
         if pending and pending.skill == questionnaire:
-            self._feedback.rate(turn, pending, 1.0)
+            self.feedback.rate(turn, pending, 1.0)
 
     async def choose(self, turn: TurnContext, token: str) -> None:
-        id, _, number = token.partition(".")
-        menu = await turn.transaction.find(Menu, id)
-        choices = {str(n): choice for n, choice in enumerate(menu.choices)} if menu else {}
-        choice, excluded = choices.get(number), excluded_skills(turn.message)
-        if not (menu and choice) or choice.used or (choice.skill and choice.skill in excluded):
+        if not (chosen := await use_choice(turn, token)):
             turn.stale = True
             return
-        for used in [choice] if menu.kind == "skill" else menu.choices:
-            used.used = True
+        menu, choice = chosen
         if menu.kind == "skill" and choice.skill:
-            caller = self._orchestrator.caller
-            turn.stale = not await caller.carry_on(turn, choice.skill, choice.text, menu.decision)
+            turn.stale = not await self.caller.carry_on(
+                turn, choice.skill, choice.text, menu.decision
+            )
         elif not (pending := await turn.transaction.find(PendingDecision, menu.decision)):
             turn.stale = True
         elif menu.kind == "questionnaire":
@@ -62,23 +67,23 @@ class Reactions:
             await self._send(turn, pending, choice.skill, settles=False)
 
     def _decline_questionnaire(self, turn: TurnContext, pending: PendingDecision) -> None:
-        if not self._feedback.rate(turn, pending, 0.0):
+        if not self.feedback.rate(turn, pending, 0.0):
             turn.stale = True
         elif not self._offer_next_best(turn, pending):
-            turn.say(self._phrases.declined)
+            turn.say(self.phrases.declined)
 
     async def _settle_close_call(
         self, turn: TurnContext, pending: PendingDecision, chosen: str | None
     ) -> None:
         decision = Decision.from_bytes(pending.decision)
         if chosen is None:
-            self._feedback.doubt(turn, pending.id, decision.text, None)
-            turn.say(self._phrases.declined)
+            self.feedback.doubt(turn, pending.id, decision.text, None)
+            turn.say(self.phrases.declined)
         elif not await self._send(turn, pending, chosen, settles=True):
             return
         for skill in decision.close_call:
             if skill != chosen:
-                self._feedback.rule_out(turn, decision, skill)
+                self.feedback.rule_out(turn, decision, skill)
 
     async def _send(
         self, turn: TurnContext, earlier: PendingDecision, skill: str, *, settles: bool
@@ -87,32 +92,35 @@ class Reactions:
 
         A pick that `settles` a close call is the rating. After any other, stars are asked for.
         """
-        orchestrator = self._orchestrator
         decision = Decision.from_bytes(earlier.decision).for_skill(skill)
         query = replace(decision.query, text=earlier.text or decision.text)
         decision = replace(decision, query=query, ask_probability=float(not settles))
-        if skill in orchestrator.interviewer.catalogue:
-            await orchestrator.interviewer.start(turn, skill)
-            self._feedback.rate(turn, self._feedback.await_feedback(turn, decision), 1.0)
+        if skill in self.interviewer.catalogue:
+            await self.interviewer.start(turn, skill)
+            self.feedback.rate(turn, self.feedback.await_feedback(turn, decision), 1.0)
             return True
         tried = (*earlier.tried, earlier.skill)
         try:
-            sent = await orchestrator.deliver(turn, decision, skill, tried)
+            sent = await self.caller.deliver(turn, decision, skill, tried)
         except SkillFailed as failure:
-            orchestrator.caller.apologise(turn, skill, failure)
+            self.caller.apologise(turn, skill, failure)
             return False
         if settles:
-            self._feedback.rate(turn, sent, 1.0)
+            self.feedback.rate(turn, sent, 1.0)
         return True
 
     def _offer_next_best(self, turn: TurnContext, pending: PendingDecision) -> bool:
         """Note a bad answer for the operators, and offer another skill if one is left."""
         decision = Decision.from_bytes(pending.decision)
-        self._feedback.doubt(turn, pending.id, decision.text, pending.skill)
-        left = {*self._orchestrator.candidates(turn.message)} - {*pending.tried, pending.skill}
+        self.feedback.doubt(turn, pending.id, decision.text, pending.skill)
+        left = {*self.bidder.available()} - {
+            *pending.tried,
+            pending.skill,
+            *excluded_skills(turn.message),
+        }
         if not (skill := next((name for name in decision.ranking if name in left), None)):
             return False
-        title = self._phrases.try_skill.format(skill=self._orchestrator.titles()[skill])
+        title = self.phrases.try_skill.format(skill=self.bidder.titles()[skill])
         buttons = keep_menu(turn, "next best", pending.id, [Choice(title, skill)])
-        turn.say(self._phrases.next_best, *buttons)
+        turn.say(self.phrases.next_best, *buttons)
         return True

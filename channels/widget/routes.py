@@ -9,14 +9,13 @@ from aiohttp.typedefs import Handler
 from yarl import URL
 
 from askfew.assistant.assistant import Assistant
-from askfew.assistant.messages import Message, Reply
+from askfew.assistant.messages import VISITOR_TOKEN, Message, Reply
 from askfew.channels.replies import exclusive_options, without_extras
 from askfew.channels.requests import address_of, origin_of, read_json
 from askfew.channels.widget import assets
 from askfew.channels.widget.origins import is_allowed
 from askfew.channels.widget.refusals import RefusalLog
 
-PURPOSE = "widget"
 PREFLIGHT = {
     "Access-Control-Allow-Headers": "Content-Type",
     "Access-Control-Allow-Methods": "POST",
@@ -90,7 +89,7 @@ class WidgetRoutes:
 
     async def start(self, _: web.Request) -> web.Response:
         """Nothing is stored, or counted against a limit, until the first message."""
-        token = self._assistant.signer.sign(PURPOSE, secrets.token_urlsafe(18))
+        token = self._assistant.signer.sign(VISITOR_TOKEN, secrets.token_urlsafe(18))
         return _json({"conversation": token})
 
     async def say(self, request: web.Request) -> web.Response:
@@ -123,7 +122,7 @@ class WidgetRoutes:
         return shown | {"markdown": reply.skill is not None, "exclusive": exclusive}
 
     def _sender(self, posted: WidgetRequest) -> str:
-        name = self._assistant.signer.verify(PURPOSE, posted.conversation)
+        name = self._assistant.signer.verify(VISITOR_TOKEN, posted.conversation)
         if name is None:
             raise UnknownConversation
         return f"widget:{name}"

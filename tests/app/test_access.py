@@ -53,7 +53,7 @@ async def test_a_malformed_request_is_quoted_in_neither_the_reply_nor_the_log(se
 
 
 async def test_a_failure_inside_a_turn_does_not_log_what_was_typed(server, log, monkeypatch):
-    async def fail(text, among):
+    async def fail(text, *_):
         raise ValueError(text)
 
     monkeypatch.setattr(server.assistant.skills, "bids", fail)

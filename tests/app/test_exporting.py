@@ -8,7 +8,7 @@ from typer.testing import CliRunner
 
 from askfew.app import exporting
 from askfew.app.cli import cli
-from askfew.assistant.operations import undoing
+from askfew.assistant.operations import forget
 from askfew.inputs.errors import UserError
 from askfew.surveys.retraining import read_outcomes
 from tests.support.assistants import Person
@@ -82,7 +82,7 @@ async def test_decisions_carry_their_feedback_and_stay_text(assistant, export):
 async def test_a_forgotten_person_is_not_exported(assistant, export):
     await rate(assistant, "when is payday", 5)
     await finish(assistant, "rest:a", "yes", "8")
-    await undoing.forget(assistant.settings, "a")
+    await forget.forget(assistant.settings, "a")
     assert await export("decisions") == await export("runs", out="runs.csv") == []
 
 

@@ -30,13 +30,13 @@ ADA, BOB = Address("00ada", "home"), Address("00bob", "home")
 
 async def note(store, word, address=ADA):
     async with store.conversations.transaction(address) as transaction:
-        transaction.state.stars.append(word)
+        transaction.conversation.stars.append(word)
         await transaction.commit()
 
 
 async def notes(store, address=ADA):
     async with store.conversations.transaction(address) as transaction:
-        return transaction.state.stars
+        return transaction.conversation.stars
 
 
 async def drop_lease(store, address=ADA):
@@ -175,8 +175,8 @@ def test_a_conversation_is_always_what_its_last_commit_made_it(redis_url, turns)
             committed = Conversation()
             for state, ending in [*turns, (committed, "leave")]:
                 async with store.conversations.transaction(ADA) as transaction:
-                    assert transaction.state == committed
-                    transaction.state = state
+                    assert transaction.conversation == committed
+                    transaction.conversation = state
                     if ending == "lose":  # With nobody else about, a lost lease does no harm.
                         await drop_lease(store)
                     if ending != "leave":

@@ -61,7 +61,7 @@ async def test_the_first_releases_keys_are_all_found(old_store):
     person = signer.digest("person", "rest:ada")
     address = Address(person, signer.digest("place", person))
     async with store.conversations.transaction(address, "message") as transaction:
-        assert transaction.state.runs["triage"].answers[0].value == 8
+        assert transaction.conversation.runs["triage"].answers[0].value == 8
         assert (await transaction.find(records.PendingDecision, "d1")).skill == "payroll"
         assert msgpack.decode(transaction.earlier_reply, type=TurnResult).replies[0].text == "Hello"
     [run] = [run async for run in store.archive.runs()]

@@ -53,7 +53,7 @@ async def ask(store, address, size=16_000, source=None):
             Labelled(text="x" * min(size, 4000), skill="payroll", person=address.person)
         )
         transaction.remind(f"link:{id}", time.time() + 900)
-        transaction.state.contexts["payroll"] = words
+        transaction.conversation.contexts["payroll"] = words
         await transaction.commit()
     return id
 
@@ -62,14 +62,16 @@ async def start(store, address, source=None, answers=1):
     async with store.conversations.transaction(address) as transaction:
         transaction.source = source or transaction.source
         given = [Answered("age", 8)] * answers
-        transaction.state.runs["triage"] = Run("00" + secrets.token_hex(7), "triage", "1", given)
+        transaction.conversation.runs["triage"] = Run(
+            "00" + secrets.token_hex(7), "triage", "1", given
+        )
         await transaction.commit()
 
 
 async def finish(store, address, source=None):
     async with store.conversations.transaction(address) as transaction:
         transaction.source = source or transaction.source
-        id, now = transaction.state.runs.pop("triage").id, time.time()
+        id, now = transaction.conversation.runs.pop("triage").id, time.time()
         shared = {"questionnaire": "triage", "at": now}
         run = {"version": "1", "answers": [], "outcome": None, "sure": False}
         transaction.archive(FinishedRun(id=id, person=address.person, **shared, **run))
@@ -93,7 +95,9 @@ async def memory(store):
 
 async def remembers(store, address, id):
     async with store.conversations.transaction(address) as transaction:
-        return bool(await transaction.find(PendingDecision, id) and transaction.state.contexts)
+        return bool(
+            await transaction.find(PendingDecision, id) and transaction.conversation.contexts
+        )
 
 
 @pytest.mark.parametrize("size", [10, 16_000])

@@ -3,7 +3,7 @@ import logging
 
 import pytest
 
-from askfew.assistant.operations import undoing
+from askfew.assistant.operations import forget
 from askfew.store.events import Expired, Labelled
 from askfew.store.stream import START
 from tests.support.assistants import Person
@@ -73,7 +73,7 @@ async def test_forgetting_a_person_erases_their_label_even_from_an_open_page(ope
     await operator.post(REVIEW, id=(await doubt(assistant, "sunny")).doubt.id, skill="travel")
     await rate(assistant, "when is payday", 1)
     [on_screen] = await assistant.store.archive.doubts()
-    await undoing.forget(assistant.settings, "a")
+    await forget.forget(assistant.settings, "a")
     await assistant.store.archive.settle(on_screen, as_travel(on_screen))
     await assistant.maintenance.sweep()
     await assistant.maintenance.learn()

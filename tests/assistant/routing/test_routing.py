@@ -4,7 +4,7 @@ import pytest
 from aiohttp import web
 from aiohttp.test_utils import TestServer
 
-from askfew.assistant.messages import Message, Refused
+from askfew.assistant.messages import Message, Refused, State
 from askfew.policies.routing.decision import Decision
 from askfew.store.records import LoggedDecision
 from tests.support.assistants import Person, eventually
@@ -178,7 +178,7 @@ async def test_free_text_reaches_a_questionnaire_in_shadow_mode_too(open_assista
 async def test_a_late_reply_to_a_skill_does_not_answer_the_open_question(
     open_assistant, stack, monkeypatch
 ):
-    monkeypatch.setattr("askfew.assistant.routing.answering.HOLD_SECONDS", 0)
+    monkeypatch.setattr("askfew.assistant.routing.answering.FOLLOW_UP_SECONDS", 0)
     bank = Bot(("card", "bank"), [{"text": "Shall I transfer?", "keep": True}])
     person = Person(await open_assistant(skills={"bank": await bank.start(stack)}))
     await person.start()
@@ -190,7 +190,7 @@ async def test_a_caller_that_starts_afresh_ends_a_hold(open_assistant, stack):
     bank = Bot(("card", "bank"), [{"text": "Shall I transfer?", "keep": True}])
     person = Person(await open_assistant(skills={"bank": await bank.start(stack)}))
     await person.say("my bank card")
-    assert "Laptop check" in await person.say("my laptop is broken", following_up=False)
+    assert "Laptop check" in await person.say("my laptop is broken", ruled_out={State.WITH_SKILL})
 
 
 async def test_forcing_a_questionnaire_does_not_spoil_its_hints(assistant):

@@ -7,7 +7,7 @@ import pytest
 
 from askfew.app import checkup
 from askfew.app.server import Listening, serving
-from askfew.assistant.operations import undoing
+from askfew.assistant.operations import forget, rollback
 from askfew.inputs.errors import UserError
 from askfew.store.events import Labelled
 from askfew.surveys.questionnaire import MODEL_FILE, Questionnaire
@@ -87,8 +87,8 @@ async def test_commands_on_a_draft_keep_the_servers_router(assistant, open_guest
     await person.click("★★★★★")
     await assistant.maintenance.learn()
     draft = await open_guest(skills={"travel": TRAVEL}, router={"algorithm": "ilinucb"})
-    await undoing.forget(draft.settings, "nobody")
-    await undoing.roll_back_router(draft.settings, str(await assistant.store.snapshots.newest()))
+    await forget.forget(draft.settings, "nobody")
+    await rollback.roll_back_router(draft.settings, str(await assistant.store.snapshots.newest()))
     for replica in (assistant, await open_assistant()):
         await replica.router.follow()
         health = await replica.router.consult(lambda router: router.health())

@@ -2,7 +2,7 @@ import asyncio
 
 import pytest
 
-from askfew.assistant.operations import undoing
+from askfew.assistant.operations import forget, rollback
 from askfew.assistant.replica import router_replica
 from askfew.inputs.errors import UserError
 from askfew.store.events import Feedback
@@ -61,7 +61,7 @@ async def test_a_rollback_reaches_running_replicas(assistant):
     await assistant.router.save()
     assert await state(assistant) != before
 
-    await undoing.roll_back_router(assistant.settings, None)
+    await rollback.roll_back_router(assistant.settings, None)
     assert await state(assistant) == before
 
 
@@ -75,7 +75,7 @@ async def test_a_damaged_snapshot_is_named_kept_and_can_be_rolled_back(assistant
     with pytest.raises(UserError, match="askfew rollback"):
         await open_assistant()
 
-    await undoing.roll_back_router(assistant.settings, None)
+    await rollback.roll_back_router(assistant.settings, None)
     assert (await open_assistant()).router.position > START
     assert await store.database.call("HGET", *place) == b"damaged"
 
@@ -84,10 +84,10 @@ async def test_a_questionnaire_rolls_back_to_its_earlier_model(assistant, tmp_pa
     versions = assistant.catalogue["triage"]
     old = versions.current.version
     with pytest.raises(UserError, match="no earlier version"):
-        await undoing.roll_back_questionnaire(assistant.settings, "triage", None)
+        await rollback.roll_back_questionnaire(assistant.settings, "triage", None)
     write_triage(tmp_path / "triage", seed=1)
     await eventually(lambda: versions.current.version != old)
-    await undoing.roll_back_questionnaire(assistant.settings, "triage", None)
+    await rollback.roll_back_questionnaire(assistant.settings, "triage", None)
     await eventually(lambda: versions.current.version == old)
 
 
@@ -102,19 +102,19 @@ async def test_a_forgotten_person_is_gone_everywhere_also_after_a_rollback(assis
         await person.say(text, id=text)
     assert b"zebra" in await state(assistant)
 
-    await undoing.forget(assistant.settings, "gone")
+    await forget.forget(assistant.settings, "gone")
     stored = await everything(assistant)
     assert "zebra" not in stored and "giraffe" in stored
     assert await assistant.store.archive.run(person.turn.result.run) is None
     assert b"zebra" not in await state(assistant)
-    await undoing.roll_back_router(assistant.settings, str(oldest))
+    await rollback.roll_back_router(assistant.settings, str(oldest))
     assert b"zebra" not in await state(assistant) and b"giraffe" in await state(assistant)
 
 
 async def test_a_snapshot_that_was_taken_before_a_forget_is_not_saved_after_it(assistant):
     await teach(assistant, "payday wages zebra", "rest:gone")
     position, late = assistant.router.position, await state(assistant)
-    await undoing.forget(assistant.settings, "gone")
+    await forget.forget(assistant.settings, "gone")
     assert b"zebra" in late and not await assistant.store.snapshots.save(position, late)
     assert "zebra" not in await everything(assistant)
 
@@ -123,7 +123,7 @@ async def test_forgets_at_once_hold_while_a_replica_keeps_saving_snapshots(assis
     for animal in ("zebra", "okapi", "giraffe"):
         await teach(assistant, f"payday wages {animal}", f"rest:{animal}")
         await assistant.router.save()
-    forgets = asyncio.gather(*(undoing.forget(assistant.settings, a) for a in ("zebra", "okapi")))
+    forgets = asyncio.gather(*(forget.forget(assistant.settings, a) for a in ("zebra", "okapi")))
     for _ in range(3):
         await teach(assistant, "plane trip")
         await assistant.router.save()
@@ -146,18 +146,18 @@ async def test_forget_reaches_the_files_of_a_redis_with_binary_dumps(
     await redis.call("CONFIG", "SET", "rdb-key-save-delay", 10_000)
     await redis.call("BGREWRITEAOF")  # One that is still under way holds the words.
 
-    await undoing.forget(assistant.settings, "gone")
+    await forget.forget(assistant.settings, "gone")
     assert files_holding(redis.folder, "zebra") == [] and files_holding(redis.folder, "giraffe")
 
 
 async def test_a_widgets_visitor_is_named_by_their_token(assistant):
     await teach(assistant, "payday wages zebra", "widget:visitor")
-    await undoing.forget(assistant.settings, assistant.signer.sign("widget", "visitor"))
+    await forget.forget(assistant.settings, assistant.signer.sign("widget", "visitor"))
     assert "zebra" not in await everything(assistant)
 
 
 async def test_forgetting_nobody_says_how_ids_are_written(assistant):
-    assert "check the id" in await undoing.forget(assistant.settings, "U1")
+    assert "check the id" in await forget.forget(assistant.settings, "U1")
 
 
 async def test_an_event_that_cannot_be_applied_is_named_and_can_be_left_behind(open_assistant):
@@ -165,7 +165,7 @@ async def test_an_event_that_cannot_be_applied_is_named_and_can_be_left_behind(o
     await assistant.store.stream.append(Feedback(decision=b"\x01?", person="", at=0, rating=1))
     with pytest.raises(UserError, match="askfew rollback"):
         await open_assistant()
-    await undoing.roll_back_router(assistant.settings, "fresh")
+    await rollback.roll_back_router(assistant.settings, "fresh")
     await teach(await open_assistant(), "payday wages")
     assert b"payday wages" in await state(assistant)
 

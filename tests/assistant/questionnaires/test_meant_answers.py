@@ -154,11 +154,11 @@ async def test_a_run_outlasts_a_model_that_cannot_be_fetched(at_question, open_a
     person = await at_question(DAYS)
     new = person.assistant
     write_form(tmp_path / "older", age={"text": "Age?", "kind": "number"})
-    person.assistant = await open_assistant(questionnaires={"form": {"path": "older"}})
     database = new.store.database
     [run] = await runs_of(person)
     [key] = await database.keys(f"{new.settings.namespace}:*model:form:{run.version}")
     model = await database.call("GETDEL", key)
+    person.assistant = await open_assistant(questionnaires={"form": {"path": "older"}})
     assert "answers are kept" in await person.say("2")
     assert list(person.buttons) == ["Resume", "Start over"]
     await database.call("SET", key, model)
@@ -187,7 +187,7 @@ async def test_a_number_with_two_readings_picks_no_button_of_a_menu(at_question)
     assistant, titles = person.assistant, [f"Grade {n}" for n in range(5, 10)]
     start = '/start_questionnaire{"name": "%s"}'
     async with assistant.store.conversations.transaction(assistant.address(person.sender)) as held:
-        held.state.active = None
+        held.state.active_run = None
         held.state.options = [(t, start % ("form" if t == "Grade 5" else t)) for t in titles]
         await held.commit()
     assert "two things" in await person.say("4")
