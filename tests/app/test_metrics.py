@@ -55,7 +55,7 @@ async def test_nothing_that_people_send_makes_a_series(server):
 
 def test_every_tally_has_a_metric():
     folders = (Path(package.__path__[0]) for package in (askfew.assistant, askfew.store))
-    source = "".join(path.read_text() for folder in folders for path in folder.glob("*.py"))
+    source = "".join(path.read_text() for folder in folders for path in folder.rglob("*.py"))
     assert {*re.findall(r'tallies\.(?:add|time)\(\s*"(\w+)"', source)} == {*COUNTERS, *HISTOGRAMS}
 
 

@@ -66,7 +66,7 @@ async def test_a_turn_that_was_overtaken_writes_nothing(store):
     async with store.conversations.transaction(ADA) as slow:
         await drop_lease(store)
         await note(store, "quick")
-        slow.state.stars.append("slow")
+        slow.conversation.stars.append("slow")
         slow.emit(Expired(before=1))
         with pytest.raises(Conflict):
             await slow.commit()

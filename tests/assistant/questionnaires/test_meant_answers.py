@@ -169,7 +169,7 @@ async def test_a_run_outlasts_a_model_that_cannot_be_fetched(at_question, open_a
 async def runs_of(person):
     assistant = person.assistant
     async with assistant.store.conversations.transaction(assistant.address(person.sender)) as held:
-        return list(held.state.runs.values())
+        return list(held.conversation.runs.values())
 
 
 @pytest.mark.parametrize("way_out", ["cancel", "Stop and drop my answers"])
@@ -187,8 +187,8 @@ async def test_a_number_with_two_readings_picks_no_button_of_a_menu(at_question)
     assistant, titles = person.assistant, [f"Grade {n}" for n in range(5, 10)]
     start = '/start_questionnaire{"name": "%s"}'
     async with assistant.store.conversations.transaction(assistant.address(person.sender)) as held:
-        held.state.active_run = None
-        held.state.options = [(t, start % ("form" if t == "Grade 5" else t)) for t in titles]
+        held.conversation.active_run = None
+        held.conversation.options = [(t, start % ("form" if t == "Grade 5" else t)) for t in titles]
         await held.commit()
     assert "two things" in await person.say("4")
     assert list(person.buttons) == titles
