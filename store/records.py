@@ -10,6 +10,8 @@ from msgspec import DecodeError, Struct, field, msgpack
 from askfew.inputs.errors import UserError
 
 Value = float | str | tuple[str, ...] | None
+Remark = Literal["thanks", "objection", "rephrasing"]
+"""What a person's next words said about an answer."""
 T = TypeVar("T")
 
 
@@ -153,10 +155,11 @@ class LoggedSignal(Record, tag="signal/1"):
     at: float
     rating: float | None = None
     dwell: float | None = None
+    remark: Remark | None = None
 
 
 class Doubt(Record, tag="doubt/1"):
-    """A query for an operator to look at: abstained on (no skill), or badly rated."""
+    """A query for an operator to look at: left unanswered (no skill), or answered badly."""
 
     id: str
     person: str
@@ -164,3 +167,4 @@ class Doubt(Record, tag="doubt/1"):
     text: str
     skill: str | None = None
     simulated: bool = False
+    entry: str | None = None

@@ -109,7 +109,7 @@ def _chart(
     series: Sequence[Series],
     label: str,
     y_range: tuple[float, float],
-    y_format: charts.Format = charts.plain,
+    y_format: charts.TickFormat = charts.plain,
 ) -> Markup:
     return charts.line_chart(
         series,

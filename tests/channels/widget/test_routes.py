@@ -117,7 +117,9 @@ async def test_an_embedding_site_can_read_why_it_was_refused(visit):
 
 
 async def test_an_apology_is_an_error_so_that_the_question_stays(server, monkeypatch):
-    monkeypatch.setattr(server.assistant.store.conversations, "transaction", Mock(side_effect=OSError))
+    monkeypatch.setattr(
+        server.assistant.store.conversations, "transaction", Mock(side_effect=OSError)
+    )
     async with ClientSession(server.public) as http:
         response = await say(http, await start(http), "hello")
         assert response.status == 503

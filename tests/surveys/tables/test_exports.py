@@ -94,9 +94,7 @@ def field(name, kind, label, choices="", check="", low="", high="", identifier="
 
 
 def from_redcap(folder, table, dictionary):
-    dictionary = save(
-        folder, [["Variable / Field Name", *"abcdefghij"], *dictionary], "fields.csv"
-    )
+    dictionary = save(folder, [["Variable / Field Name", *"abcdefghij"], *dictionary], "fields.csv")
     sheet = with_dictionary(read_sheet(save(folder, table)), dictionary)
     return draft(sheet, "dx", 2, Folder.open(folder / "out"), Instructions())
 
