@@ -47,7 +47,11 @@ class CommandRefused(StoreDown):
 
 
 class Script:
-    """A Lua script, joined from files in this package's `lua` folder."""
+    """A Lua script, joined from files in this package's `lua` folder.
+
+    redis-py's `register_script` would go around `Primary`. It also loads a script on every primary
+    of a cluster, where EVAL needs only the one that holds the keys.
+    """
 
     def __init__(self, *names: str) -> None:
         folder = files("askfew.store") / "lua"

@@ -20,7 +20,7 @@ class Pooled:
 
 
 class Primary:
-    """Follows a failover, and takes half the CPU of the client's own path.
+    """Follows a failover, and takes less CPU than the client's own path (docs/figures/speed.md).
 
     A demoted server keeps its connections open. So when one of them shows it, all are opened
     again, also those that only read and would never find out.

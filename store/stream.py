@@ -100,7 +100,7 @@ class Snapshots:
     async def load(self, position: Position) -> bytes:
         """The snapshot at a position. Raises ValueError if it is not what was saved."""
         stored: bytes = await self._database.call("HGET", self._all, str(position), bulk=True)
-        if not stored or stored != _sealed(stored[4:]):
+        if not stored or stored != _with_checksum(stored[4:]):
             raise ValueError("its checksum is wrong")
         return stored[4:]
 
@@ -120,7 +120,9 @@ class Snapshots:
         await self._save(snapshot)
 
     async def replace(self, position: Position, snapshot: bytes) -> None:
-        await self._database.run(REPLACE, [self._all], str(position), _sealed(snapshot), bulk=True)
+        await self._database.run(
+            REPLACE, [self._all], str(position), _with_checksum(snapshot), bulk=True
+        )
 
     async def drop(self, position: Position) -> None:
         await self._database.call("HDEL", self._all, str(position))
@@ -135,9 +137,10 @@ class Snapshots:
 
     async def _save(self, snapshot: bytes, *positions: Position) -> bool:
         keys = [self._all, *map(self._keys.router, ("newest", "events", "trimmed"))]
-        arguments: list[bytes | str] = [_sealed(snapshot), *map(str, positions)]
+        arguments: list[bytes | str] = [_with_checksum(snapshot), *map(str, positions)]
         return bool(await self._database.run(SAVE, keys, *arguments, bulk=True))
 
 
-def _sealed(snapshot: bytes) -> bytes:
+def _with_checksum(snapshot: bytes) -> bytes:
+    """The router's own checksum covers only its part of a snapshot."""
     return zlib.crc32(snapshot).to_bytes(4) + snapshot

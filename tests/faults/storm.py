@@ -28,7 +28,7 @@ class Crowd:
         self.counts, self.leaving = Counter(), False
         self._numbers = itertools.count(1000)
 
-    async def talk(self, people):
+    async def converse(self, people):
         async with asyncio.TaskGroup() as self._group:
             for number in range(people):
                 self._group.create_task(self._converse(f"person{number}"))
@@ -105,7 +105,7 @@ class Storm:
     async def run(self, faults, *, people, turns):
         """Spread the faults over at least `turns` turns."""
         async with asyncio.TaskGroup() as group:
-            group.create_task(self.crowd.talk(people))
+            group.create_task(self.crowd.converse(people))
             for fault in self.chance.sample(faults, len(faults)):
                 await self._let_pass(turns // (2 * len(faults)))
                 await fault()
