@@ -1,7 +1,5 @@
 """True outcomes, which arrive after a questionnaire has finished."""
 
-import math
-
 import msgspec
 from aiohttp import web
 
@@ -11,8 +9,6 @@ from askfew.channels.requests import read_json
 from askfew.inputs.errors import UserError
 from askfew.store.archive import Archive
 from askfew.store.records import FinishedRun
-from askfew.surveys.questionnaire import Questionnaire
-from askfew.surveys.spelling import fold, yes_or_no
 
 
 class TrueOutcome(msgspec.Struct):
@@ -45,25 +41,4 @@ async def checked(
     run = await archive.run(run_id)
     if not run or run.questionnaire not in catalogue:
         raise UnknownRun("No finished run has that id. Use the `run` of a questionnaire's result.")
-    form = catalogue[run.questionnaire].current
-    return run, _class(outcome, form) if form.policy.classes else _number(outcome)
-
-
-def _class(outcome: str | float, form: Questionnaire) -> str:
-    classes = form.policy.classes
-    text = f"{outcome:.15g}" if isinstance(outcome, float) else str(outcome)
-    names = {yes_or_no(name): name for name in classes if yes_or_no(name)}
-    names |= {fold(form.outcome_label(name)): name for name in classes}
-    names |= {fold(name): name for name in classes}
-    if not (found := names.get(fold(text)) or names.get(yes_or_no(text))):
-        raise UserError(f"That outcome is not one of the questionnaire's: {', '.join(classes)}.")
-    return found
-
-
-def _number(outcome: str | float) -> float:
-    try:
-        if math.isfinite(number := float(outcome)):
-            return number
-    except ValueError:
-        pass
-    raise UserError("This questionnaire predicts a number, so the outcome must be one.")
+    return run, catalogue[run.questionnaire].current.outcome_kind.read(outcome)

@@ -12,16 +12,17 @@ from askfew.policies.questionnaire.design import Column, Design
 from askfew.surveys.editing import YamlTree
 from askfew.surveys.folder import Folder, as_tree
 from askfew.surveys.instructions import Instructions
+from askfew.surveys.outcome_kinds import OUTCOME_KINDS
 from askfew.surveys.questionnaire import WORDING_FILE
-from askfew.surveys.spelling import quoted
+from askfew.surveys.spelling import by_key, match, quoted
 from askfew.surveys.tables.branching import with_conditions
 from askfew.surveys.tables.kinds import FoundQuestion, find_questions
 from askfew.surveys.tables.options import OTHER, answers_in, common, ticks_in
 from askfew.surveys.tables.redcap import without_missing_data_codes
 from askfew.surveys.tables.responses import real_responses
 from askfew.surveys.tables.sheet import Sheet, SheetField
-from askfew.surveys.tables.target import describe_target, present, read_target
-from askfew.surveys.tables.values import by_key, fields_of, match, read_values
+from askfew.surveys.tables.target import describe_target, present
+from askfew.surveys.tables.values import fields_of, read_values
 from askfew.surveys.wording import OutcomeWording, QuestionWording, Wording
 
 
@@ -43,7 +44,9 @@ def draft(sheet: Sheet, target: str, budget: int, folder: Folder, given: Instruc
     given.check(sheet, sheet.require_one(target))
     notes = list(sheet.notes)
     outcome, chosen = _outcome(sheet, sheet.require_one(target), folder, given)
-    cells = read_target(sheet.require_one(target), outcome, tuple(outcome.classes))
+    task = outcome.kind or "classes"
+    kind = OUTCOME_KINDS[task](outcome, tuple(outcome.classes))
+    cells = kind.read_column(sheet.require_one(target))
     rows = present(cells)
     if lacking := len(sheet) - len(rows):
         first = sheet.line(int(np.setdiff1d(np.arange(len(sheet)), rows)[0]))
@@ -64,7 +67,7 @@ def draft(sheet: Sheet, target: str, budget: int, folder: Folder, given: Instruc
 
     columns = tuple(_column(one, wording.questions[one.name]) for one in found)
     try:
-        design = wording.design(columns, outcome.kind or "classes")
+        design = wording.design(columns, task)
     except UserError as error:
         where = f" (See the flags, and {folder.path / WORDING_FILE}.)" if folder.text else ""
         raise UserError(f"{error}{where}") from None

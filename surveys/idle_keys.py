@@ -1,7 +1,7 @@
 """The keys of questionnaire.yml that have no effect on the model beside it."""
 
 import shlex
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from enum import Enum
 from itertools import pairwise
@@ -11,6 +11,7 @@ from askfew.inputs.errors import UserError
 from askfew.inputs.yaml_files import Section, line_of
 from askfew.policies.questionnaire.design import Column, Design
 from askfew.surveys.model_file import ModelFile
+from askfew.surveys.outcome_kinds import OUTCOME_KINDS
 from askfew.surveys.spelling import fold, quoted
 from askfew.surveys.wording import QuestionWording, Wording, kind_of
 
@@ -118,18 +119,16 @@ def _of_outcome(wording: Wording, model: ModelFile) -> Iterator[tuple[Keys, Idle
         yield ("outcome", "column"), IdleReason.SHAPE
     if outcome.kind not in (None, task):
         yield ("outcome", "kind"), IdleReason.SHAPE
-    for value in outcome.classes if task == "classes" else ():
-        if value not in model.policy.classes:
-            yield ("outcome", "classes", value), IdleReason.UNKNOWN
-    for keys, reason in _given(
-        outcome, ["classes"] if task == "number" else ["unit", "decimals", "bands"]
-    ):
+    kind = OUTCOME_KINDS[task](outcome, model.policy.classes)
+    for value in kind.unknown_classes():
+        yield ("outcome", "classes", value), IdleReason.UNKNOWN
+    for keys, reason in _given(outcome, kind.unfit_keys):
         yield ("outcome", *keys), reason
     ends = pairwise(band.below for band in outcome.bands)
     if any(first is None or (second is not None and second <= first) for first, second in ends):
         yield ("outcome", "bands"), IdleReason.UNREACHED
 
 
-def _given(section: Section, unfit: list[str]) -> Iterator[tuple[Keys, IdleReason]]:
+def _given(section: Section, unfit: Iterable[str]) -> Iterator[tuple[Keys, IdleReason]]:
     given = section.model_dump(exclude_defaults=True)
     return (((key,), IdleReason.UNFIT) for key in unfit if key in given)

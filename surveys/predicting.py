@@ -4,7 +4,6 @@ import csv
 import io
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +11,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from askfew.inputs.errors import UserError
-from askfew.policies.questionnaire.model.policy import Replay
 from askfew.surveys.questionnaire import MODEL_FILE, WORDING_FILE, Questionnaire
 from askfew.surveys.spelling import quoted, suggest
 from askfew.surveys.spreadsheet import safe_cell
@@ -101,25 +99,12 @@ def predict_table(
         field.name: field.cells.each_row(list(map(safe_cell, field.cells.texts))).tolist()
         for field in kept
     }
-    predictions = replay.predictions.tolist()
+    kind = questionnaire.outcome_kind
     results = {
-        "prediction": list(map(cache(safe_cell), predictions))
-        if policy.classes
-        else _figures(predictions),
+        "prediction": kind.prediction_cells(replay),
         "asked": [asked[path] for path in replay.asked],
-    } | (_confidence(replay) if confidence else {})
+    } | (kind.confidence_columns(replay) if confidence else {})
     columns = {
         f"{name} (table)" if name in results else name: cells for name, cells in columns.items()
     }
     return Predictions(columns | results, answers.notes)
-
-
-def _confidence(replay: Replay) -> dict[str, list[str]]:
-    if replay.probabilities is not None:
-        return {"probability": [f"{p:.4f}" for p in replay.probabilities.max(axis=1).tolist()]}
-    low, high = np.asarray(replay.intervals).T.tolist()
-    return {"low": _figures(low), "high": _figures(high)}
-
-
-def _figures(values: Iterable[float]) -> list[str]:
-    return [f"{value:.8g}" for value in values]

@@ -1,7 +1,6 @@
 """A questionnaire ready to be asked: a policy joined to its wording. Light enough for serving."""
 
 import hashlib
-import math
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
@@ -15,6 +14,7 @@ from askfew.policies.questionnaire.design import Column
 from askfew.policies.questionnaire.model.policy import Policy
 from askfew.surveys.idle_keys import refuse_idle_keys
 from askfew.surveys.model_file import ModelFile
+from askfew.surveys.outcome_kinds import OUTCOME_KINDS, OutcomeKind
 from askfew.surveys.question import Option, Question
 from askfew.surveys.spelling import as_question, as_words, quoted
 from askfew.surveys.wording import YES_NO, QuestionWording, Wording, kind_of
@@ -92,28 +92,17 @@ class Questionnaire:
         """What is predicted."""
         return self.wording.outcome.name or as_words(self.wording.outcome.column or "outcome")
 
+    @cached_property
+    def outcome_kind(self) -> OutcomeKind:
+        return OUTCOME_KINDS[self.policy.design.task](self.wording.outcome, self.policy.classes)
+
     def outcome_label(self, value: str | float) -> str:
         """A class's label, or a number rounded and with its unit."""
-        outcome = self.wording.outcome
-        if isinstance(value, str):
-            entry = outcome.classes.get(value)
-            return (entry and entry.label) or value
-        decimals = outcome.decimals
-        if decimals is None:
-            decimals = max(0, 2 - math.floor(math.log10(abs(value) or 100)))
-        number = f"{round(value, decimals):z,.{max(decimals, 0)}f}"
-        if outcome.unit in ("$", "£", "€", "¥"):
-            return f"{outcome.unit}{number}"
-        return f"{number}%" if outcome.unit == "%" else f"{number} {outcome.unit or ''}".strip()
+        return self.outcome_kind.label(value)
 
     def outcome_text(self, value: str | float) -> str | None:
         """What the team wrote for this class, or for the first band that holds this number."""
-        outcome = self.wording.outcome
-        if isinstance(value, str):
-            entry = outcome.classes.get(value)
-            return (entry.text or None) if entry else None
-        bands = (band for band in outcome.bands if band.below is None or value < band.below)
-        return next((band.text for band in bands), None)
+        return self.outcome_kind.text(value)
 
 
 def _ending_as(wording: Wording, policy: Policy) -> Policy:
@@ -181,4 +170,4 @@ def _untrained(wording: Wording, path: Path) -> Policy:
         design = wording.design(columns, outcome.kind or "classes")
     except UserError as error:
         raise UserError(f"{path}: {error}") from None
-    return Policy.untrained(design, tuple(outcome.classes) if design.task == "classes" else ())
+    return Policy.untrained(design, tuple(outcome.classes))

@@ -8,11 +8,12 @@ from importlib.resources import files
 from jinja2 import Environment, StrictUndefined
 from markupsafe import Markup
 
-from askfew.policies.questionnaire.training.evidence import QuestionPath, Score
+from askfew.policies.questionnaire.model.metrics import Score, proportion
+from askfew.policies.questionnaire.training.evidence import QuestionPath
 from askfew.surveys import charts
 from askfew.surveys.charts import Series
-from askfew.surveys.spelling import shortened
-from askfew.surveys.summary import CONTENDERS, KINDS, TrainingSummary, counted
+from askfew.surveys.spelling import counted, shortened
+from askfew.surveys.summary import CONTENDERS, KINDS, TrainingSummary
 
 _SMALLEST_BRANCH = 0.03
 _AXES = {"accuracy": "Accuracy", "AUC": "AUC", "RMSE": "RMSE (lower is better)"}
@@ -105,28 +106,22 @@ def _score_chart(summary: TrainingSummary) -> Markup:
 
 def _calibration_chart(summary: TrainingSummary) -> Markup:
     points = sorted(summary.evidence.calibration, key=lambda point: point.stated)
-    classes = bool(summary.questionnaire.policy.classes)
-    bounds = [_wilson(point.observed, point.rows) for point in points]
+    x_label, y_label = summary.questionnaire.outcome_kind.calibration_axes
+    bounds = [proportion(point.observed, point.rows) for point in points]
     observed = Series(
         "Observed",
         [point.stated for point in points],
         [point.observed for point in points],
-        [low for low, _ in bounds],
-        [high for _, high in bounds],
+        [bound.low for bound in bounds],
+        [bound.high for bound in bounds],
     )
     start = int(min(observed.x, default=0) * 10) / 10
     return charts.line_chart(
         [observed, Series("Perfect", [start, 1], [start, 1], dashed=True)],
-        x_label="Stated probability" if classes else "Stated level of the interval",
-        y_label="Was right" if classes else "Held the true value",
+        x_label=x_label,
+        y_label=y_label,
         x_format=charts.percent,
         y_format=charts.percent,
         width=480,
         height=320,
     )
-
-
-def _wilson(share: float, rows: int, z: float = 1.96) -> tuple[float, float]:
-    centre = share * rows + z**2 / 2
-    reach = z * (share * (1 - share) * rows + z**2 / 4) ** 0.5
-    return (centre - reach) / (rows + z**2), (centre + reach) / (rows + z**2)

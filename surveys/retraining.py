@@ -17,12 +17,11 @@ from askfew.surveys.idle_keys import refuse_idle_keys, with_idle_keys
 from askfew.surveys.model_file import ModelFile, write_atomically
 from askfew.surveys.predicting import read_answers
 from askfew.surveys.questionnaire import MODEL_FILE, WORDING_FILE, Questionnaire
-from askfew.surveys.spelling import quoted
-from askfew.surveys.summary import counted
+from askfew.surveys.spelling import counted, quoted
 from askfew.surveys.tables.responses import real_responses
 from askfew.surveys.tables.sheet import read_sheet
 from askfew.surveys.tables.source import TableFormat
-from askfew.surveys.tables.target import present, read_target
+from askfew.surveys.tables.target import present
 from askfew.surveys.wording import Wording
 
 
@@ -97,7 +96,7 @@ def _full_table(
     outcome = questionnaire.wording.outcome
     name = outcome.column or outcome.name or "outcome"
     sheet = real_responses(read_sheet(data, [name, *questionnaire.questions], format))
-    target = read_target(sheet.require_one(name), outcome, questionnaire.policy.classes)
+    target = questionnaire.outcome_kind.read_column(sheet.require_one(name))
     rows = present(target)
     if not len(rows):
         raise UserError(f"{data} has no row with {quoted(name)} filled in. Add the outcomes.")
@@ -115,9 +114,9 @@ def read_outcomes(
     An outcome may be a class's value or its label. Rows whose outcome is still empty are skipped.
     """
     sheet = read_sheet(path, ["run", "outcome"], format)
-    field, classes = sheet.require_one("run"), questionnaire.policy.classes
+    field = sheet.require_one("run")
     runs = field.cells.each_row([text.removeprefix("'") for text in field.cells.texts])
-    values = read_target(sheet.require_one("outcome"), questionnaire.wording.outcome, classes)
+    values = questionnaire.outcome_kind.read_column(sheet.require_one("outcome"))
     outcomes: dict[str, str | float] = {}
     rows = present(values)
     for row, run, value in zip(rows.tolist(), runs[rows], values[rows].tolist(), strict=True):

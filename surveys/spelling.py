@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from difflib import get_close_matches
 
 _YES = """yes y true t 1 1.0 1,0 checked ja j oui si sí sì sim da tak ano evet wahr vrai verdadero
@@ -13,6 +13,7 @@ _YES_OR_NO = dict.fromkeys(_YES.split(), "yes") | dict.fromkeys(_NO.split(), "no
 _INVISIBLE = dict.fromkeys([*range(9), *range(14, 28), 0x7F, 0xAD, 0x200B, 0x2060, 0xFEFF])
 _PLAIN_FORMS = str.maketrans("\u2018\u2019\u201c\u201d\u2013\u2014\u2212", "''\"\"---")
 _PLAIN_FORMS |= {code + 0xFEE0: code for code in range(0x21, 0x7F)}  # full-width ASCII
+_WHOLE = re.compile(r"'?([+-]?\d{1,15}([.,]0{1,2}|[.,]0{4,})?|\d([.,]\d+)?e\+\d\d?)")
 _MARKUP = re.compile(r"</?(b|i|u|p|br|em|div|span|strong)\b[^<>]*>|&nbsp;")
 _WORD_BREAK = re.compile(r"_+|(?<=[a-z])(?=[A-Z])|(?<=[^\W\d])[-.](?=[^\W\d])")
 
@@ -50,6 +51,28 @@ def are_yes_and_no(texts: Collection[str]) -> bool:
     return set(map(yes_or_no, texts)) == {"yes", "no"} and len(set(letters)) == len(letters)
 
 
+def key_of(text: str) -> str:
+    """Equal for spellings of one option: "Red" and "red.", or "2", "02" and "2.0"."""
+    key = fold(without_markup(text))
+    key = key.removesuffix(".") if key[-2:-1].isalpha() else key
+    return f"{float(whole[1].replace(',', '.')):z.15g}" if (whole := _WHOLE.fullmatch(key)) else key
+
+
+def by_key(labels: Mapping[str, str | None]) -> dict[str, str]:
+    """Each option under the keys of its label and, with priority, of its value."""
+    keys = {key_of(label): value for value, label in labels.items() if label}
+    return keys | {key_of(value): value for value in labels}
+
+
+def match(text: str, options: Mapping[str, str]) -> str | None:
+    """The option that a cell names. Yes and no match in any of their spellings."""
+    if (option := options.get(key_of(text))) is not None:
+        return option
+    if (side := yes_or_no(text)) and all(map(yes_or_no, options.values())):
+        return next((option for option in options.values() if yes_or_no(option) == side), None)
+    return None
+
+
 def as_words(name: str) -> str:
     """`cigsPerDay` as "Cigs per day". Text that has spaces already is only capitalised."""
     if " " not in name:
@@ -84,3 +107,7 @@ def shortened(text: str, limit: int) -> str:
         return text
     half = (limit - 3) // 2
     return f"{text[:half].rsplit(' ', 1)[0]} … {text[-half:].split(' ', 1)[-1]}"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"

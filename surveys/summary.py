@@ -4,11 +4,12 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from askfew.policies.questionnaire.model.metrics import Score
 from askfew.policies.questionnaire.model.strategies import StrategyKind
-from askfew.policies.questionnaire.training.evidence import Evidence, Score
+from askfew.policies.questionnaire.training.evidence import Evidence
 from askfew.surveys.charts import plain
 from askfew.surveys.questionnaire import Questionnaire
-from askfew.surveys.spelling import quoted
+from askfew.surveys.spelling import counted, quoted
 
 CONTENDERS: dict[StrategyKind, str] = {
     "adaptive": "Adaptive questions",
@@ -48,12 +49,11 @@ class TrainingSummary:
         questions = self.questionnaire.questions
         counts = Counter(KINDS[question.kind] for question in questions.values())
         kinds = ", ".join(f"{count} {kind}" for kind, count in counts.most_common())
-        classes = len(self.questionnaire.policy.classes)
         return (
             f"Read {self.rows:,} rows of {self.source}{f' ({self.tool})' if self.tool else ''}: "
             f"{counted(len(questions), 'possible question')} ({kinds}), to predict "
             f"{quoted(self.questionnaire.wording.outcome.column or '', 100)} "
-            f"({f'{classes} classes' if classes else 'a number'})."
+            f"({self.questionnaire.outcome_kind.description})."
         )
 
     @property
@@ -129,7 +129,3 @@ class TrainingSummary:
             lines.append(f"  {name:<19}{self.figure(score.value):>8}  {interval}{served}")
         lines += ["", self.conclusion, self.advice, *(f"Warning: {text}" for text in self.warnings)]
         return "\n".join(lines)
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"

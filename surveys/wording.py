@@ -5,7 +5,7 @@ from typing import Annotated, Literal, Self, TypeVar
 from pydantic import BeforeValidator, Field, FiniteFloat, model_validator
 
 from askfew.inputs.yaml_files import Section
-from askfew.policies.questionnaire.design import Column, Design, Rule
+from askfew.policies.questionnaire.design import Column, Design, Rule, Task
 from askfew.surveys.spelling import fold, yes_or_no
 
 Kind = Literal["number", "yesno", "choice", "multi"]
@@ -99,7 +99,7 @@ class Band(Section):
 class OutcomeWording(Section):
     column: str | None = None
     name: str | None = None
-    kind: Literal["classes", "number"] | None = None
+    kind: Task | None = None
     classes: Keyed[Annotated[ClassWording, _shorthand("label")]] = Field(default_factory=dict)
     unit: str | None = None
     decimals: Annotated[int, Field(ge=-12, le=12)] | None = None
@@ -126,7 +126,7 @@ class Wording(Section):
         """
         return self.budget is not None or key in (section or self).model_fields_set
 
-    def design(self, columns: tuple[Column, ...], task: Literal["classes", "number"]) -> Design:
+    def design(self, columns: tuple[Column, ...], task: Task) -> Design:
         """This file's rules, applied to `columns`."""
         by_name = {column.name: column for column in columns}
         asked = {name: entry for name, entry in self.questions.items() if name in by_name}

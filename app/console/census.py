@@ -9,8 +9,6 @@ import time
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
-import numpy as np
-
 from askfew.store.archive import Archive
 from askfew.store.records import FinishedRun
 from askfew.surveys.questionnaire import Questionnaire
@@ -20,7 +18,6 @@ REST = 50
 """A count is kept for this many times as long as it took, which bounds its share of the CPU."""
 QUICK_SECONDS = 0.05
 """A count that took less than this is not worth keeping."""
-BANDS = 6
 
 
 @dataclass
@@ -52,8 +49,7 @@ class Results:
     """Of one questionnaire."""
 
     lengths: Counter[int] = field(default_factory=Counter)
-    classes: Counter[str] = field(default_factory=Counter)
-    numbers: list[float] = field(default_factory=list)
+    predicted: Counter[str | float] = field(default_factory=Counter)
     versions: defaultdict[tuple[str, bool], Accuracy] = field(
         default_factory=lambda: defaultdict(Accuracy)
     )
@@ -62,10 +58,8 @@ class Results:
     def add(self, run: FinishedRun) -> None:
         self.lengths[sum(not answer.prefilled for answer in run.answers)] += 1
         self.versions[run.version, run.simulated].add(run)
-        if isinstance(run.outcome, str):
-            self.classes[run.outcome] += 1
-        elif run.outcome is not None:
-            self.numbers.append(run.outcome)
+        if run.outcome is not None:
+            self.predicted[run.outcome] += 1
 
     @property
     def runs(self) -> int:
@@ -81,13 +75,7 @@ class Results:
 
     def outcomes(self, form: Questionnaire) -> list[tuple[str, int]]:
         """How often each class came out, or each band of a number."""
-        label = form.outcome_label
-        if not self.numbers:
-            return [(label(name), runs) for name, runs in self.classes.most_common()]
-        if min(self.numbers) == max(self.numbers):
-            return [(label(self.numbers[0]), len(self.numbers))]
-        runs, edges = np.histogram(self.numbers, BANDS)
-        return [(f"{label(edges[n])} to {label(edges[n + 1])}", runs[n]) for n in range(BANDS)]
+        return form.outcome_kind.distribution(self.predicted)
 
 
 class Census:

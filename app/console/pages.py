@@ -36,9 +36,7 @@ def _templates() -> "Environment":
         lstrip_blocks=True,
         auto_reload=False,
     )
-    templates.globals.update(
-        style=_style(), script=_static("live.js"), SPANS=SPANS, share=share, wilson=plots.wilson
-    )
+    templates.globals.update(style=_style(), script=_static("live.js"), SPANS=SPANS, share=share)
     templates.filters.update(
         number=plots.count,
         percent=plots.percent,

@@ -12,7 +12,7 @@ from askfew.store.archive import Archive
 from askfew.surveys.idle_keys import IdleKey
 from askfew.surveys.questionnaire import Questionnaire
 from askfew.surveys.retraining import read_outcomes, retrain_folder
-from askfew.surveys.summary import counted
+from askfew.surveys.spelling import counted
 
 
 async def retrain_questionnaire(

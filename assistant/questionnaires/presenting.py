@@ -7,11 +7,11 @@ from askfew.assistant.messages import Button, Prompt, Reply
 from askfew.assistant.payloads import payload
 from askfew.assistant.typed.numbers import in_range
 from askfew.assistant.typed.readings import Command
-from askfew.assistant.typed.units import singular
 from askfew.policies.questionnaire.design import Answers, Value
 from askfew.policies.questionnaire.model.policy import Outcome
 from askfew.store.records import Run
 from askfew.surveys.questionnaire import Option, Question, Questionnaire
+from askfew.surveys.units import CURRENCY_SIGNS, singular
 
 SKIP, BACK, DONE, REJECT = "skip", "back", "done", "no"
 
@@ -84,7 +84,7 @@ def closing_text(outcome: Outcome, answers: Answers, form: Questionnaire, phrase
     if outcome.value is None:
         return phrases.no_outcome
     advice = form.outcome_text(outcome.value)
-    first = [_headline(outcome, outcome.value, form, phrases)]
+    first = [form.outcome_kind.headline(outcome, phrases)]
     if not advice:
         first.append(phrases.outcome_name.format(name=form.outcome_name))
     if not outcome.sure:
@@ -117,7 +117,7 @@ def _label(option: Option, question: Question, phrases: Phrases) -> str:
 
 def _amount(number: float, unit: str) -> str:
     """After the number one, a word whose singular we do not know is left out."""
-    if unit in ("$", "£", "€", "¥") and number >= 0:
+    if unit in CURRENCY_SIGNS and number >= 0:
         return f"{unit}{number:.10g}"
     first, space, rest = unit.partition(" ")
     if abs(number) == 1 and (one := singular(first)):
@@ -130,16 +130,6 @@ def _amount(number: float, unit: str) -> str:
 def _confirmation(text: str, choice: str, run: Run, form: Questionnaire, phrases: Phrases) -> Reply:
     buttons = Button(phrases.yes, _answer(run, choice)), Button(phrases.no, _answer(run, REJECT))
     return Reply(text, buttons, prompt=Prompt("yesno", *_progress(run, form)))
-
-
-def _headline(outcome: Outcome, value: float | str, form: Questionnaire, phrases: Phrases) -> str:
-    label = form.outcome_label(value)
-    if outcome.interval:
-        low, high = map(form.outcome_label, outcome.interval)
-        return phrases.outcome_number.format(outcome=label, low=low, high=high)
-    # No model is certain, so rounding must not say that it is.
-    probability = f"{min(outcome.probability or 0, 0.99):.0%}"
-    return phrases.outcome_class.format(outcome=label, probability=probability)
 
 
 def _answer(run: Run, choice: str) -> str:

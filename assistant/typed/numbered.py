@@ -7,7 +7,7 @@ from askfew.assistant.typed.numerals import NUMBER, TIMES, has_ordinal, numbers_
 from askfew.assistant.typed.options import NumberRange, OptionSet
 from askfew.assistant.typed.readings import Accepted, Proposed, Reading, Unclear, reading_of
 from askfew.assistant.typed.sentence import Reader, Tokens
-from askfew.assistant.typed.units import unit_named
+from askfew.surveys.units import unit_named
 
 _POSITION = re.compile(
     r"(?:(?:option|choice) (\d{1,4})|(\d{1,4})(?:st|nd|rd|th)(?= )|last)(?: 1| option| choice)?"

@@ -7,8 +7,8 @@ from itertools import pairwise
 from askfew.assistant.typed.numerals import numeral_tokens, scale_of, values_of
 from askfew.assistant.typed.readings import Proposed, Reading, Unclear, reading_of
 from askfew.assistant.typed.sentence import Reader, Tokens, normalise, split
-from askfew.assistant.typed.units import Unit, unit_named
 from askfew.surveys.question import Question
+from askfew.surveys.units import Unit, unit_named
 
 MAX_STRAY_WORDS = 2
 LARGEST = 1e15

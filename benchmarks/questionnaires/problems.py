@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from sklearn.metrics import roc_auc_score
 
-from askfew.policies.questionnaire.training.evidence import Metric
+from askfew.policies.questionnaire.model.metrics import Metric
 
 TOY_TRAINING_ROWS = 4_000
 TOY_TEST_ROWS = 50_000

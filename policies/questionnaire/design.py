@@ -18,6 +18,9 @@ if TYPE_CHECKING:
 Value: TypeAlias = float | str | tuple[str, ...] | None
 """A number, a chosen option, the ticked options, or None for skipped or unknown."""
 
+Task: TypeAlias = Literal["classes", "number"]
+"""The kind of outcome that is predicted."""
+
 Answers: TypeAlias = Mapping[str, Value]
 ColumnValues: TypeAlias = "Sequence[Value] | NDArray[Any]"
 Table: TypeAlias = Mapping[str, ColumnValues]
@@ -62,7 +65,7 @@ class Design:
     """
 
     columns: tuple[Column, ...]
-    task: Literal["classes", "number"]
+    task: Task
     budget: int
     known: tuple[str, ...] = ()
     groups: tuple[tuple[str, ...], ...] = ()

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
-from typing import Any, ClassVar, Literal, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
@@ -17,7 +17,7 @@ from sklearn.utils.validation import (
 )
 
 from askfew.inputs.errors import UserError
-from askfew.policies.questionnaire.design import ColumnValues, Design, Rule, Value
+from askfew.policies.questionnaire.design import ColumnValues, Design, Rule, Task, Value
 from askfew.policies.questionnaire.frames import infer_column, option_name, read_cells, read_value
 from askfew.policies.questionnaire.model.policy import Outcome, Policy, Replay
 
@@ -26,7 +26,7 @@ Key = Any
 
 
 class _AdaptiveEstimator(BaseEstimator):  # type: ignore[misc]
-    _task: ClassVar[Literal["classes", "number"]]
+    _task: ClassVar[Task]
 
     def __init__(
         self,

@@ -15,7 +15,7 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from askfew.inputs.errors import UserError
-from askfew.surveys.spelling import quoted
+from askfew.surveys.spelling import counted, quoted
 from askfew.surveys.tables import limits
 from askfew.surveys.tables.cells import Cells, Indices
 from askfew.surveys.tables.footers import footer, subtotals
@@ -141,7 +141,7 @@ def _uneven(source: Source, row: SourceRow, width: int) -> UserError:
         fix = f"Remove the extra cell, or put quotes around text that holds {source.separator!r}."
     else:
         fix = "Add what is missing, or pass --pad-rows if the file omits empty cells at the end."
-    cells = f"{count} cell{'s' * (count > 1)}"
+    cells = counted(count, "cell")
     return source.error(row.line, f"the row has {cells}, but the header has {width}. {fix}")
 
 

@@ -12,6 +12,7 @@ from askfew.surveys.spelling import (
     as_question,
     as_words,
     fold,
+    key_of,
     without_markup,
     yes_or_no,
 )
@@ -23,7 +24,6 @@ from askfew.surveys.tables.options import (
     OTHER,
     answers_in,
     common,
-    key_of,
     plain_code,
     ticks_in,
 )

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import combinations, pairwise
 
-from askfew.surveys.spelling import fold, without_markup
+from askfew.surveys.spelling import fold, key_of
 from askfew.surveys.tables.cells import Cells
 from askfew.surveys.tables.numbers import is_gap
 from askfew.surveys.tables.scales import arrange
@@ -13,19 +13,11 @@ from askfew.surveys.tables.screening import holds_contact
 
 MAX_OPTIONS = 60
 OTHER = "Other"
-_WHOLE = re.compile(r"'?([+-]?\d{1,15}([.,]0{1,2}|[.,]0{4,})?|\d([.,]\d+)?e\+\d\d?)")
 _JOINERS = ";|,"
 _LONGEST_SCALE = 12
 _LEAST_ALONE = 0.6
 _QUOTED = r"\"[^\"]*\"|'[^']*'"
 _ARRAY = re.compile(rf"\[((?:{_QUOTED})(, ?)?)*\]")
-
-
-def key_of(text: str) -> str:
-    """Equal for spellings of one option: "Red" and "red.", or "2", "02" and "2.0"."""
-    key = fold(without_markup(text))
-    key = key.removesuffix(".") if key[-2:-1].isalpha() else key
-    return f"{float(whole[1].replace(',', '.')):z.15g}" if (whole := _WHOLE.fullmatch(key)) else key
 
 
 def plain_code(text: str) -> str:

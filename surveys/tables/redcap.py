@@ -6,13 +6,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from askfew.inputs.errors import UserError
-from askfew.surveys.spelling import fold
+from askfew.surveys.spelling import by_key, fold, match
 from askfew.surveys.tables.headers import NO_ANSWER, Heading
 from askfew.surveys.tables.numbers import looks_numeric
 from askfew.surveys.tables.screening import FREE_TEXT
 from askfew.surveys.tables.sheet import Sheet, SheetField, read_sheet
 from askfew.surveys.tables.tools import METADATA
-from askfew.surveys.tables.values import by_key, match
 
 # The dictionary's columns are fixed by position; their names differ between the site and the API.
 _NAME, _FORM, _TYPE, _LABEL, _CHOICES = 0, 1, 3, 4, 5

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from askfew.inputs.errors import UserError
-from askfew.surveys.tables.options import key_of
+from askfew.surveys.spelling import key_of
 from askfew.surveys.tables.sheet import Sheet
 
 # Qualtrics adds up flags for a status: 1 preview, 2 test, 4 imported, 8 spam, 16 offline.

@@ -2,12 +2,14 @@
 
 import math
 import re
-from typing import Any, Literal
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from askfew.inputs.errors import UserError
+from askfew.policies.questionnaire.design import Task
 from askfew.surveys.spelling import are_yes_and_no, as_words, fold, quoted, yes_or_no
 from askfew.surveys.tables.kinds import is_numeric
 from askfew.surveys.tables.missing_codes import without_codes
@@ -16,7 +18,7 @@ from askfew.surveys.tables.options import answers_in, plain_code
 from askfew.surveys.tables.scales import arrange
 from askfew.surveys.tables.screening import holds_contact
 from askfew.surveys.tables.sheet import SheetField
-from askfew.surveys.tables.values import by_key, match, numbers_of, spelled_as
+from askfew.surveys.tables.values import numbers_of, spelled_as
 from askfew.surveys.wording import ClassWording, OutcomeWording
 
 MAX_CLASSES = 200
@@ -24,12 +26,12 @@ _FEW_VALUES, _FEW_CODES = 10, 50
 _CLASS_NAME = re.compile(r"(.* )?(class|label|category|code|type|diagnosis|group|segment)")
 
 
-def describe_target(field: SheetField, kind: Literal["classes", "number"] | None) -> OutcomeWording:
+def describe_target(field: SheetField, kind: Task | None) -> OutcomeWording:
     """The first wording of the outcome. Without `kind`, a few whole numbers are classes."""
     numeric = kind == "number" or is_numeric(field)
     name = field.heading.text or as_words(field.name)
     if numeric and kind != "classes":
-        values = np.unique(without_codes(numbers_of(field)))
+        values = np.unique(read_amounts(field))
         values = values[~np.isnan(values)]
         few = _FEW_CODES if _CLASS_NAME.fullmatch(fold(as_words(field.name))) else _FEW_VALUES
         amounts = len(values) > few or (values % 1).any()
@@ -70,15 +72,19 @@ def _classes(field: SheetField, numeric: bool) -> tuple[str, ...]:
     return arrange([plain_code(a) for a in answers] if numeric else answers)[0]
 
 
-def read_target(
-    field: SheetField, outcome: OutcomeWording, classes: tuple[str, ...]
-) -> NDArray[Any]:
-    """Each row's outcome as one of `classes` (None for a gap), or else as a number (NaN)."""
-    if not classes:
-        return without_codes(numbers_of(field))
-    labels = {value: entry.label for value, entry in outcome.classes.items()}
-    options = by_key({value: labels.get(value) for value in classes})
-    meanings = [match(text, options) for text in spelled_as(field, options)]
+def read_amounts(field: SheetField) -> NDArray[np.float64]:
+    """Each row's number, or NaN."""
+    return without_codes(numbers_of(field))
+
+
+def read_classes(
+    field: SheetField,
+    classes: Sequence[str],
+    spellings: Mapping[str, str],
+    named: Callable[[str], str | None],
+) -> NDArray[np.object_]:
+    """Each row's class, or None. `spellings` has the classes by key, and `named` reads a cell."""
+    meanings = list(map(named, spelled_as(field, spellings)))
     pairs = zip(field.cells.texts, meanings, strict=True)
     unknown = np.array([value is None and not is_gap(text, True) for text, value in pairs])
     if unknown.any():

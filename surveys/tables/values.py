@@ -7,12 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from askfew.policies.questionnaire.design import Column, Value
-from askfew.surveys.spelling import quoted, yes_or_no
+from askfew.surveys.spelling import by_key, key_of, match, quoted, yes_or_no
 from askfew.surveys.tables.cells import Mask
 from askfew.surveys.tables.headers import NO_ANSWER
 from askfew.surveys.tables.missing_codes import codes_beyond
 from askfew.surveys.tables.numbers import is_gap
-from askfew.surveys.tables.options import OTHER, joiners_of, key_of, split_ticks
+from askfew.surveys.tables.options import OTHER, joiners_of, split_ticks
 from askfew.surveys.tables.sheet import Sheet, SheetField
 from askfew.surveys.wording import QuestionWording
 
@@ -84,27 +84,12 @@ def numbers_of(field: SheetField) -> NDArray[np.float64]:
     return numbers.values[field.cells.codes]
 
 
-def by_key(labels: Mapping[str, str | None]) -> dict[str, str]:
-    """Each option under the keys of its label and, with priority, of its value."""
-    keys = {key_of(label): value for value, label in labels.items() if label}
-    return keys | {key_of(value): value for value in labels}
-
-
 def spelled_as(field: SheetField, options: Mapping[str, str]) -> list[str]:
     """The distinct cells as their codes if those are the options, and otherwise as their labels."""
     if not field.heading.labels or dict(field.heading.labels).keys() & set(options.values()):
         return field.cells.texts
     pairs = zip(field.labelled_texts, field.cells.texts, strict=True)
     return [code if match(label, options) is None else label for label, code in pairs]
-
-
-def match(text: str, options: Mapping[str, str]) -> str | None:
-    """The option that a cell names. Yes and no match in any of their spellings."""
-    if (option := options.get(key_of(text))) is not None:
-        return option
-    if (side := yes_or_no(text)) and all(map(yes_or_no, options.values())):
-        return next((option for option in options.values() if yes_or_no(option) == side), None)
-    return None
 
 
 def _ticks(

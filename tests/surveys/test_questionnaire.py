@@ -67,6 +67,15 @@ def test_a_mistake_in_it_is_named(tmp_path, old, new, message):
     [
         ("unit: $, decimals: -3", 215_432.1, "$215,000"),
         ("unit: days, decimals: 1", -0.01, "0.0 days"),
+        ("unit: hours, decimals: 0", 1.2, "1 hour"),
+        ("unit: hours, decimals: 1", 1.0, "1.0 hours"),
+        ("unit: hours, decimals: 0", 11, "11 hours"),
+        ("unit: feet, decimals: 0", 0.9, "1 foot"),
+        ("unit: visits a year, decimals: 0", 1, "1 visit a year"),
+        ("unit: cigarettes, decimals: 0", 1, "1 cigarette"),
+        ("unit: mmHg, decimals: 0", 1, "1 mmHg"),
+        ("unit: mois, decimals: 0", 1, "1 mois"),
+        ("unit: '%', decimals: 0", 1, "1%"),
         ("name: x", 0.012345, "0.0123"),
     ],
 )
@@ -75,7 +84,7 @@ def test_a_number_is_shown_rounded_and_with_its_band(tmp_path, outcome, value, l
     text = f"outcome: {{kind: number, {outcome}, {bands}}}\nquestions: {{a: {{kind: yesno}}}}"
     questionnaire = written(tmp_path, text)
     assert questionnaire.outcome_label(value) == label
-    assert questionnaire.outcome_text(value) == ("large" if value > 1 else "small")
+    assert questionnaire.outcome_text(value) == ("large" if value >= 1 else "small")
 
 
 def test_edited_wording_is_used_at_once_and_keeps_the_version(trained):

@@ -1,7 +1,7 @@
 """A trained questionnaire, served with numpy alone."""
 
 import os
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from itertools import compress
@@ -15,38 +15,16 @@ from askfew.policies.questionnaire.model.codebook import count_rows
 from askfew.policies.questionnaire.model.encoding import EncodedRows, Encoding, Feature
 from askfew.policies.questionnaire.model.explorers import Explorer, chances
 from askfew.policies.questionnaire.model.network import Network
+from askfew.policies.questionnaire.model.predictions import Outcome, Replay
 from askfew.policies.questionnaire.model.selection import QuestionSelector
 from askfew.policies.questionnaire.model.strategies import Form, StrategyKind
-from askfew.policies.questionnaire.model.targets import Classes, Quantity
+from askfew.policies.questionnaire.model.targets import TARGETS
+
+__all__ = ["Outcome", "Policy", "Replay"]
 
 MOST_REASONS = 3
 REPLAY_THREADS = 4
 REPLAY_ROWS = 8192
-
-
-@dataclass(frozen=True)
-class Outcome:
-    """A prediction: a class with its probabilities, or a number with its 90% interval.
-
-    reasons: the columns whose answers weighed most, heaviest first.
-    """
-
-    value: float | str | None
-    probability: float | None = None
-    probabilities: Mapping[str, float] | None = None
-    interval: tuple[float, float] | None = None
-    sure: bool = False
-    reasons: tuple[str, ...] = ()
-
-
-@dataclass(frozen=True)
-class Replay:
-    """Each row's prediction, and the columns that it was asked, in order and known ones aside."""
-
-    predictions: np.ndarray
-    probabilities: Floats | None
-    intervals: Floats | None
-    asked: list[tuple[str, ...]]
 
 
 @dataclass(frozen=True)
@@ -76,7 +54,7 @@ class Policy:
     @classmethod
     def untrained(cls, design: Design, classes: Sequence[str] = ()) -> "Policy":
         """A policy with no data behind it: it explores at random and predicts nothing."""
-        target = Classes(tuple(classes)) if design.task == "classes" else Quantity()
+        target = TARGETS[design.task].untrained(classes)
         features = tuple(Feature(name, "gap") for name in design.by_name)
         silent = Network((np.zeros((len(features), target.outputs)),), (np.zeros(target.outputs),))
         form = Form(np.zeros(len(design.questions)), design.budget, silent)
@@ -97,7 +75,7 @@ class Policy:
 
     @property
     def classes(self) -> tuple[str, ...]:
-        return self.model.target.labels if isinstance(self.model.target, Classes) else ()
+        return self.model.target.labels
 
     @property
     def columns(self) -> tuple[str, ...]:
@@ -150,12 +128,7 @@ class Policy:
         outputs = self.model.strategy.outputs(encoded, asked)[0]
         reasons = self._reasons(answers, encoded, asked)
         sure = bool(target.sure(outputs, self.design.stop)) and bool((asked & ~encoded.gaps).any())
-        if isinstance(target, Quantity):
-            low, high = target.interval(outputs).tolist()
-            return Outcome(float(target.value(outputs)), None, None, (low, high), sure, reasons)
-        odds = dict(zip(target.labels, target.point(outputs.astype(float)).tolist(), strict=True))
-        best = max(odds, key=odds.__getitem__)
-        return Outcome(best, odds[best], odds, None, sure, reasons)
+        return replace(target.outcome(outputs), sure=sure, reasons=reasons)
 
     def replay(self, table: Table) -> Replay:
         """Questions every row of the table, taking a gap for a skip."""
@@ -167,10 +140,7 @@ class Policy:
         asked, target = [path for _, paths in parts for path in paths], self.model.target
         if not self.trained:
             return Replay(np.full(len(codes), None), None, None, asked)
-        if isinstance(target, Quantity):
-            return Replay(target.value(outputs), None, target.interval(outputs), asked)
-        labels = np.array(target.labels, object)[outputs.argmax(axis=1)]
-        return Replay(labels, target.point(outputs), None, asked)
+        return target.replay(outputs, asked)
 
     def _replay(self, codes: Floats) -> tuple[Floats, list[tuple[str, ...]]]:
         encoded, questions = self.encoding.encode(codes), self.encoding.bank.questions
@@ -217,9 +187,7 @@ class Policy:
         points = self.model.target.point(outputs)
         points = points[:, points[0].argmax()]
         first, last = np.split(points[2:], 2)
-        weights = (first - points[1]) + (points[0] - last)
-        if isinstance(self.model.target, Quantity):
-            weights = np.abs(weights)
+        weights = self.model.target.influence((first - points[1]) + (points[0] - last))
         ranked = np.argsort(-weights, kind="stable")[:MOST_REASONS]
         heavy = given[ranked[weights[ranked] > 0.1 * weights.max(initial=0)]]
         names = (name for at in heavy for name in self.encoding.bank.questions[at])

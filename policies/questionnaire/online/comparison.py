@@ -1,18 +1,16 @@
-"""Judges a retrained policy against the current one, on runs that neither has learned from."""
+"""Compares a retrained policy with the current one, on runs that neither has learned from."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
 
 import numpy as np
 
-from askfew.policies.questionnaire.model.arrays import Floats, squared_distance
+from askfew.policies.questionnaire.model.arrays import Floats
+from askfew.policies.questionnaire.model.metrics import Z95
 from askfew.policies.questionnaire.model.policy import Policy
-from askfew.policies.questionnaire.model.targets import Quantity
 from askfew.policies.questionnaire.online.encoded_runs import EncodedRuns, path_chances
 from askfew.policies.questionnaire.online.records import LabelledRun
-from askfew.policies.questionnaire.training.outcomes import truth_of
-from askfew.policies.questionnaire.training.scoring import Z95, lead
+from askfew.policies.questionnaire.training.significance import lead
 
 FEWEST_MATCHES = 30
 WEIGHT_CAP = 20
@@ -28,7 +26,7 @@ class Comparison:
     """
 
     promoted: bool
-    metric: Literal["RMSE", "Brier score"]
+    metric: str
     current: float
     candidate: float
     runs: int
@@ -50,11 +48,10 @@ def compare(current: Policy, candidate: Policy, runs: Sequence[LabelledRun]) -> 
         losses = [float(each.mean()) for each in recorded]
     # A trained policy is not given up for a win that one lucky run could explain.
     convincing = not current.trained or len(runs) >= FEWEST_MATCHES or lead(*recorded[::-1]) > Z95
-    number = candidate.design.task == "number"
-    before, after = (loss**0.5 if number else loss for loss in losses)
-    metric: Literal["RMSE", "Brier score"] = "RMSE" if number else "Brier score"
+    target = candidate.model.target
+    before, after = map(target.error, losses)
     return Comparison(
-        convincing and after <= before, metric, before, after, len(runs), own_questions
+        convincing and after <= before, target.error_name, before, after, len(runs), own_questions
     )
 
 
@@ -80,9 +77,4 @@ def _own_loss(policy: Policy, runs: Sequence[LabelledRun]) -> float | None:
 
 def _losses(policy: Policy, outputs: Floats, runs: Sequence[LabelledRun]) -> Floats:
     target = policy.model.target
-    truth = truth_of(target, [run.target for run in runs])
-    losses: Floats = squared_distance(target.point(outputs), truth).astype(float)
-    if isinstance(target, Quantity):
-        return losses * target.scale**2
-    # A class that the policy has never heard of is missed outright.
-    return np.asarray(losses + ~truth.any(axis=1))
+    return target.losses(outputs, target.truth([run.target for run in runs]))

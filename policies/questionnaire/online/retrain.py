@@ -28,7 +28,7 @@ from askfew.policies.questionnaire.training.fitting import (
     exact_targets,
     one_thread,
 )
-from askfew.policies.questionnaire.training.outcomes import read_outcomes
+from askfew.policies.questionnaire.training.outcomes import fit_target
 from askfew.policies.questionnaire.training.planning import WIDTH, Planner
 from askfew.policies.questionnaire.training.pool import Pool
 from askfew.policies.questionnaire.training.screening import labels_of
@@ -97,7 +97,7 @@ def _learn(
     rng: np.random.Generator,
 ) -> Policy:
     outcomes = [*outcomes] if table is not None else []
-    target, truth, present = read_outcomes(design, outcomes + [r.target for r in records], classes)
+    target, truth, present = fit_target(design, outcomes + [r.target for r in records], classes)
     in_table, in_runs = np.split(present, [len(outcomes)])
     table_truth, truth = np.split(truth, [in_table.sum()])
     records = [record for record, there in zip(records, in_runs, strict=True) if there]

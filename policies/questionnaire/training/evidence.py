@@ -2,20 +2,9 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Literal, TypeAlias
 
+from askfew.policies.questionnaire.model.metrics import CalibrationPoint, Metric, Score
 from askfew.policies.questionnaire.model.strategies import StrategyKind
-
-Metric: TypeAlias = Literal["accuracy", "AUC", "RMSE"]
-
-
-@dataclass(frozen=True)
-class Score:
-    """A held-out figure and its 95% interval."""
-
-    value: float
-    low: float
-    high: float
 
 
 @dataclass(frozen=True)
@@ -24,19 +13,6 @@ class QuestionPath:
 
     questions: tuple[tuple[str, ...], ...]
     share: float
-
-
-@dataclass(frozen=True)
-class CalibrationPoint:
-    """How often the model said that it would be right, and how often it was, over `rows` rows.
-
-    For classes this is one bin of the likeliest class's probability. For a number it is an
-    interval's nominal level and its coverage.
-    """
-
-    stated: float
-    observed: float
-    rows: int
 
 
 @dataclass(frozen=True)

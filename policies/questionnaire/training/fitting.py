@@ -1,6 +1,6 @@
 """Gradient descent: the one place that uses torch."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 
@@ -9,6 +9,7 @@ import torch
 from threadpoolctl import threadpool_limits
 from torch import Tensor
 
+from askfew.policies.questionnaire.design import Task
 from askfew.policies.questionnaire.model.arrays import Floats, Ints, Mask
 from askfew.policies.questionnaire.model.encoding import EncodedRows
 from askfew.policies.questionnaire.model.network import Network
@@ -111,6 +112,12 @@ def number_loss(outputs: Tensor, targets: Tensor) -> Tensor:
     log_deviation = log_deviation.clamp(-4, 2)
     likelihood = log_deviation + (error.detach() + noise + 1e-3) * torch.exp(-2 * log_deviation) / 2
     return (error + 0.02 * likelihood).mean()
+
+
+LOSSES: Mapping[Task, Callable[[Tensor, Tensor], Tensor]] = {
+    "classes": class_loss,
+    "number": number_loss,
+}
 
 
 def worth_loss(worth: Tensor, targets: Tensor, discount: float) -> Tensor:

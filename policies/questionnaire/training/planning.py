@@ -16,14 +16,13 @@ from askfew.policies.questionnaire.model.encoding import EncodedRows, Encoding
 from askfew.policies.questionnaire.model.network import Network
 from askfew.policies.questionnaire.model.selection import QuestionSelector, Trajectories
 from askfew.policies.questionnaire.model.strategies import Adaptive, Form, Strategy, worth_asking
-from askfew.policies.questionnaire.model.targets import Classes, Target
+from askfew.policies.questionnaire.model.targets import Target
 from askfew.policies.questionnaire.training.fitting import (
     BATCH,
     DECAY,
+    LOSSES,
     Examples,
-    class_loss,
     fit,
-    number_loss,
     worth_loss,
 )
 from askfew.policies.questionnaire.training.pool import Pool
@@ -81,7 +80,7 @@ class Planner:
     def fit_predictor(
         self, predictor: Network, examples: Examples, steps: int, rate: float, decay: float = DECAY
     ) -> Network:
-        loss = class_loss if isinstance(self.target, Classes) else number_loss
+        loss = LOSSES[self.target.task]
         return fit(predictor, examples, loss, self.amount(steps, 40), self.rng, rate, decay)
 
     def random_states(self, count: int) -> Examples:

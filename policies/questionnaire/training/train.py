@@ -15,7 +15,7 @@ from askfew.policies.questionnaire.model.targets import Target
 from askfew.policies.questionnaire.training.baselines import best_form, best_tree
 from askfew.policies.questionnaire.training.evidence import Evidence
 from askfew.policies.questionnaire.training.fitting import one_thread
-from askfew.policies.questionnaire.training.outcomes import read_outcomes
+from askfew.policies.questionnaire.training.outcomes import fit_target
 from askfew.policies.questionnaire.training.planning import WIDTH, Planner
 from askfew.policies.questionnaire.training.screening import labels_of
 from askfew.policies.questionnaire.training.training_set import (
@@ -61,7 +61,7 @@ def train_with_evidence(
     progress: Callable[[float], None] | None = None,
 ) -> tuple[Policy, Evidence]:
     """As `train`, with what was measured on the rows that were first held out."""
-    goal, truth, present = read_outcomes(design, target)
+    goal, truth, present = fit_target(design, target)
     codes = read_codes(design, table, present)
     rng = np.random.default_rng(seed)
     rows = rng.permutation(len(codes))[:MOST_ROWS]

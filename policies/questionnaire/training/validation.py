@@ -1,4 +1,4 @@
-"""Tries the contenders on rows held out from everything, picks one, and gathers the evidence."""
+"""Runs the contenders on rows held out from everything, picks one, and gathers the evidence."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -8,11 +8,11 @@ import numpy as np
 
 from askfew.policies.questionnaire.model.arrays import Floats, squared_distance
 from askfew.policies.questionnaire.model.encoding import EncodedRows
+from askfew.policies.questionnaire.model.metrics import Z95
 from askfew.policies.questionnaire.model.selection import QuestionSelector, Trajectories
 from askfew.policies.questionnaire.model.strategies import Form, Tree
-from askfew.policies.questionnaire.model.targets import Classes, Quantity
-from askfew.policies.questionnaire.training.evidence import CalibrationPoint, Evidence, QuestionPath
-from askfew.policies.questionnaire.training.scoring import Z95, lead, metric_for, score
+from askfew.policies.questionnaire.training.evidence import Evidence, QuestionPath
+from askfew.policies.questionnaire.training.significance import lead
 
 UPSET = 1.5
 """The standard errors by which a rival must lead to be served instead of the adaptive policy."""
@@ -22,7 +22,6 @@ CLEAR_GAIN = 0.005
 
 MANY_ROWS = 300
 MOST_ROUTES = 200
-NOMINAL_LEVELS = (0.5, 0.8, 0.9, 0.95)
 
 
 @dataclass(frozen=True)
@@ -85,16 +84,16 @@ def gather_evidence(
     questions, ever = encoding.bank.questions, winner.trajectories.asked.any(axis=0)
     used = {name for at in np.flatnonzero(ever) for name in questions[at]}
     return Evidence(
-        metric=metric_for(target, truth),
+        metric=target.metric(truth),
         training_rows=training_rows,
         held_out_rows=len(truth),
         curves={
             result.selector.strategy.kind: tuple(
-                score(target, result.points(paid), truth) for paid in range(len(result.outputs))
+                target.score(result.points(paid), truth) for paid in range(len(result.outputs))
             )
             for result in results
         },
-        all_answers=score(target, teacher_labels, truth),
+        all_answers=target.score(teacher_labels, truth),
         winner=winner.selector.strategy.kind,
         adapting_helps=_clearly_less(
             adaptive.penalised_losses(spread), fixed.penalised_losses(spread), Z95
@@ -106,7 +105,7 @@ def gather_evidence(
             QuestionPath(tuple(questions[at] for at in paths[place]), count / len(places))
             for place, count in Counter(places).most_common(MOST_ROUTES)
         ),
-        calibration=_calibration(winner),
+        calibration=target.calibration(winner.outputs[-1], truth),
         unused=tuple(name for name in encoding.design.by_name if name not in used),
     )
 
@@ -115,8 +114,8 @@ def _handicap(rival: HeldOutResult, adaptive: HeldOutResult) -> float:
     """The lead that a rival needs. A tree's probabilities are coarse even where its picks are
     good, so one that is right as often over many rows need only not lose clearly."""
     target, truth = adaptive.selector.target, adaptive.truth
-    if isinstance(rival.selector.strategy, Tree) and metric_for(target, truth) == "accuracy":
-        ours, theirs = (score(target, result.points(), truth).value for result in (adaptive, rival))
+    if isinstance(rival.selector.strategy, Tree) and target.metric(truth) == "accuracy":
+        ours, theirs = (target.score(result.points(), truth).value for result in (adaptive, rival))
         if len(truth) >= MANY_ROWS and theirs >= ours:
             return -Z95
     return UPSET
@@ -142,32 +141,3 @@ def _form_questions(result: HeldOutResult) -> tuple[tuple[str, ...], ...]:
     waits = bank.waits_for.sum(axis=1)
     order = np.lexsort((waits, -bank.gates_first(form.priorities), ~bank.required))
     return tuple(bank.questions[at] for at in order if not bank.known[at])[: form.length]
-
-
-def _calibration(result: HeldOutResult) -> tuple[CalibrationPoint, ...]:
-    """Calibrates on each half of the rows and checks on the other, so the check is a real one."""
-    target, outputs, truth = result.selector.target, result.outputs[-1], result.truth
-    even = np.arange(len(truth)) % 2 == 0
-    if isinstance(target, Quantity):
-        return tuple(
-            CalibrationPoint(level, _coverage(target, outputs, truth, level), len(truth))
-            for level in NOMINAL_LEVELS
-        )
-    points = np.empty_like(outputs)
-    for half in (even, ~even):
-        fitted: Classes = target.calibrated(outputs[~half], truth[~half])
-        points[half] = fitted.point(outputs[half])
-    stated, right = points.max(axis=1), points.argmax(axis=1) == truth.argmax(axis=1)
-    bins = np.array_split(np.argsort(stated, kind="stable"), np.clip(len(truth) // 30, 1, 10))
-    return tuple(
-        CalibrationPoint(float(stated[b].mean()), float(right[b].mean()), len(b)) for b in bins
-    )
-
-
-def _coverage(target: Quantity, outputs: Floats, truth: Floats, level: float) -> float:
-    even, covered = np.arange(len(truth)) % 2 == 0, 0
-    errors = np.abs(truth[:, 0] - outputs[:, 0]) * target.scale
-    for half in (even, ~even):
-        fitted = target.calibrated(outputs[~half], truth[~half], level)
-        covered += int((errors[half] <= fitted.margin(outputs[half])).sum())
-    return covered / len(truth)

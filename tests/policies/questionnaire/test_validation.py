@@ -5,7 +5,6 @@ from msgspec import structs
 from askfew.policies.questionnaire.model.policy import Policy
 from askfew.policies.questionnaire.model.selection import QuestionSelector
 from askfew.policies.questionnaire.training.baselines import best_tree
-from askfew.policies.questionnaire.training.outcomes import truth_of
 from askfew.policies.questionnaire.training.validation import pick_winner, validate
 from tests.support import clinic
 
@@ -15,7 +14,7 @@ def contest(diagnosing):
     policy, _ = diagnosing
     table, diagnosis, _ = clinic.patients(400, seed=2)
     encoded = policy.encoding.encode(policy.encoding.codebook.read(table, 400))
-    truth = truth_of(policy.model.target, diagnosis)
+    truth = policy.model.target.truth(diagnosis)
     tree = best_tree(policy.encoding, encoded[:200], truth[:200])
 
     def result(strategy):

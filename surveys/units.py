@@ -1,6 +1,10 @@
 """The units in which people give everyday measures."""
 
+import re
 from dataclasses import dataclass
+
+CURRENCY_SIGNS = ("$", "£", "€", "¥")
+"""The units that stand before their number."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,6 +22,7 @@ class Unit:
         return float(f"{(amount - self.zero) * self.size / to.size + to.zero:.6g}")
 
 
+_PLAIN_PLURAL = re.compile(r"^([A-Za-z][a-z]{2,}(?:[^aeiosu]|[^hiosxz]e))s$")
 _DAY = 86_400
 _NAMES = {
     Unit("length", 0.001): "mm millimetre millimeter",
@@ -65,6 +70,17 @@ def singular(name: str) -> str | None:
         return None
     irregular = {"feet": "foot", "inches": "inch"}.get(name.lower())
     return irregular or (name if name.lower() in _UNITS else name[:-1])
+
+
+def with_unit(number: str, unit: str) -> str:
+    """A written number with its unit: $5, 5%, 5 hours or 1 hour."""
+    if unit in CURRENCY_SIGNS:
+        return unit + number
+    if number in ("1", "-1"):
+        first, space, rest = unit.partition(" ")
+        # Of a word that is no known unit, only a plain plural such as "visits" is safe to shorten.
+        unit = (singular(first) or _PLAIN_PLURAL.sub(r"\1", first)) + space + rest
+    return number + unit if unit == "%" else f"{number} {unit}".strip()
 
 
 def unit_named(name: str, like: Unit | None = None) -> Unit | None:

@@ -1,0 +1,260 @@
+"""How each kind of outcome is worded, read from people and shown. A new kind is one class here.
+
+How a kind is predicted and scored is in `askfew.policies.questionnaire.model.targets`.
+"""
+
+from __future__ import annotations
+
+import math
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cache, cached_property
+from itertools import pairwise
+from typing import TYPE_CHECKING, Any, ClassVar, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from askfew.inputs.errors import UserError
+from askfew.policies.questionnaire.design import Task
+from askfew.policies.questionnaire.model.metrics import proportion
+from askfew.policies.questionnaire.model.predictions import Outcome, Replay
+from askfew.surveys.spelling import by_key, match, yes_or_no
+from askfew.surveys.spreadsheet import safe_cell
+from askfew.surveys.units import with_unit
+from askfew.surveys.wording import OutcomeWording
+
+if TYPE_CHECKING:  # Serving does without the table reader, and the time that it takes to import.
+    from askfew.surveys.tables.sheet import SheetField
+
+HISTOGRAM_BINS = 6
+UNKNOWN = "\u2013"
+
+
+class OutcomePhrases(Protocol):
+    @property
+    def outcome_class(self) -> str: ...
+    @property
+    def outcome_number(self) -> str: ...
+
+
+class ErrorTotals(Protocol):
+    """Over the `known` runs that have a true outcome."""
+
+    known: int
+    right: int
+
+    @property
+    def rmse(self) -> float: ...
+
+
+ShareFormat = Callable[[float | None], str]
+
+
+@dataclass(frozen=True)
+class OutcomeKind(ABC):
+    """An outcome's wording, with the `classes` that its model knows, if any."""
+
+    wording: OutcomeWording
+    classes: tuple[str, ...]
+
+    unfit_keys: ClassVar[tuple[str, ...]]
+    """The keys of `outcome` in questionnaire.yml that have no effect on this kind."""
+    calibration_axes: ClassVar[tuple[str, str]]
+    calibration_help: ClassVar[str]
+    accuracy_headings: ClassVar[tuple[str, ...]]
+
+    @property
+    @abstractmethod
+    def description(self) -> str: ...
+
+    @abstractmethod
+    def label(self, value: str | float) -> str: ...
+
+    @abstractmethod
+    def text(self, value: str | float) -> str | None:
+        """What the team wrote for people with this outcome."""
+
+    @abstractmethod
+    def headline(self, outcome: Outcome, phrases: OutcomePhrases) -> str:
+        """The prediction and how sure it is, in a sentence."""
+
+    @abstractmethod
+    def read(self, given: str | float) -> str | float:
+        """A true outcome as the model spells it."""
+
+    @abstractmethod
+    def read_column(self, field: SheetField) -> NDArray[Any]:
+        """Each row's true outcome, with None or NaN for a gap."""
+
+    @abstractmethod
+    def prediction_cells(self, replay: Replay) -> list[str]: ...
+
+    @abstractmethod
+    def confidence_columns(self, replay: Replay) -> dict[str, list[str]]: ...
+
+    @abstractmethod
+    def distribution(self, runs: Counter[str | float]) -> list[tuple[str, int]]:
+        """Labelled counts of these outcomes, less any from an earlier model of another kind."""
+
+    @abstractmethod
+    def accuracy_cells(
+        self, totals: ErrorTotals, meter: ShareFormat, percent: ShareFormat
+    ) -> list[str]:
+        """One for each of `accuracy_headings`."""
+
+    def unknown_classes(self) -> list[str]:
+        """Those that the wording lists in vain."""
+        return []
+
+
+class ClassOutcome(OutcomeKind):
+    unfit_keys = ("unit", "decimals", "bands")
+    calibration_axes = ("Stated probability", "Was right")
+    calibration_help = (
+        "When it says that it is 80% sure, it should be right 80% of the time. "
+        "Below the dashed line it is too sure."
+    )
+    accuracy_headings = ("Right", "95% interval")
+
+    @property
+    def description(self) -> str:
+        return f"{len(self.classes)} classes"
+
+    def label(self, value: str | float) -> str:
+        entry = self.wording.classes.get(str(value))
+        return (entry and entry.label) or str(value)
+
+    def text(self, value: str | float) -> str | None:
+        entry = self.wording.classes.get(str(value))
+        return (entry.text or None) if entry else None
+
+    def headline(self, outcome: Outcome, phrases: OutcomePhrases) -> str:
+        # No model is certain, so rounding must not say that it is.
+        probability = f"{min(outcome.probability or 0, 0.99):.0%}"
+        label = self.label(str(outcome.value))
+        return phrases.outcome_class.format(outcome=label, probability=probability)
+
+    def read(self, given: str | float) -> str:
+        found = self._named(f"{given:.15g}" if isinstance(given, float) else str(given))
+        if found is None and isinstance(given, bool):
+            found = self._yes_and_no.get(yes_or_no(str(given)))
+        if found is None:
+            listed = ", ".join(self.classes)
+            raise UserError(f"That outcome is not one of the questionnaire's: {listed}.")
+        return found
+
+    def read_column(self, field: SheetField) -> NDArray[Any]:
+        from askfew.surveys.tables.target import read_classes
+
+        return read_classes(field, self.classes, self._spellings, self._named)
+
+    def prediction_cells(self, replay: Replay) -> list[str]:
+        return list(map(cache(safe_cell), replay.predictions.tolist()))
+
+    def confidence_columns(self, replay: Replay) -> dict[str, list[str]]:
+        likeliest = np.asarray(replay.probabilities).max(axis=1).tolist()
+        return {"probability": [f"{probability:.4f}" for probability in likeliest]}
+
+    def distribution(self, runs: Counter[str | float]) -> list[tuple[str, int]]:
+        return [(self.label(name), n) for name, n in runs.most_common() if isinstance(name, str)]
+
+    def accuracy_cells(
+        self, totals: ErrorTotals, meter: ShareFormat, percent: ShareFormat
+    ) -> list[str]:
+        if not totals.known:
+            return [meter(None), UNKNOWN]
+        right = proportion(totals.right / totals.known, totals.known)
+        return [meter(right.value), percent(right.low) + " to " + percent(right.high)]
+
+    def unknown_classes(self) -> list[str]:
+        return [value for value in self.wording.classes if value not in self.classes]
+
+    def _named(self, text: str) -> str | None:
+        """The class with this value or label. Where there is a yes and a no, any spelling does."""
+        if text in self.classes:
+            return text
+        found = match(text, self._spellings)
+        if found is None and len(self._yes_and_no) == 2:
+            return self._yes_and_no.get(yes_or_no(text))
+        return found
+
+    @cached_property
+    def _spellings(self) -> dict[str, str]:
+        return by_key({value: self.label(value) for value in self.classes})
+
+    @cached_property
+    def _yes_and_no(self) -> dict[str | None, str]:
+        return {side: value for value in self.classes if (side := yes_or_no(value))}
+
+
+class NumberOutcome(OutcomeKind):
+    unfit_keys = ("classes",)
+    calibration_axes = ("Stated level of the interval", "Held the true value")
+    calibration_help = (
+        "A 90% interval should hold the true value 90% of the time. "
+        "Below the dashed line the intervals are too narrow."
+    )
+    accuracy_headings = ("RMSE",)
+
+    @property
+    def description(self) -> str:
+        return "a number"
+
+    def label(self, value: str | float) -> str:
+        number, decimals = float(value), self.wording.decimals
+        if decimals is None:
+            decimals = max(0, 2 - math.floor(math.log10(abs(number) or 100)))
+        written = f"{round(number, decimals):z,.{max(decimals, 0)}f}"
+        return with_unit(written, self.wording.unit or "")
+
+    def text(self, value: str | float) -> str | None:
+        bands = (b for b in self.wording.bands if b.below is None or float(value) < b.below)
+        return next((band.text for band in bands), None)
+
+    def headline(self, outcome: Outcome, phrases: OutcomePhrases) -> str:
+        assert outcome.value is not None and outcome.interval
+        label, low, high = map(self.label, (outcome.value, *outcome.interval))
+        return phrases.outcome_number.format(outcome=label, low=low, high=high)
+
+    def read(self, given: str | float) -> float:
+        with suppress(ValueError):
+            if math.isfinite(number := float(given)):
+                return number
+        raise UserError("This questionnaire predicts a number, so the outcome must be one.")
+
+    def read_column(self, field: SheetField) -> NDArray[Any]:
+        """Only the whole column tells its decimal mark, its unit and its codes for no answer."""
+        from askfew.surveys.tables.target import read_amounts
+
+        return read_amounts(field)
+
+    def prediction_cells(self, replay: Replay) -> list[str]:
+        return _figures(replay.predictions.tolist())
+
+    def confidence_columns(self, replay: Replay) -> dict[str, list[str]]:
+        low, high = np.asarray(replay.intervals).T.tolist()
+        return {"low": _figures(low), "high": _figures(high)}
+
+    def distribution(self, runs: Counter[str | float]) -> list[tuple[str, int]]:
+        numbers = {value: n for value, n in runs.items() if not isinstance(value, str)}
+        if len(numbers) < 2:
+            return [(self.label(value), n) for value, n in numbers.items()]
+        counts, edges = np.histogram([*numbers], HISTOGRAM_BINS, weights=[*numbers.values()])
+        bins = (f"{low} to {high}" for low, high in pairwise(map(self.label, edges)))
+        return list(zip(bins, counts.tolist(), strict=True))
+
+    def accuracy_cells(
+        self, totals: ErrorTotals, meter: ShareFormat, percent: ShareFormat
+    ) -> list[str]:
+        return [self.label(totals.rmse) if totals.known else UNKNOWN]
+
+
+OUTCOME_KINDS: dict[Task, type[OutcomeKind]] = {"classes": ClassOutcome, "number": NumberOutcome}
+
+
+def _figures(values: Iterable[float]) -> list[str]:
+    return [f"{value:.8g}" for value in values]
