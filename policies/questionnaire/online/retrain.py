@@ -114,9 +114,8 @@ def _learn(
     runs = EncodedRuns.read(encoding, records)
     retraining = _Retraining.begin(runs, target, truth, past, len(table_truth), effort, rng)
     predictor, calibrated = retraining.predictor()
-    strategy = retraining.planner.plan(
-        retraining.planner.plan(retraining.guide, predictor, 6_000), predictor, 12_000
-    )
+    first = retraining.planner.plan(retraining.guide, predictor, 6_000)
+    strategy = retraining.planner.plan(first, predictor, 12_000)
     experience = _visit_counts(runs, len(table_truth))
     return Policy(QuestionnaireModel(design, encoding.features, calibrated, strategy, experience))
 
