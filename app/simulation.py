@@ -74,14 +74,16 @@ async def collect(settings: Settings, path: Path, encoding: str | None) -> Simul
         if not (configured := routes(settings, skills)):
             raise UserError("The config has nothing to route to. Add skills to it.")
         labels = _labels(sheet, configured.skills)
-        encoder = CachingEncoder(load_encoder(settings.router.encoder))
+        loaded = load_encoder(settings.router.encoder)
+        await skills.use_encoder(loaded)
+        encoder = CachingEncoder(loaded)
         embed, limit = Router({}, encoder).embed, asyncio.Semaphore(CONCURRENT_BIDS)
         queries = {text: embed(text) for text, _ in labels}
         bids, failures = {}, Counter[str]()
 
         async def ask(text: str) -> None:
             async with limit:
-                heard = await skills.bids(queries[text].text)
+                heard = await skills.bids(queries[text])
             bids[text] = heard.bids
             failures.update(heard.failed)
 

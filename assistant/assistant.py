@@ -88,7 +88,7 @@ class Assistant:
             if configured := routes(settings, skills):
                 router = await stack.enter_async_context(open_replica(settings, store))
                 await router.start(configured)
-                skills.use_encoder(await router.consult(lambda each: each.encoder))
+                await skills.use_encoder(await router.consult(lambda each: each.encoder))
             assistant = cls(settings, store, catalogue, skills, router, webhooks)
             async with assistant.maintenance.running():
                 yield assistant

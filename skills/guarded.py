@@ -7,7 +7,7 @@ import traceback
 from collections.abc import Awaitable, Callable
 from typing import TypeVar
 
-from askfew.policies.routing.decision import Bid
+from askfew.policies.routing.decision import Bid, Query
 from askfew.skills.breaker import LONGEST_REST, STRIKES, Breaker, Stage
 from askfew.skills.config import CommonConfig
 from askfew.skills.sanitising import BidFilter, clean_answer
@@ -63,10 +63,12 @@ class GuardedSkill:
         failure = self._breaker.failure
         return failure and SkillFailed(str(failure), may_have_acted=False, fix=failure.fix)
 
-    async def bid(self, text: str, source: str) -> Bid | None:
+    async def bid(self, query: Query, source: str) -> Bid | None:
+        if self.skill.searches:
+            return await self.skill.search(query)
         if not self.skill.bids_itself:
-            return self.skill.bid_from_examples(text)
-        call = _within(self._config.bid_timeout, self.skill.bid(text), "bid")
+            return self.skill.bid_from_examples(query.text)
+        call = _within(self._config.bid_timeout, self.skill.bid(query.text), "bid")
         bid = await self._counted("bid", call, source)
         return None if bid is None else self._filter.clean(bid)
 

@@ -2,12 +2,14 @@
 
 import re
 from abc import ABC, abstractmethod
+from collections.abc import Mapping
 from contextvars import ContextVar
 from typing import TypeVar
 
 import msgspec
 
-from askfew.policies.routing.decision import Bid
+from askfew.policies.routing.decision import Bid, Query
+from askfew.policies.routing.encoders import Encoder
 from askfew.skills.config import GENERAL, CommonConfig
 from askfew.skills.matcher import Matcher
 from askfew.skills.values import Answer, Examples, Request
@@ -30,9 +32,13 @@ class Skill(ABC):
     """If so, `bid` asks the bot. If not, the examples bid, which takes no waiting."""
     acts = True
     """Whether an answer can have side effects, so that asking twice might do it twice."""
+    searches = False
+    """If so, `search` bids, and on every query: the examples do not show what the skill covers."""
 
     def __init__(self, config: CommonConfig) -> None:
         self.title = config.title
+        self.entries: Mapping[str, str] = {}
+        """The answers that the router picks among, each with its title for a menu's button."""
         self._configured = dict(config.examples)
         if config.description:
             self._configured[GENERAL] = (*config.examples.get(GENERAL, ()), config.description)
@@ -52,6 +58,14 @@ class Skill(ABC):
     async def bid(self, text: str) -> Bid | None:
         """Say how well the text fits, with no side effect."""
         return self.bid_from_examples(text)
+
+    async def build_index(self, encoder: Encoder) -> None:
+        """Get ready to search for queries that `encoder` has embedded."""
+        return
+
+    async def search(self, query: Query) -> Bid | None:
+        """Bid with the chances of the likeliest entries."""
+        return self.bid_from_examples(query.text)
 
     @abstractmethod
     async def answer(self, request: Request) -> Answer: ...

@@ -8,7 +8,7 @@ from typing import Literal
 import aiohttp
 
 from askfew.inputs.errors import UserError
-from askfew.policies.routing.decision import Bid
+from askfew.policies.routing.decision import Bid, Query
 from askfew.policies.routing.encoders import Encoder, Glove
 from askfew.skills.config import SkillConfig
 from askfew.skills.endpoint import open_session
@@ -62,8 +62,20 @@ class SkillSet:
             for name, guarded in self._skills.items()
         }
 
-    def use_encoder(self, encoder: Encoder) -> None:
-        """Let FAQ files choose their answers by meaning too, for requests that carry a query."""
+    @property
+    def entries(self) -> Mapping[str, Mapping[str, str]]:
+        """For each skill that has entries, their titles by name."""
+        return {n: each.skill.entries for n, each in self._skills.items() if each.skill.entries}
+
+    @property
+    def searching(self) -> list[str]:
+        """The skills that must be asked to bid on every query."""
+        return [name for name, guarded in self._skills.items() if guarded.skill.searches]
+
+    async def use_encoder(self, encoder: Encoder) -> None:
+        """Give the skills the encoder of the queries that they will be asked to bid on."""
+        for guarded in self._skills.values():
+            await guarded.skill.build_index(encoder)
         if isinstance(encoder, Glove):
             return  # Mean word vectors are too coarse to tell one skill's intents apart.
         for guarded in self._skills.values():
@@ -79,10 +91,12 @@ class SkillSet:
             for name, guarded in self._skills.items()
         }
 
-    async def bids(self, text: str, among: Iterable[str] | None = None, source: str = "") -> Bids:
+    async def bids(
+        self, query: Query, among: Iterable[str] | None = None, source: str = ""
+    ) -> Bids:
         """Ask for all bids at once. A skill with no way to bid has no entry, and has not failed.
 
-        `source` is who sent the text. One source's failures never open a breaker.
+        `source` is who sent the query. One source's failures never open a breaker.
         """
         names = list(self._skills if among is None else filter(self._skills.__contains__, among))
         bids: dict[str, Bid] = {}
@@ -90,7 +104,7 @@ class SkillSet:
 
         async def collect(name: str) -> None:
             try:
-                if (bid := await self._skills[name].bid(text, source)) is not None:
+                if (bid := await self._skills[name].bid(query, source)) is not None:
                     bids[name] = bid
             except SkillFailed as failure:
                 failures[name] = failure

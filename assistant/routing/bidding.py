@@ -91,7 +91,7 @@ class Bidder:
             return query, router.shortlist(query, among)
 
         query, likely = await self.router.consult(shortlist)
-        heard = await self.skills.bids(text, likely, source)
+        heard = await self.skills.bids(query, likely, source)
         for name, versions in self.questionnaires.items():
             if name in likely and (bid := versions.matcher.bid(text)):
                 heard.bids[name] = bid

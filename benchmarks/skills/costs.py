@@ -13,6 +13,7 @@ from aiohttp import web
 from aiohttp.test_utils import TestServer
 
 from askfew.app.demo.setup import FILES, sample_queries
+from askfew.policies.routing.decision import Query
 from askfew.skills.config import FaqConfig, HttpConfig, SkillConfig
 from askfew.skills.skill_set import SkillSet
 
@@ -26,7 +27,7 @@ async def time_faqs(label: str, paths: list[Path]) -> None:
     ) as skill_set:
         opened = time.process_time()
         for text in QUERIES:
-            await skill_set.bids(text)
+            await skill_set.bids(Query(text, b"", ""))
         per_turn = (time.process_time() - opened) / len(QUERIES)
     print(f"{label}: {opened - started:.2f} s to load, {per_turn * 1e3:.2f} ms for all bids (CPU)")
 
@@ -69,7 +70,7 @@ async def _milliseconds(skill_set: SkillSet) -> list[float]:
     times = []
     for text in QUERIES:
         started = time.perf_counter()
-        await skill_set.bids(text)
+        await skill_set.bids(Query(text, b"", ""))
         times.append((time.perf_counter() - started) * 1e3)
     return times
 

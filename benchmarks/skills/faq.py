@@ -85,7 +85,7 @@ async def answered_right(skills: dict[str, dict[str, list[str]]], queries: list[
             intents = {i: {"examples": texts, "answer": i} for i, texts in examples.items()}
             await asyncio.to_thread(Path(folder, name).write_text, json.dumps({"intents": intents}))
         async with SkillSet.open({n: FaqConfig(path=Path(folder, n)) for n in skills}) as skill_set:
-            skill_set.use_encoder(encoder)
+            await skill_set.use_encoder(encoder)
             for row in queries:
                 request = Request(row["text"], "c", query=router.embed(row["text"]))
                 answer = await skill_set.answer(row["domain"], request)

@@ -13,7 +13,7 @@ from askfew.skills.sanitising import MAX_NEW_INTENTS
 from askfew.skills.values import SkillFailed
 from tests.support.assistants import eventually
 from tests.support.rasa import free_port
-from tests.support.skills import hang, status
+from tests.support.skills import hang, status, unembedded
 
 WELL = {"/bid": {"intent": "book", "confidence": 0.8}, "/answer": {"text": "Booked."}}
 ASK = Request("book a flight", "c1")
@@ -39,7 +39,9 @@ async def test_a_skill_bids_then_answers_and_gets_its_context_back(harness):
         return web.json_response({"text": "Where to?", "buttons": buttons, **extras})
 
     skills = await harness.open(bot=await http(harness, {"/answer": answer}))
-    assert (await skills.bids("fly", ["bot", "a questionnaire"])).bids == {"bot": Bid("book", 0.8)}
+    assert (await skills.bids(unembedded("fly"), ["bot", "a questionnaire"])).bids == {
+        "bot": Bid("book", 0.8)
+    }
     assert bodies == []
 
     first = await skills.answer("bot", ASK)
@@ -55,7 +57,9 @@ async def test_a_skill_bids_then_answers_and_gets_its_context_back(harness):
 async def test_a_skill_without_the_bid_route_bids_from_its_examples(harness):
     config = await http(harness, {"/bid": status(404)}, examples=["book me a flight"])
     skills = await harness.open(bot=config)
-    near, far = [(await skills.bids(text)).bids["bot"] for text in ("book flights", "payday")]
+    near, far = [
+        (await skills.bids(unembedded(text))).bids["bot"] for text in ("book flights", "payday")
+    ]
     assert near.confidence > 0.3 > far.confidence
 
 
@@ -72,13 +76,13 @@ async def test_a_hung_and_a_dead_skill_soon_cost_no_time(harness):
         dead={"kind": "http", "url": f"http://127.0.0.1:{free_port()}"},
     )
     stuck.set()
-    first = await skills.bids("fly")
+    first = await skills.bids(unembedded("fly"))
     assert (list(first.bids), first.failed) == (["one", "two"], {"hung", "dead"})
     await eventually(lambda: skills.available() == ["one", "two"])
 
     # With only these two to ask, the call ends without ever yielding to the event loop.
     with pytest.raises(StopIteration) as finished:
-        skills.bids("fly", ["hung", "dead"]).send(None)
+        skills.bids(unembedded("fly"), ["hung", "dead"]).send(None)
     assert finished.value.value.failed == {"hung", "dead"}
     assert not (await failure_of(skills, "hung")).may_have_acted
 
@@ -130,7 +134,9 @@ async def test_a_bad_reply_says_whether_the_skill_may_have_acted(harness, reply,
 @pytest.mark.parametrize("confidence", [math.nan, math.inf, -0.1, 87, 10**400, "high", [1], None])
 async def test_a_senseless_confidence_counts_as_none(harness, confidence):
     config = await http(harness, {"/bid": {"intent": "book", "confidence": confidence}})
-    assert (await (await harness.open(bot=config)).bids("fly")).bids == {"bot": Bid("book")}
+    assert (await (await harness.open(bot=config)).bids(unembedded("fly"))).bids == {
+        "bot": Bid("book")
+    }
 
 
 async def test_a_new_intent_on_every_call_runs_out(harness):
@@ -138,7 +144,7 @@ async def test_a_new_intent_on_every_call_runs_out(harness):
         return web.json_response({"intent": (await request.json())["text"], "confidence": 0.5})
 
     skills = await harness.open(bot=await http(harness, {"/bid": bid}))
-    bids = [(await skills.bids(str(n))).bids["bot"] for n in range(MAX_NEW_INTENTS + 5)]
+    bids = [(await skills.bids(unembedded(str(n)))).bids["bot"] for n in range(MAX_NEW_INTENTS + 5)]
     assert len({bid.intent for bid in bids} - {None}) == MAX_NEW_INTENTS
     assert bids[-1] == Bid(None, 0.5)
 
@@ -173,8 +179,8 @@ async def test_a_bid_that_hangs_on_one_text_leaves_the_skill_on(harness):
 
     skills = await harness.open(bot=await http(harness, {"/bid": bid}, bid_timeout=0.3))
     for _ in range(4):
-        assert (await skills.bids("poison", source="ann")).failed == {"bot"}
-        assert not (await skills.bids("fly", source="bob")).failed
+        assert (await skills.bids(unembedded("poison"), source="ann")).failed == {"bot"}
+        assert not (await skills.bids(unembedded("fly"), source="bob")).failed
 
 
 @pytest.mark.parametrize(

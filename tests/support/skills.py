@@ -8,6 +8,7 @@ from aiohttp import web
 from aiohttp.test_utils import TestServer
 from pydantic import TypeAdapter
 
+from askfew.policies.routing.decision import Query
 from askfew.skills.config import SkillConfig
 from askfew.skills.skill_set import SkillSet
 
@@ -54,3 +55,8 @@ async def hang(request):
 async def harness(tmp_path):
     async with AsyncExitStack() as stack:
         yield SkillHarness(stack, tmp_path)
+
+
+def unembedded(text):
+    """A query for skills that read only its text."""
+    return Query(text, b"", "")

@@ -17,6 +17,7 @@ from starlette.applications import Starlette
 from askfew.skills import Declined, Request
 from askfew.skills.values import SkillFailed
 from tests.support.rasa import free_port
+from tests.support.skills import unembedded
 
 
 class TravelAgent(AgentExecutor):
@@ -92,7 +93,7 @@ async def test_a_whole_conversation(harness, binding, version):
 
     assert skills.examples == {"travel": {"fly": ["fly me"]}}
     assert skills.titles == {"travel": "Travel agent"}
-    assert (await skills.bids("fly me to Oslo")).bids["travel"].intent == "fly"
+    assert (await skills.bids(unembedded("fly me to Oslo"))).bids["travel"].intent == "fly"
     assert (await skills.check(), agent.heard) == ([], [])
 
     asked = await say("fly")

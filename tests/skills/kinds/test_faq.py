@@ -4,6 +4,7 @@ import pytest
 from askfew.inputs.errors import UserError
 from askfew.policies.routing.decision import Query
 from askfew.skills import Answer, Request
+from tests.support.skills import unembedded
 
 PAYROLL = """\
 title: Pay
@@ -32,7 +33,7 @@ async def skills(harness):
 async def test_the_nearest_intent_bids_and_answers(skills):
     assert skills.titles == {"payroll": "Pay"}
     assert skills.examples["payroll"]["payslip"][0] == "Where is my payslip?"
-    assert (await skills.bids("my last payslip")).bids["payroll"].intent == "payslip"
+    assert (await skills.bids(unembedded("my last payslip"))).bids["payroll"].intent == "payslip"
     assert await skills.answer("payroll", Request("my last payslip", "c")) == PAYSLIP
 
 
@@ -52,7 +53,7 @@ class TwoTopics:
 
 async def test_the_routers_encoder_finds_an_intent_that_shares_no_word(skills):
     encoder = TwoTopics()
-    skills.use_encoder(encoder)
+    await skills.use_encoder(encoder)
     vector = encoder.encode("stub").astype("<f2").tobytes()
     same, other = (
         Request("stub", "c", query=Query("stub", vector, n)) for n in (encoder.name, "x")

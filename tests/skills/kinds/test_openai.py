@@ -11,7 +11,7 @@ from askfew.skills.sanitising import MAX_CONTEXT
 from askfew.skills.skill import asks_back
 from askfew.skills.values import SkillFailed
 from tests.support.assistants import eventually
-from tests.support.skills import hang, status
+from tests.support.skills import hang, status, unembedded
 
 
 async def open_model(harness, message=None, models=None, **options):
@@ -32,7 +32,7 @@ async def open_model(harness, message=None, models=None, **options):
 
 async def test_bids_cost_no_tokens_and_a_check_one_short_answer(harness):
     skills, bodies = await open_model(harness)
-    assert (await skills.bids("a recipe for soup")).bids["chef"].confidence > 0
+    assert (await skills.bids(unembedded("a recipe for soup"))).bids["chef"].confidence > 0
     assert bodies == []
     assert (await skills.check(), len(bodies)) == ([], 1)
 
@@ -145,4 +145,4 @@ async def test_a_refused_key_is_reported_and_a_hung_endpoint_left_out(harness):
     skills, _ = await open_model(harness, models=status(401))
     assert "token_env" in (await skills.check())[0]
     skills, _ = await open_model(harness, models=hang, bid_timeout=0.05)
-    assert (await skills.bids("recipes")).failed == {"chef"}
+    assert (await skills.bids(unembedded("recipes"))).failed == {"chef"}

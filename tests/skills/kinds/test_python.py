@@ -6,6 +6,7 @@ import pytest
 from askfew.inputs.errors import UserError
 from askfew.skills import Answer, Bid, Declined, Request
 from askfew.skills.values import SkillFailed, TimedOut
+from tests.support.skills import unembedded
 
 MODULE = """
 import threading
@@ -46,13 +47,13 @@ def load(harness, monkeypatch):
 
 async def test_a_class_beside_the_config_needs_only_examples_and_an_answer(load):
     skills = await load("games:Dice", options={"sides": 20})
-    assert (await skills.bids("Roll a die!")).bids == {"bot": Bid("general", 1.0)}
+    assert (await skills.bids(unembedded("Roll a die!"))).bids == {"bot": Bid("general", 1.0)}
     assert await skills.answer("bot", Request("2", "c")) == Answer("10")
 
 
 async def test_methods_may_be_async(load):
     skills = await load("games.Echo")
-    assert (await skills.bids("hi")).bids == {"bot": Bid("echo", 0.5)}
+    assert (await skills.bids(unembedded("hi"))).bids == {"bot": Bid("echo", 0.5)}
     assert await skills.answer("bot", Request("hi", "c")) == Answer("hi", keep=True)
 
 

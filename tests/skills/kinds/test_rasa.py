@@ -6,7 +6,7 @@ from askfew.skills import Request
 from askfew.skills.kinds.rasa import read_nlu
 from askfew.skills.values import SkillFailed
 from tests.support import rasa
-from tests.support.skills import status
+from tests.support.skills import status, unembedded
 
 NLU = """\
 version: "3.1"
@@ -86,7 +86,7 @@ async def test_a_fallback_bids_nothing_and_a_crash_is_a_failure(harness):
     parsed = {"intent": {"name": "nlu_fallback", "confidence": 0.7}}
     url = await harness.serve({"/model/parse": parsed, "/webhooks/rest/webhook": []})
     skills = await harness.open(bank={"kind": "rasa", "url": f"{url}/webhooks/rest/webhook"})
-    assert (await skills.bids("payday")).bids["bank"].confidence == 0
+    assert (await skills.bids(unembedded("payday"))).bids["bank"].confidence == 0
     with pytest.raises(SkillFailed, match="empty"):
         await skills.answer("bank", Request("payday", "c"))
     assert "credentials.yml" in (await skills.check())[0]
@@ -95,7 +95,7 @@ async def test_a_fallback_bids_nothing_and_a_crash_is_a_failure(harness):
 async def test_a_bot_with_no_api_and_no_examples_has_no_bid_and_check_says_so(harness):
     url = await harness.serve({"/webhooks/rest/": status(200)})
     skills = await harness.open(bank={"kind": "rasa", "url": url})
-    bids = await skills.bids("cancel my card")
+    bids = await skills.bids(unembedded("cancel my card"))
     assert (bids.bids, bids.failed) == ({}, set())
     assert "--enable-api" in (await skills.check())[0]
 
@@ -105,7 +105,7 @@ async def answer_to(harness, messages, tracker=None):
     routes = {"/model/parse": parsed, "/conversations/{id}/tracker": tracker or {}}
     url = await harness.serve(routes | {"/webhooks/rest/webhook": messages})
     skills = await harness.open(bank={"kind": "rasa", "url": url, "examples": ["send money"]})
-    assert (await skills.bids("send money")).bids["bank"].confidence > 0.5
+    assert (await skills.bids(unembedded("send money"))).bids["bank"].confidence > 0.5
     return await skills.answer("bank", Request("send money", "c"))
 
 
@@ -160,7 +160,9 @@ async def test_a_real_bot_as_a_skill(harness, bank):
         return await skills.answer("bank", Request(text, conversation))
 
     assert await skills.check() == []
-    assert (await skills.bids("please cancel my card")).bids["bank"].intent == "cancel_card"
+    assert (await skills.bids(unembedded("please cancel my card"))).bids[
+        "bank"
+    ].intent == "cancel_card"
     asked = await say("cancel my card")
     assert (asked.text, asked.keep, asked.buttons) == (
         "Are you sure?",
