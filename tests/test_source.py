@@ -3,6 +3,7 @@
 import ast
 import sys
 import tomllib
+from collections import defaultdict
 from importlib.metadata import packages_distributions
 
 import pytest
@@ -54,3 +55,11 @@ def test_every_imported_package_is_a_declared_dependency(nodes):
         and declared_for(path).isdisjoint(map(canonicalize_name, providers.get(package, ())))
     ]
     assert undeclared == []
+
+
+def test_no_two_classes_have_one_name(nodes):
+    paths = defaultdict(list)
+    for path, node in nodes:
+        if isinstance(node, ast.ClassDef):
+            paths[node.name.lstrip("_")].append(str(path))
+    assert {name: found for name, found in paths.items() if len(found) > 1} == {}
