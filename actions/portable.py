@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from askfew.assistant.messages import MAX_BUTTONS, MAX_TITLE, Button, Reply, fit_everywhere
+from askfew.assistant.typed.numbered import as_list
 
 CUSTOM_FIELDS = {
     "slack": ("text", "blocks", "attachments"),
@@ -70,7 +71,7 @@ def _fit(reply: Reply) -> tuple[str, list[Button]]:
     room = MAX_BUTTONS - (reply.prompt is not None and reply.prompt.kind == "multi")
     text = reply.text
     if not fit_everywhere([option.title for option in options], room):
-        lines = (f"{number}. {option.title}" for number, option in enumerate(options, 1))
+        lines = as_list([option.title for option in options])
         text, options = "\n".join([text, *lines]).lstrip(), []
     return text, [*options, *controls][:MAX_BUTTONS]
 

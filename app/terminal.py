@@ -10,6 +10,7 @@ from askfew.assistant.assistant import Assistant
 from askfew.assistant.config.settings import Settings
 from askfew.assistant.loop_thread import LoopThread
 from askfew.assistant.messages import Message, Refused, Reply
+from askfew.assistant.typed.numbered import as_list
 from askfew.channels.replies import without_extras
 
 SENDER = "terminal:operator"
@@ -58,9 +59,6 @@ def _shown(reply: Reply) -> str:
     others = [button.title.lower() for button in reply.buttons if button.role == "control"]
     if any(button.role == "star" for button in reply.buttons):
         others.append("1-5")
-    # Where the options are numbers themselves, a second set of numbers would only confuse.
-    numbered = not any(title.isdigit() for title in options)
-    lines = [reply.text, reply.link]
-    lines += [f"  {f'{n}.' if numbered else '-'} {title}" for n, title in enumerate(options, 1)]
+    lines = [reply.text, reply.link, *(f"  {line}" for line in as_list(options))]
     lines.append(f"  ({', '.join(others)})" if others else None)
     return "\n".join(filter(None, lines))

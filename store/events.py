@@ -37,7 +37,7 @@ class Configured(Record, tag="configured/1"):
     skills: dict[str, dict[str, list[str]]]
     encoder: str
     algorithm: str | None = None
-    picks: list[str] = []
+    picks: tuple[str, ...] = ()
     """The skills among whose entries the router picks."""
 
 

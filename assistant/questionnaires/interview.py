@@ -59,7 +59,10 @@ class Interview:
             self._propose(self.run.proposal)
 
     def ask_with_hint(self) -> None:
-        self.ask(getattr(self.settings.phrases, f"hint_{self.question.kind}"))
+        if self.run.proposal is None:
+            self.ask(getattr(self.settings.phrases, f"hint_{self.question.kind}"))
+        else:
+            self._propose(self.run.proposal, lead=self.settings.phrases.hint_yesno)
 
     def click(self, choice: str) -> Heard:
         """Take a button of the open question."""

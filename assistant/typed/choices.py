@@ -42,9 +42,10 @@ def read_choices(tokens: Tokens, options: OptionSet, reader: Reader) -> Reading:
         return Accepted(tuple(meaning(options, reader, "all")[:1] or every))
     readings = [read_choice(part, options, reader) for part in _parts(tokens, options, reader)]
     ticked = {reading.value for reading in readings if isinstance(reading, Accepted | Proposed)}
-    if not ticked or Unclear() in readings or (len(ticked) > 1 and ticked.intersection(nothing)):
+    if not ticked or Unclear() in readings:
         return Unclear()
     sure = all(isinstance(reading, Accepted) for reading in readings)
+    sure &= len(ticked) == 1 or ticked.isdisjoint(nothing)
     return reading_of(tuple(value for value in options.values if value in ticked), sure=sure)
 
 

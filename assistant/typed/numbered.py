@@ -2,11 +2,13 @@
 
 import math
 import re
+from collections.abc import Sequence
 
 from askfew.assistant.typed.numerals import NUMBER, TIMES, has_ordinal, numbers_in
-from askfew.assistant.typed.options import NumberRange, OptionSet
+from askfew.assistant.typed.options import NumberRange, OptionSet, option_set
 from askfew.assistant.typed.readings import Accepted, Proposed, Reading, Unclear, reading_of
 from askfew.assistant.typed.sentence import Reader, Tokens
+from askfew.surveys.question import Option
 from askfew.surveys.units import unit_named
 
 _POSITION = re.compile(
@@ -74,6 +76,16 @@ def is_place(tokens: Tokens, reader: Reader) -> bool:
     content = reader.content(tokens)
     shape = [t for t in numbers_in(content, reader.words.language)[1] if t not in _NUMBER_SIGNS]
     return shape == [NUMBER] or bool(_POSITION.fullmatch(" ".join(content)))
+
+
+def as_list(titles: Sequence[str]) -> list[str]:
+    """Options as lines of text. They are numbered unless a place is another option's own number."""
+    options = option_set(tuple(Option(f"#{n}", title) for n, title in enumerate(titles)), "en")
+    clash = any(
+        bounds.low == bounds.high and options.at(float(bounds.low)) not in (None, value)
+        for value, bounds in options.ranges.items()
+    )
+    return [f"- {title}" if clash else f"{n}. {title}" for n, title in enumerate(titles, 1)]
 
 
 def _outweighs(own: str, placed: str | None, ordinal: bool, options: OptionSet) -> bool:

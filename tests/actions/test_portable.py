@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 
 from askfew.actions.portable import to_responses
 from askfew.assistant.messages import Button, Prompt, Reply
+from askfew.assistant.typed.numbered import as_list
 
 CONTROLS = (Button("Skip", "/skip", "control"), Button("Back", "/back", "control"))
 
@@ -21,7 +22,7 @@ def test_any_options_can_be_answered_within_the_limits_of_every_connector(labels
     [response] = to_responses([Reply("Which?", options(*labels) + CONTROLS)], "rest")
     assert len(response["buttons"]) <= 5
     assert all(len(title) <= 75 for title in titles(response))
-    listed = all(f"\n{n}. {label}" in response["text"] for n, label in enumerate(labels, 1))
+    listed = response["text"] == "\n".join(["Which?", *as_list(labels)])
     assert listed or titles(response)[: len(labels)] == labels
 
 

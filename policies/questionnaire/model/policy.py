@@ -28,7 +28,7 @@ REPLAY_ROWS = 8192
 
 
 @dataclass(frozen=True)
-class _State:
+class _RunState:
     """One person's answers so far.
 
     settled: the columns that are answered, skipped or ruled out.
@@ -166,7 +166,7 @@ class Policy:
         position = self.encoding.bank.position
         return sorted({position[name] for name in names if name in position})
 
-    def _state(self, answers: Answers, free: Collection[str]) -> _State:
+    def _state(self, answers: Answers, free: Collection[str]) -> _RunState:
         codes, settled = self._codes(answers), set(answers)
         if self.design.ask_if:
             settled.update(compress(self.columns, self.encoding.codebook.apply_rules(codes)[0]))
@@ -176,7 +176,7 @@ class Policy:
         put = answers.keys() - {*free, *self.design.known}
         paid = {self.design.question_of.get(name) for name in put if answers[name] is not None}
         begun = next((self._left(at, settled) for at in self._touched(put) if not asked[0, at]), ())
-        return _State(encoded, asked & ~encoded.ruled_out, settled, len(paid - {None}), begun)
+        return _RunState(encoded, asked & ~encoded.ruled_out, settled, len(paid - {None}), begun)
 
     def _reasons(self, answers: Answers, encoded: EncodedRows, asked: Mask) -> tuple[str, ...]:
         """Weighs each answer by what it adds first plus what it adds last, as answers overlap."""

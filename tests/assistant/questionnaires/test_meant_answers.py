@@ -193,3 +193,19 @@ async def test_a_number_with_two_readings_picks_no_button_of_a_menu(at_question)
     assert "two things" in await person.say("4")
     assert list(person.buttons) == titles
     assert await person.say("5") == "How often?"
+
+
+async def test_an_unclear_reply_leaves_the_confirmation_open(at_question):
+    person = await at_question(DAYS)
+    confirmation = await person.say("nearly evry day")
+    assert (await person.say("purple monkeys")).endswith(f"yes or no.\n\n{confirmation}")
+    await person.say("yes")
+    assert stored(person) == "Nearly every day"
+
+
+@pytest.mark.parametrize("text", ["cats, none of these", "1,3"])
+async def test_none_typed_with_another_option_proposes_the_other(at_question, text):
+    person = await at_question(PETS)
+    assert "Cats" in await person.say(text)
+    await person.say("yes")
+    assert stored(person) == ["Cats"]

@@ -200,9 +200,10 @@ def test_one_option(question, text, reading):
     (PETS, "2 cats", Proposed(("Cats",))),
     (PETS, "I have 2", Unclear()),
     (PETS, "cat and dogs", Proposed(("Cats", "Dogs"))),
+    (PETS, "cats, none", Proposed(("Cats", "None"))),
     (
         PETS,
-        "cats but not dogs|all except cats|no cats or dogs|1, 9|cats, none|cats, yaks",
+        "cats but not dogs|all except cats|no cats or dogs|1, 9|cats, yaks",
         Unclear(),
     ),
     (choice("Tea", "Coffee", kind="multi"), "neither|none of them", Accepted(())),

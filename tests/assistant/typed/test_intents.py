@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from askfew.assistant.config.words import ENGLISH
 from askfew.assistant.typed.answers import read_answer, read_prefilled
 from askfew.assistant.typed.intents import read_confirmation, read_pick, read_reply
+from askfew.assistant.typed.numbered import as_list
 from askfew.assistant.typed.readings import Accepted, Commanded, Denied, Proposed, Skipped, Unclear
 from askfew.surveys.question import Option, Question
 from tests.assistant.typed.test_answers import AGE, MOOD, PETS, SCORE, SMOKES, cases, choice
@@ -170,3 +171,10 @@ def test_a_digit_at_a_confirmation_stores_only_the_proposal(labels, data):
 def test_only_the_documented_words_drop_answers_unasked(phrases):
     if read_reply(" ".join(phrases), SMOKES) in (Commanded("cancel"), Commanded("restart")):
         assert phrases == ["cancel"] or "start over" in phrases
+
+
+def test_places_are_shown_only_where_no_option_has_another_as_its_own_number():
+    assert as_list(["Grade 5", "Grade 6"]) == ["1. Grade 5", "2. Grade 6"]
+    assert as_list(["1 - Awful", "2 - Fine"]) == ["1. 1 - Awful", "2. 2 - Fine"]
+    for titles in (["None", "One", "Two"], ["Terminal 2", "Terminal 3"], ["0", "1"]):
+        assert as_list(titles) == [f"- {title}" for title in titles]
