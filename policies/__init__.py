@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from askfew.policies.questionnaire.estimators import AdaptiveClassifier, AdaptiveRegressor
-    from askfew.policies.routing.decision import Bid, Decision
+    from askfew.policies.routing.decision import Bid, Decision, Target
     from askfew.policies.routing.router import Router
 
-__all__ = ["AdaptiveClassifier", "AdaptiveRegressor", "Bid", "Decision", "Router"]
+__all__ = ["AdaptiveClassifier", "AdaptiveRegressor", "Bid", "Decision", "Router", "Target"]
 
 # Imported on first use, so that a server does not pay for scikit-learn's import.
 _HOMES = {
@@ -17,6 +17,7 @@ _HOMES = {
     "Bid": "routing.decision",
     "Decision": "routing.decision",
     "Router": "routing.router",
+    "Target": "routing.decision",
 }
 
 

@@ -1,13 +1,126 @@
-"""From scores to a choice: near ties, close calls, and when to ask for stars."""
+"""From a learner's assessment to a decision: answer, offer a menu, or abstain."""
 
 import math
+import random
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
-from askfew.policies.routing.decision import Bid
+import numpy as np
+
+from askfew.policies.routing import tuning
+from askfew.policies.routing.decision import Bid, Decision, Target
 from askfew.policies.routing.dwell import Percentiles
+from askfew.policies.routing.learner import Assessment, RoutingContext
+from askfew.policies.routing.rulings import Ruling
 
-CONFIDENCE_TIE = 0.1
-"""The gap in confidence within which the rule "highest confidence" samples."""
+MENU, ALTERNATIVES = 3, 6
+LEAD = 50.0
+"""What a ruling adds to a score. No learned difference comes near it."""
+
+
+class Standings:
+    """The targets in order, once a label or an example has had its say."""
+
+    def __init__(self, view: Assessment, ruling: Ruling | None) -> None:
+        ruled = np.array([ruling is not None and ruling.allows(t) for t in view.targets])
+        self.view, self.parts = view, np.column_stack([view.parts, LEAD * ruled])
+        self.is_uncovered = ruling is not None and not ruling.targets
+        chances = view.chances
+        if ruled.any() or self.is_uncovered:
+            chances = ruled * (chances + 1e-30)
+            chances /= chances.sum() or 1
+        self.order: list[int] = np.lexsort((-view.chances, -self.parts.sum(axis=1))).tolist()
+        self.chances: list[float] = chances.tolist()
+        self.best: dict[str, int] = {}
+        """Each skill's best row, best first."""
+        self.skill_chances: dict[str, float] = {}
+        for row in self.order:
+            self.best.setdefault(skill := view.targets[row].skill, row)
+            self.skill_chances[skill] = min(self.skill_chances.get(skill, 0) + self.chances[row], 1)
+
+    def menu(self, first: int) -> list[int]:
+        others = [r for r in self.order if r != first and self.chances[r] >= tuning.ON_MENU]
+        return [first, *others][:MENU]
+
+    def alternatives(self, first: int | None) -> list[int]:
+        """Those with a fair chance of being right, given that the first is not."""
+        chances = self.view.chances.tolist()
+        left = 1 - chances[first] if first is not None and self.view.calibrated else 1
+        least = tuning.PLAUSIBLE * left if self.view.calibrated else tuning.ON_MENU
+        rows = [row for row in self.order if max(chances[row], self.chances[row]) >= least]
+        return [row for row in rows if row != first and not self.is_uncovered][:ALTERNATIVES]
+
+
+class Chooser:
+    def __init__(self, ask_share: float, random_state: int | None) -> None:
+        self._random = random.Random(None if random_state is None else int(random_state))
+        self._stars = StarRequests(ask_share)
+
+    def decide(
+        self,
+        context: RoutingContext,
+        standings: Standings,
+        *,
+        near_tie: float,
+        abstain_below: float,
+        shadow: bool,
+        forced: bool,
+    ) -> Decision:
+        names, view, totals = context.candidates, standings.view, standings.parts.sum(axis=1)
+        scores = {name: float(totals[standings.best[name]]) for name in names}
+        chances = {name: standings.skill_chances[name] for name in names}
+        merits = shadow_merits(chances, context.bids) if shadow else scores
+        ranking = tuple(sorted(names, key=merits.__getitem__, reverse=True))
+        first, probabilities = None, dict.fromkeys(names, 0.0)
+        if not _abstains(context, standings, abstain_below, shadow):
+            probabilities = near_ties(merits, tuning.CONFIDENCE_TIE if shadow else near_tie)
+            first = standings.best[self._random.choices(names, list(probabilities.values()))[0]]
+        others = standings.alternatives(first)
+        if first is None and forced:
+            others = others or standings.order[:1]
+        entry_chances: dict[str, dict[str, float]] = {}
+        for row in others if first is None else [first, *others]:
+            if (entry := view.targets[row].entry) is not None:
+                entry_chances.setdefault(view.targets[row].skill, {})[entry] = standings.chances[
+                    row
+                ]
+        decision = Decision(
+            context.query, None, probabilities, scores, chances, ranking,
+            context.bids, context.relevance,
+            alternatives=tuple(view.targets[row] for row in others), entry_chances=entry_chances,
+        )  # fmt: skip
+        if first is None:
+            return decision
+        menu = () if shadow else _menu(standings, first, max(tuning.SURE, abstain_below))
+        return replace(
+            decision,
+            skill=view.targets[first].skill,
+            entry=view.targets[first].entry,
+            menu=menu,
+            close_call=tuple(dict.fromkeys(target.skill for target in menu)),
+            ask_probability=self._stars.probability(standings.chances[first]),
+        )
+
+
+def _abstains(context: RoutingContext, standings: Standings, below: float, shadow: bool) -> bool:
+    if standings.is_uncovered or below == 0:
+        return standings.is_uncovered
+    if not any(character.isalnum() for character in context.query.text):
+        return True
+    bid, view = confidences(context.candidates, context.bids), standings.view
+    likeliest = max(standings.skill_chances.values())
+    if max(likeliest, shadow * max(bid.values())) >= below:
+        return False
+    # A skill that is never tried can never prove itself.
+    return not any(bid[name] >= max(bid.values()) for name in view.on_trial)
+
+
+def _menu(standings: Standings, first: int, sure: float) -> tuple[Target, ...]:
+    view = standings.view
+    if not view.calibrated or standings.chances[first] >= sure:
+        return ()
+    menu = tuple(view.targets[row] for row in standings.menu(first))
+    return () if menu[0].skill in view.on_trial else menu
 
 
 def near_ties(scores: Mapping[str, float], gap: float) -> dict[str, float]:
@@ -27,12 +140,6 @@ def shadow_merits(chances: Mapping[str, float], bids: Mapping[str, Bid]) -> dict
     """Return each candidate's confidence. One that gave none bids its chance, or could not win."""
     given = {name: bid.confidence for name, bid in bids.items() if bid.confidence is not None}
     return {**chances, **given}
-
-
-def close_call(ranking: Sequence[str], chances: Mapping[str, float]) -> tuple[str, ...]:
-    """Return the leading skills if they are about as likely, and one of them is probably right."""
-    close = tuple(name for name in ranking[:3] if chances[name] >= 0.7 * chances[ranking[0]])
-    return close if len(close) > 1 and sum(chances[name] for name in close) >= 0.7 else ()
 
 
 class StarRequests:

@@ -1,21 +1,21 @@
 """What the router asks of a learning algorithm."""
 
 import hashlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal, Protocol
+from typing import Any, Literal, Protocol, get_args
 
 import numpy as np
 from numpy.typing import NDArray
 
-from askfew.policies.routing.decision import Bid, Query
+from askfew.policies.routing.decision import Bid, Query, Target
+from askfew.policies.routing.skill_index import SkillIndex
+from askfew.policies.routing.skill_index import Skills as Skills
 
 Array = NDArray[Any]
-Skills = Mapping[str, Mapping[str, Sequence[str]]]
-"""Skill, then intent, then example queries."""
-Signal = Literal["rating", "engagement"]
-LIKELY = 1 / 3
-"""The chance from which a skill counts as a query's established route."""
+Signal = Literal["rating", "engagement", "remark"]
+Remark = Literal["thanks", "objection", "rephrasing"]
+REMARKS: tuple[Remark, ...] = get_args(Remark)
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,43 +26,54 @@ class RoutingContext:
     candidates: Sequence[str]
     bids: Mapping[str, Bid]
     relevance: Mapping[str, float]
+    named: Collection[Target] = ()
+    """What a label or an example names, which must be assessed however unlikely it seems."""
 
 
 @dataclass(frozen=True, slots=True)
 class Observation:
-    """What followed an answer. `earlier` names a signal that has been learned from already."""
+    """What one person did about one decision: signals on an answer, or a pick from a menu."""
 
-    skill: str
-    chances: Mapping[str, float]
-    rating: float | None
-    engagement: float | None
+    decision: str
+    """The decision's version, which tells it from others with the same sender and query."""
+    chances: Mapping[Target, float]
+    """The likely targets as they were judged then, best first."""
     sender: str
     source: str
     """Who answers for it: the sender or, for an anonymous visitor, their network."""
     at: float
-    earlier: Signal | None
-    trusted: bool = False
-    """Whether to take a visitor for a person."""
-
-    @property
-    def voice(self) -> str:
-        """All feedback with one voice counts as one person's."""
-        return self.sender if self.trusted else self.source
+    target: Target | None
+    """What answered, or was picked. None is "None of these"."""
+    shown: Sequence[Target] = ()
+    """The menu, if this is a pick."""
+    rating: float | None = None
+    engagement: float | None = None
+    remark: Remark | None = None
+    earlier: Collection[Signal] = ()
+    """The signals that have been learned from already."""
 
 
 @dataclass(frozen=True, slots=True)
 class Assessment:
-    """A learner's view of a query, with one row for each candidate."""
+    """A learner's view of a query, with a row for each target and at least one for each skill."""
 
+    targets: Sequence[Target]
     parts: Array
-    """(candidates, named parts), which add up to the scores."""
+    """(targets, named parts), which add up to the scores."""
     chances: Array
     on_trial: Sequence[str] = ()
     """The candidates of which too little is known to rule them out."""
-    exclusive: bool = False
-    """Whether a wrong skill is known to disappoint, so that asking "did you mean" is worth it."""
-    confirmed: Sequence[str] = ()
-    """The candidates that have had good feedback on queries like this one."""
+    calibrated: bool = False
+    """Whether the chances exclude each other, so that what is left of 1 is "none of them"."""
+
+    def with_entries(self, entries: "Assessment") -> "Assessment":
+        """Share each skill's chance among its entries, as another learner would."""
+        row_of = {target.skill: row for row, target in enumerate(self.targets)}
+        rows = np.array([row_of[target.skill] for target in entries.targets])
+        shares = entries.chances / np.bincount(rows, entries.chances)[rows]
+        return Assessment(
+            entries.targets, self.parts[rows], self.chances[rows] * shares, self.on_trial
+        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,7 +83,7 @@ class SkillHealth:
     engagement_trust: float | None = None
     """How much higher its engagement is when it is right, from 0 to 1. None until that shows."""
     drift_alarm: bool = False
-    """Whether its answers recently got much worse, so that it is being learned anew."""
+    """Whether its answers recently got much worse."""
     on_trial: bool = False
 
 
@@ -80,8 +91,22 @@ class SkillHealth:
 class Explanation:
     score: float
     chance: float
+    """That the skill is right, with any of its entries."""
     parts: Mapping[str, float] = field(default_factory=dict)
     """What adds up to the score."""
+    entry: str | None = None
+    """The skill's best entry, whose score it is."""
+
+
+@dataclass(frozen=True, slots=True)
+class Neighbour:
+    """A remembered query. It is "right" or "wrong" for its target by what people did."""
+
+    text: str
+    similarity: float
+    target: Target | None
+    """None where nothing covers it."""
+    kind: Literal["example", "label", "right", "wrong"]
 
 
 class Learner(Protocol):
@@ -93,9 +118,8 @@ class Learner(Protocol):
 
     def assess(self, context: RoutingContext) -> Assessment: ...
     def shortlist(self, query: Query, among: Sequence[str]) -> list[str]: ...
-    def learn(self, context: RoutingContext, feedback: Observation) -> None: ...
-    def teach(self, context: RoutingContext, skill: str, sender: str, at: float) -> None: ...
-    def set_skills(self, skills: Skills, renamed: Mapping[str, str]) -> None: ...
+    def learn(self, context: RoutingContext, seen: Observation) -> None: ...
+    def set_skills(self, index: SkillIndex, renamed: Mapping[str, str]) -> None: ...
     def forget(self, sender: str) -> None: ...
     def expire(self, before: float) -> None: ...
     def health(self, skill: str) -> SkillHealth: ...
@@ -110,7 +134,3 @@ def key_of(text: str) -> int:
 
 def vector_of(query: Query) -> NDArray[np.float32]:
     return np.frombuffer(query.vector, dtype="<f2").astype(np.float32)
-
-
-def texts_of(intents: Mapping[str, Sequence[str]]) -> frozenset[str]:
-    return frozenset(text for texts in intents.values() for text in texts)

@@ -12,86 +12,40 @@ every skill's confidence and one-hot intent, and each skill has ridge regression
 
 import math
 from collections import Counter, deque
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
-from itertools import compress
 from typing import Any
 
 import numpy as np
-from numpy.linalg import solve
-from scipy.linalg.blas import dger
 
-from askfew.policies.routing.decision import Query
+from askfew.policies.routing import tuning
+from askfew.policies.routing.decision import Query, Target
 from askfew.policies.routing.encoders import Encoder, unit
 from askfew.policies.routing.learner import (
-    LIKELY,
     Array,
     Assessment,
     Observation,
     RoutingContext,
     SkillHealth,
-    Skills,
     key_of,
-    texts_of,
     vector_of,
 )
+from askfew.policies.routing.ridge import ALPHA, RIDGE, Ridge
+from askfew.policies.routing.rulings import Rulings
+from askfew.policies.routing.skill_index import SkillIndex, texts_of
 
-ALPHA = 1.0
-RIDGE = 30.0
-"""With a ridge of 1 the interval is so wide that Eq. 3 never binds."""
 LENGTH = 4.0
 """Of every embedding. It is about that of a mean GloVe vector, which the ridge suits."""
 EXAMPLE_WEIGHT = 9.0
-"""An example counts as this many ratings, so that even a single one is followed."""
+"""An example or a label counts as this many ratings, so that even a single one is followed."""
 MAX_INTENTS = 300
 """Intents of one skill that get a feature."""
 MAX_CELLS = 6_000_000
 """Over all skills' matrices. Past it, new intents get no feature."""
-TRIAL = 200
 RECENT = 4000
-"""Turns that are kept track of: for their second signal, and to give each voice its share."""
+"""Turns that are kept track of: for their second signal, and to give each rater a share."""
 CONFIDENCE = ""
 """The key of a skill's confidence among its features, since no intent is empty."""
-
-
-@dataclass
-class Ridge:
-    """Online ridge regression. A context is given as the positions and values of its non-zeros."""
-
-    inverse: Array
-    theta: Array
-
-    def predict(self, at: Array, x: Array) -> tuple[float, float]:
-        """Return the mean, and the width c of its confidence interval."""
-        variance = x @ self.inverse.take(at[:, None] * len(self.theta) + at) @ x
-        return float(self.theta[at] @ x), ALPHA * math.sqrt(max(variance, 0.0))
-
-    def update(self, at: Array, x: Array, reward: float) -> None:
-        """Sherman-Morrison, in place. It stays in float64 because float32 drifts."""
-        direction = x @ self.inverse[at]
-        gain = 1 / (1 + direction[at] @ x)
-        self.theta += direction * (gain * (reward - self.theta[at] @ x))
-        dger(-gain, direction, direction, a=self.inverse.T, overwrite_a=True)
-
-    def correct(self, at: Array, x: Array, change: float) -> None:
-        """Change the reward of a context that was already learned from."""
-        self.theta += (change * x) @ self.inverse[at]
-
-    def absorb(self, embeddings: Array, rewards: Array) -> None:
-        """Learn from many contexts that hold nothing but an embedding, by Woodbury's identity."""
-        size = embeddings.shape[1]
-        gram, side = embeddings.T @ embeddings, self.inverse[:, :size]
-        self.inverse = self.inverse - side @ solve(np.eye(size) + gram @ side[:size], gram) @ side.T
-        residuals = rewards - embeddings @ self.theta[:size]
-        self.theta += self.inverse[:, :size] @ (residuals @ embeddings)
-
-    def select(self, kept: Array, size: int) -> None:
-        """Keep these features, followed by untouched ones up to `size`."""
-        inverse, theta = np.eye(size) / RIDGE, np.zeros(size)
-        inverse[: len(kept), : len(kept)] = self.inverse[np.ix_(kept, kept)]
-        theta[: len(kept)] = self.theta[kept]
-        self.inverse, self.theta = inverse, theta
 
 
 @dataclass
@@ -99,7 +53,7 @@ class LearnedTurn:
     key: int
     """A hash of its sender, skill and query."""
     sender: int
-    voice: int
+    rater: int
     at: float
     awaits: str | None
     """The signal that may still come."""
@@ -111,9 +65,12 @@ class LinUCB:
     part_names: tuple[str, ...] = ("expected reward", "exploration")
     near_tie = 0.02
 
-    def __init__(self, algorithm: str, encoder: Encoder) -> None:
+    def __init__(self, algorithm: str, encoder: Encoder, rulings: Rulings) -> None:
         self._algorithm = algorithm
         self._encoder = encoder
+        self._rulings, self._revision = rulings, -1
+        self._labels: set[tuple[str, str]] = set()
+        """The skill, or "", and the text of each label that the models hold."""
         self._dimension = self._size = encoder.dimension
         self._examples: dict[str, list[str]] = {}
         self._positions: dict[tuple[str, str], int] = {}
@@ -123,6 +80,7 @@ class LinUCB:
         self._recent: deque[LearnedTurn] = deque(maxlen=RECENT)
 
     def assess(self, context: RoutingContext) -> Assessment:
+        self._follow_labels()
         at, x = self._features(context)
         cells = at[:, None] * self._size + at
         models = [self._acting[name] for name in context.candidates]
@@ -133,36 +91,29 @@ class LinUCB:
             parts = (parts + [self._rated[name].predict(at, x) for name in context.candidates]) / 2
         chances, names = parts[:, 0].clip(0, 1), context.candidates
         on_trial = [name for name in names if self._is_on_trial(name)]
-        return Assessment(
-            parts, chances, on_trial, confirmed=list(compress(names, chances >= LIKELY))
-        )
+        return Assessment([Target(name) for name in names], parts, chances, on_trial)
 
     def shortlist(self, query: Query, among: Sequence[str]) -> list[str]:
         return list(among)  # Every skill's bid is part of the context.
 
-    def learn(self, context: RoutingContext, feedback: Observation) -> None:
-        self._observations[feedback.skill] += feedback.earlier is None
-        key = key_of(f"{feedback.sender} {feedback.skill} {context.query.text}")
-        later = {"rating": "engagement", "engagement": "rating", None: None}[feedback.earlier]
-        waiting = (turn for turn in self._recent if turn.key == key and turn.awaits == later)
-        if first := next(waiting, None) if later else None:
-            first.awaits = None
-            self._update(context, feedback, first.engagement)
-        elif not self._has_had_its_share(voice := key_of(feedback.voice)):
-            learned = self._update(context, replace(feedback, earlier=None), None)
-            awaits = None if feedback.engagement is not None else "engagement"
-            awaits = "rating" if feedback.rating is None else awaits
-            sender = key_of(feedback.sender)
-            self._recent.append(LearnedTurn(key, sender, voice, feedback.at, awaits, learned))
+    def learn(self, context: RoutingContext, seen: Observation) -> None:
+        """A pick counts as a rating of each skill on the menu. Remarks are not in the paper."""
+        self._follow_labels()
+        picked = seen.target and seen.target.skill
+        if seen.shown:
+            skills = dict.fromkeys(target.skill for target in (seen.target, *seen.shown) if target)
+            ratings = [(name, replace(seen, rating=float(name == picked))) for name in skills]
+        else:
+            is_new = {"rating": seen.rating, "engagement": seen.engagement}.items()
+            has_news = any(value is not None and n not in seen.earlier for n, value in is_new)
+            ratings = [(picked, seen)] if picked and has_news else []
+        for skill, rated in ratings:
+            if skill in self._acting:
+                self._learn(context, skill, rated)
 
-    def teach(self, context: RoutingContext, skill: str, sender: str, at: float) -> None:
-        for name in context.candidates:
-            self._update(
-                context, Observation(name, {}, float(name == skill), None, "", "", at, None), None
-            )
-            self._observations[name] += 1
+    def set_skills(self, index: SkillIndex, renamed: Mapping[str, str]) -> None:
+        skills = index.skills
 
-    def set_skills(self, skills: Skills, renamed: Mapping[str, str]) -> None:
         def carried(old: Mapping[str, Any]) -> dict[str, Any]:
             today = {renamed.get(name, name): value for name, value in old.items()}
             return {name: value for name, value in today.items() if name in skills}
@@ -177,11 +128,16 @@ class LinUCB:
         today = {(renamed.get(n, n), key): at for (n, key), at in self._positions.items()}
         kept = {feature: at for feature, at in today.items() if feature[0] in skills}
         self._positions = {feature: at for at, feature in enumerate(kept, self._dimension)}
-        self._resize([*range(self._dimension), *kept.values()], self._dimension + len(kept))
+        if len(kept) < len(today):
+            self._resize([*range(self._dimension), *kept.values()], self._dimension + len(kept))
         self._admit([(name, CONFIDENCE) for name in skills])
         self._admit([(name, intent) for name in skills for intent in skills[name]])
         self._examples = {name: sorted(texts_of(skills[name])) for name in skills}
-        self._learn_examples(taught)
+        self._labels = {(renamed.get(name, name), text) for name, text in self._labels}
+        examples = {(name, text) for name, texts in self._examples.items() for text in texts}
+        new = examples - {(name, text) for name, texts in taught.items() for text in texts}
+        self._absorb(new, skills.keys() & taught.keys(), EXAMPLE_WEIGHT)
+        self._absorb([*examples, *self._labels], skills.keys() - taught.keys(), EXAMPLE_WEIGHT)
 
     def forget(self, sender: str) -> None:
         key = key_of(sender)
@@ -194,7 +150,9 @@ class LinUCB:
         return SkillHealth(self._observations[skill], on_trial=self._is_on_trial(skill))
 
     def state(self) -> dict[str, Any]:
+        self._follow_labels()
         return {
+            "labels": sorted(self._labels),
             "features": list(self._positions),
             "size": self._size,
             "examples": self._examples,
@@ -213,34 +171,55 @@ class LinUCB:
         self._acting = {name: Ridge(**ridge) for name, ridge in state["acting"].items()}
         self._rated = {name: Ridge(**ridge) for name, ridge in state["rated"].items()}
         self._observations = Counter(state["observations"])
-        self._recent.extend(LearnedTurn(**turn) for turn in state.get("recent", ()))
+        self._recent.extend(LearnedTurn(**turn) for turn in state["recent"])
+        self._labels = {(name, text) for name, text in state["labels"]}
 
     def _is_on_trial(self, skill: str) -> bool:
-        return not self._examples[skill] and self._observations[skill] < TRIAL
+        return not self._examples[skill] and self._observations[skill] < tuning.TRIAL
 
-    def _has_had_its_share(self, voice: int) -> bool:
-        """Whether a named voice is ahead of every other. A regression cannot unlearn it later."""
-        if not voice or not (said := sum(turn.voice == voice for turn in self._recent)):
+    def _learn(self, context: RoutingContext, skill: str, seen: Observation) -> None:
+        earlier = {*seen.earlier} - {"remark"}
+        self._observations[skill] += not earlier
+        key = key_of(f"{seen.sender} {skill} {context.query.text}")
+        waiting = (t for t in self._recent if t.key == key and t.awaits not in (None, *earlier))
+        if first := next(waiting, None) if earlier else None:
+            first.awaits = None
+            self._update(context, skill, seen, first.engagement)
+        elif not self._has_had_its_share(rater := key_of(self._rater(skill, seen))):
+            learned = self._update(context, skill, replace(seen, earlier=()), None)
+            awaits = None if seen.engagement is not None else "engagement"
+            awaits = "rating" if seen.rating is None else awaits
+            sender = key_of(seen.sender)
+            self._recent.append(LearnedTurn(key, sender, rater, seen.at, awaits, learned))
+
+    def _rater(self, skill: str, seen: Observation) -> str:
+        """A network is one rater, except on a skill on trial and in praise where none is likely."""
+        is_open = max(seen.chances.values(), default=0) < tuning.LIKELY and (seen.rating or 0) > 0.5
+        return seen.sender if is_open or self._is_on_trial(skill) else seen.source
+
+    def _has_had_its_share(self, rater: int) -> bool:
+        """Whether a named rater is ahead of every other. A regression cannot unlearn it later."""
+        if not rater or not (said := sum(turn.rater == rater for turn in self._recent)):
             return False
-        others = Counter(turn.voice for turn in self._recent if turn.voice not in (0, voice))
+        others = Counter(turn.rater for turn in self._recent if turn.rater not in (0, rater))
         return said > max(others.values(), default=0)
 
     def _update(
-        self, context: RoutingContext, feedback: Observation, learned: float | None
+        self, context: RoutingContext, skill: str, seen: Observation, learned: float | None
     ) -> float | None:
         """Learn what is new, given the engagement `learned` before. Returns it as learned now."""
         self._admit([(name, bid.intent) for name, bid in context.bids.items() if bid.intent])
         at, x = self._features(context)
-        acting, rated = self._acting[feedback.skill], self._rated.get(feedback.skill)
-        rating = None if feedback.earlier == "rating" else feedback.rating
-        noisy = None if self._algorithm == "d-linucb" else feedback.engagement
+        acting, rated = self._acting[skill], self._rated.get(skill)
+        rating = None if "rating" in seen.earlier else seen.rating
+        noisy = None if self._algorithm == "d-linucb" else seen.engagement
         if rated and noisy is not None:
             mean, width = rated.predict(at, x)
             noisy = min(max(noisy, mean - width), mean + width)  # Eq. 3, with phi = 0
         if rated and rating is not None:
             rated.update(at, x, rating)
-        if self._algorithm == "ilinucb-sum" or feedback.rating is None:
-            if noisy is not None and feedback.earlier != "engagement":
+        if self._algorithm == "ilinucb-sum" or seen.rating is None:
+            if noisy is not None and "engagement" not in seen.earlier:
                 acting.update(at, x, noisy)
         elif rating is not None and learned is not None:
             acting.correct(at, x, rating - learned)
@@ -248,18 +227,25 @@ class LinUCB:
             acting.update(at, x, rating)
         return None if noisy is None else float(noisy)
 
-    def _learn_examples(self, taught: Mapping[str, Sequence[str]]) -> None:
-        """Count each example that is new to a skill's models as a rating: good if it is its own."""
-        examples = {(name, text) for name, texts in self._examples.items() for text in texts}
-        new = examples - {(name, text) for name, texts in taught.items() for text in texts}
-        root = math.sqrt(EXAMPLE_WEIGHT)
-        embed = cache(lambda text: root * LENGTH * unit(self._encoder.encode(text)))
-        for name, acting in self._acting.items():
-            if lessons := sorted(new if name in taught else examples):
-                embeddings = np.array([embed(text) for _, text in lessons], dtype=np.float64)
-                rewards = root * np.array([owner == name for owner, _ in lessons])
-                for ridge in filter(None, (acting, self._rated.get(name))):
-                    ridge.absorb(embeddings, rewards)
+    def _follow_labels(self) -> None:
+        """Learn the new labels and take back those that have gone, all at once."""
+        if self._revision != self._rulings.revision:
+            labels = {(label.skill or "", label.text) for label in self._rulings.labels.values()}
+            self._absorb(labels - self._labels, self._acting, EXAMPLE_WEIGHT)
+            self._absorb(self._labels - labels, self._acting, -EXAMPLE_WEIGHT)
+            self._labels, self._revision = labels, self._rulings.revision
+
+    def _absorb(
+        self, lessons: Collection[tuple[str, str]], skills: Collection[str], weight: float
+    ) -> None:
+        """Count each (skill, text) as a rating of each of `skills`: good if it is that one's."""
+        if not (lessons and skills):
+            return
+        owners, texts = zip(*sorted(lessons), strict=True)
+        embeddings = LENGTH * np.array([unit(self._encoder.encode(t)) for t in texts], np.float64)
+        for name in skills:
+            for ridge in filter(None, (self._acting[name], self._rated.get(name))):
+                ridge.absorb(embeddings, np.array(owners) == name, weight)
 
     def _features(self, context: RoutingContext) -> tuple[Array, Array]:
         at, x = list(range(self._dimension)), []

@@ -1,52 +1,60 @@
-"""The router: sends each query to one skill, and learns from what follows."""
+"""The router: sends each query to one skill or entry, and learns from what follows."""
 
 import math
-import random
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 from askfew.inputs.errors import UserError
-from askfew.policies.routing import choice, snapshot
-from askfew.policies.routing.arguments import check_shares, clean_bid, clean_examples, clip, renames
-from askfew.policies.routing.decision import MAX_TEXT, Bid, Decision, Query
+from askfew.policies.routing import snapshot
+from askfew.policies.routing.arguments import check_shares, clean_bid, clip
+from askfew.policies.routing.choice import Chooser, Standings
+from askfew.policies.routing.decision import MAX_TEXT, Bid, Decision, Query, Target
 from askfew.policies.routing.encoders import Encoder, Vector, load_encoder, unit
 from askfew.policies.routing.learner import (
-    Assessment,
+    REMARKS,
     Explanation,
     Learner,
+    Neighbour,
     Observation,
+    Remark,
     RoutingContext,
     Signal,
     SkillHealth,
-    Skills,
     key_of,
     vector_of,
 )
-from askfew.policies.routing.networks import NetworkLearner
-from askfew.policies.routing.plus.learner import PlusLearner
-from askfew.policies.routing.rulings import Label, Ruling, Rulings
+from askfew.policies.routing.parts import PART_MEANINGS, RULING
+from askfew.policies.routing.plus.learner import NeighbourLearner
+from askfew.policies.routing.rulings import MAX_LABELS, Label, Ruling, Rulings
+from askfew.policies.routing.skill_index import SkillIndex, Skills
 
-ALGORITHMS = ("ilinucb-plus", "ilinucb", "ilinucb-sum", "d-linucb", "id-linucb")
+__all__ = ["ALGORITHMS", "MAX_LABELS", "PART_MEANINGS", "Router"]
+
+DEFAULT = "ilinucb-plus"
+ALGORITHMS = (DEFAULT, "ilinucb", "ilinucb-sum", "d-linucb", "id-linucb")
 
 
 class Router:
     """Chooses among `skills`, given as {skill: {intent: [example, ...]}}.
 
-    It abstains when no skill's chance of being right reaches `abstain_below`. With `shadow`, the
-    most confident skill is chosen and the learner only watches. Use it from one thread at a time.
+    The intents of the skills in `picks` are entries, among which it chooses too. It abstains when
+    nothing that it could offer has a chance of `abstain_below`. With `shadow`, the most confident
+    skill is chosen and the learner only watches. Use it from one thread at a time.
     """
 
     def __init__(
         self,
         skills: Skills,
         encoder: str | Path | Encoder = "minilm",
-        algorithm: str = "ilinucb-plus",
+        algorithm: str = DEFAULT,
         abstain_below: float = 0.0,
         random_state: int | None = None,
         ask_share: float = 0.2,
         shadow: bool = False,
+        picks: Collection[str] = (),
     ) -> None:
         if algorithm not in ALGORITHMS:
             raise UserError(f"Unknown algorithm {algorithm!r}. Use one of {', '.join(ALGORITHMS)}.")
@@ -55,21 +63,24 @@ class Router:
         self.algorithm = algorithm
         self.abstain_below = abstain_below
         self.shadow = shadow
-        self._random = random.Random(None if random_state is None else int(random_state))
-        self._stars = choice.StarRequests(ask_share)
+        self._chooser = Chooser(ask_share, random_state)
         self._preview_point = lru_cache(maxsize=2000)(self._point)
-        self._learner = _new_learner(algorithm, self.encoder)
+        self._index = SkillIndex()
+        self._rulings = Rulings(self._index)
+        self._neighbours = NeighbourLearner(self.encoder)
         # Algorithms used before this one are kept too, and told of erasures and changes of skills.
-        self._learners = {algorithm: self._learner}
-        self._skills: dict[str, dict[str, list[str]]] = {}
-        self._former_names: dict[str, str] = {}
-        self._rulings = Rulings()
+        self._learners: dict[str, Learner] = {DEFAULT: self._neighbours}
+        self._learner = self._learner_for(algorithm)
         self._changes = 0
-        self.set_skills(skills)
+        self.set_skills(skills, picks=picks)
 
     @property
     def skills(self) -> Skills:
-        return self._skills
+        return self._index.skills
+
+    @property
+    def picks(self) -> Sequence[str]:
+        return self._index.picks
 
     @property
     def version(self) -> str:
@@ -90,8 +101,8 @@ class Router:
         return list(dict.fromkeys([*names, *ruled]))
 
     def ruling(self, text: str) -> Ruling | None:
-        """Return the label or the example that settles this text's skill, if there is one."""
-        return self._rulings.find(text[:MAX_TEXT])
+        """Return the label or the example that settles this text's route, if there is one."""
+        return self._rulings.find(text)
 
     def route(
         self,
@@ -101,34 +112,17 @@ class Router:
     ) -> Decision:
         """Choose a skill, or one of `among`. A skill may win without a bid."""
         context = self._context(query, bids or {}, among)
-        names = context.candidates
-        if not names:
+        if not context.candidates:
             return Decision(context.query, None, {}, {}, {}, (), {}, version=self.version)
-        view = self._assess(context)
-        scores = dict(zip(names, view.parts.sum(axis=1).tolist(), strict=True))
-        chances = dict(zip(names, view.chances.tolist(), strict=True))
-        merits = choice.shadow_merits(chances, context.bids) if self.shadow else scores
-        ranking = tuple(sorted(names, key=merits.__getitem__, reverse=True))
-        skill, probabilities = None, dict.fromkeys(names, 0.0)
-        if not self._abstains(context, view):
-            gap = choice.CONFIDENCE_TIE if self.shadow else self._learner.near_tie
-            probabilities = choice.near_ties(merits, gap)
-            [skill] = self._random.choices(names, list(probabilities.values()))
-        may_ask = skill is not None and view.exclusive and not self.shadow
-        close = choice.close_call(ranking, chances) if may_ask else ()
-        return Decision(
-            query=context.query,
-            skill=skill,
-            probabilities=probabilities,
-            scores=scores,
-            chances=chances,
-            ranking=ranking,
-            bids=context.bids,
-            relevance=context.relevance,
-            close_call=() if set(close) & set(view.on_trial) else close,
-            ask_probability=0.0 if skill is None else self._stars.probability(chances[skill]),
-            version=self.version,
+        decision = self._chooser.decide(
+            context,
+            self._standings(context),
+            near_tie=self._learner.near_tie,
+            abstain_below=self.abstain_below,
+            shadow=self.shadow,
+            forced=among is not None and len(among) == 1,
         )
+        return replace(decision, version=self.version)
 
     def learn(
         self,
@@ -136,76 +130,97 @@ class Router:
         rating: float | None = None,
         engagement: float | None = None,
         *,
+        remark: Remark | None = None,
         sender: str = "",
         source: str = "",
         at: float = 0.0,
-        earlier: Signal | None = None,
+        earlier: Signal | Collection[Signal] | None = None,
     ) -> None:
-        """Learn from a rating, an engagement or both: each in [0, 1], or None if not observed.
+        """Learn from what followed an answer. A rating and an engagement are each in [0, 1].
 
-        When the two arrive apart, the second call passes both and names the `earlier` one.
+        When signals arrive apart, each call passes all so far and names the `earlier` ones.
         Give a `source`, such as a network address, if one person could pose as many senders.
         """
         check_shares(rating=rating, engagement=engagement)
-        skill = self._name_today(decision.skill)
-        if skill is None or (rating is None and engagement is None):
-            return
-        chances = self._by_names_today(decision.chances)
-        context = RoutingContext(
-            self._own(decision.with_text(decision.text[:MAX_TEXT]).query),
-            list(dict.fromkeys([*chances, skill])),
-            self._by_names_today(decision.bids),
-            self._by_names_today(decision.relevance),
-        )
-        feedback = Observation(
-            skill, chances, rating, engagement, sender, source or sender, float(at), earlier
-        )
-        self._learner.learn(context, feedback)
+        if remark not in (None, *REMARKS):
+            raise UserError(f"Unknown remark {remark!r}. Use one of {', '.join(REMARKS)}.")
+        if decision.target and (rating, engagement, remark) != (None, None, None):
+            self._observe(
+                decision, decision.target, sender, source, at,
+                rating=rating, engagement=engagement, remark=remark,
+                earlier=(earlier,) if isinstance(earlier, str) else earlier or (),
+            )  # fmt: skip
+
+    def learn_choice(
+        self,
+        decision: Decision,
+        shown: Sequence[Target],
+        chosen: Target | None,
+        *,
+        sender: str = "",
+        source: str = "",
+        at: float = 0.0,
+    ) -> None:
+        """Learn from a pick among the targets `shown`. None is "None of these".
+
+        Any target may be shown, also after abstaining, and also a skill without naming its entry.
+        """
+        if offered := [self._index.renamed(target) for target in (*shown, chosen) if target]:
+            self._observe(decision, chosen, sender, source, at, shown=offered)
+
+    def teach(
+        self,
+        text: str,
+        skill: str | None,
+        sender: str = "",
+        at: float = math.inf,
+        *,
+        entry: str | None = None,
+    ) -> None:
+        """Take an operator's word that `text` belongs to `skill`, or with None, to nothing.
+
+        Without `at` it never expires. A label for a skill that is not here waits for it.
+        """
+        target = None if skill is None else self._index.renamed(Target(skill, entry))
+        name, entry = (target.skill, target.entry) if target else (None, None)
+        label = Label(clip(text, MAX_TEXT), name, key_of(sender), float(at), entry)
+        self._neighbours.remove_labels(self._rulings.add(label))
+        self._neighbours.add_label(label)
         self._changes += 1
 
-    def teach(self, text: str, skill: str, sender: str = "", at: float = math.inf) -> None:
-        """Take an operator's word that `text` belongs to `skill`. Without `at` it never expires."""
-        if (name := self._name_today(skill)) is not None:
-            context = self._context(text, {}, None)
-            self._rulings.add(Label(context.query.text, name, key_of(sender), float(at)))
-            self._learner.teach(context, name, sender, float(at))
-            self._changes += 1
+    def labels(self) -> list[Label]:
+        """Return the labels, the oldest first."""
+        return list(self._rulings.labels.values())
 
-    def set_skills(self, skills: Skills, others: Skills | None = None) -> None:
+    def remove_label(self, id: str) -> bool:
+        """Undo a label. False if there is none with this id."""
+        self._changes += 1
+        return self._remove_labels([id])
+
+    def set_skills(
+        self, skills: Skills, others: Skills | None = None, picks: Collection[str] | None = None
+    ) -> None:
         """Change the skills. A new name with the examples of one that left is a rename.
 
         `others` are the skills of other routers whose feedback this one gets. It learns about
         those too, and knows one of its own by its examples, whatever they call it.
         """
-        own, theirs = (
-            {name: clean_examples(name, intents) for name, intents in each.items()}
-            for each in (skills, others or {})
-        )
-        aliases = renames(theirs, own)
-        new = dict(sorted(item for item in (theirs | own).items() if item[0] not in aliases))
-        renamed = renames(self._skills, new)
-        former = {old: renamed.get(name, name) for old, name in self._former_names.items()}
-        former |= renamed | aliases
-        self._former_names = {o: name for o, name in former.items() if name in new and o not in new}
-        if new == self._skills:
-            return
-        self._skills = new
-        self._rulings.set_skills(new, renamed)
-        for learner in self._learners.values():
-            learner.set_skills(new, renamed)
-        self._changes += 1
+        old, (self._index, renamed) = self._index, self._index.changed(skills, others or {}, picks)
+        if (old.skills, old.picks) != (self.skills, self.picks):
+            self._announce_skills(renamed)
+            self._changes += 1
 
     def forget(self, sender: str) -> None:
         """Erase a person's remembered queries, and the labels taught from them."""
-        if key := key_of(sender):
-            self._rulings.erase(lambda label: label.sender == key)
+        key = key_of(sender)
+        self._remove_labels([label.id for label in self.labels() if key and label.sender == key])
         for learner in self._learners.values():
             learner.forget(sender)
         self._changes += 1
 
     def expire(self, before: float) -> None:
         """Erase the queries remembered before a time, in Unix seconds."""
-        self._rulings.erase(lambda label: label.at < before)
+        self._remove_labels([label.id for label in self.labels() if label.at < before])
         for learner in self._learners.values():
             learner.expire(before)
 
@@ -216,25 +231,36 @@ class Router:
         context = self._context(query, bids or {}, None)
         if not context.candidates:
             return {}
-        view = self._assess(context)
-        names = (*self._learner.part_names, "example or label")
-        rows = zip(context.candidates, view.parts.tolist(), view.chances.tolist(), strict=True)
+        standings, names = self._standings(context), (*self._learner.part_names, RULING)
         return {
-            skill: Explanation(sum(parts), chance, dict(zip(names, parts, strict=True)))
-            for skill, parts, chance in sorted(rows, key=lambda row: -sum(row[1]))
+            skill: Explanation(
+                float(standings.parts[row].sum()),
+                standings.skill_chances[skill],
+                dict(zip(names, standings.parts[row].tolist(), strict=True)),
+                standings.view.targets[row].entry,
+            )
+            for skill, row in standings.best.items()
         }
 
+    def similar(self, query: str | Query, count: int = 5) -> list[Neighbour]:
+        """Return the examples, labels and past queries that count for a query, nearest first."""
+        return self._neighbours.similar(self._own(query), count)
+
     def health(self) -> dict[str, SkillHealth]:
-        return {name: self._learner.health(name) for name in self._skills}
+        return {name: self._learner.health(name) for name in self.skills}
+
+    def trust(self) -> dict[str, float]:
+        """Return how far each kind of remark is found to tell, from 0 to 1."""
+        is_heard = self._learner is self._neighbours
+        return {remark: is_heard * trust for remark, trust in self._neighbours.trust().items()}
 
     def snapshot(self) -> bytes:
         """Return all that was learned. It holds users' queries, so keep it private."""
         return snapshot.pack(
             {
                 "encoder": self.encoder.name,
-                "skills": self._skills,
-                "former_names": self._former_names,
-                "labels": self._rulings.labels,
+                "index": self._index,
+                "labels": self.labels(),
                 "changes": self._changes,
                 "learners": {name: self._learners[name].state() for name in sorted(self._learners)},
             }
@@ -246,43 +272,75 @@ class Router:
 
         Raises ValueError if the snapshot is damaged or from a newer askfew.
         """
-        state = snapshot.unpack(blob)
+        state, picks = snapshot.unpack(blob), options.pop("picks", None)
         router = cls({}, **options)
-        router._skills = state["skills"]
-        router._former_names = state["former_names"]
-        router._rulings = Rulings(Label(**label) for label in state["labels"])
-        router._rulings.set_skills(router._skills, {})
-        router._changes = state["changes"]
-        same_encoder = state["encoder"] == router.encoder.name
+        router._index, router._changes = SkillIndex(**state["index"]), state["changes"]
+        for label in state["labels"]:
+            router._rulings.add(Label(**label))
         for algorithm, learned in state["learners"].items():
-            learner = router._learners.get(algorithm) or _new_learner(algorithm, router.encoder)
-            learner.load(learned, same_encoder)
-            router._learners[algorithm] = learner
-        for algorithm, learner in router._learners.items():
-            if algorithm not in state["learners"] or not same_encoder:
-                learner.set_skills(router._skills, {})
+            router._learner_for(algorithm).load(learned, state["encoder"] == router.encoder.name)
+        router._announce_skills({})
+        if picks is not None:
+            router.set_skills(router.skills, picks=picks)
         return router
 
-    def _assess(self, context: RoutingContext) -> Assessment:
-        view = self._learner.assess(context)
-        return self._rulings.enforce(context.query.text, context.candidates, view)
+    def _learner_for(self, algorithm: str) -> Learner:
+        if algorithm not in self._learners:
+            from askfew.policies.routing.linucb import (
+                LinUCB,  # It alone needs scipy, a slow import.
+            )
 
-    def _abstains(self, context: RoutingContext, view: Assessment) -> bool:
-        if self.abstain_below == 0:
-            return False
-        if not any(character.isalnum() for character in context.query.text):
-            return True
-        bid = choice.confidences(context.candidates, context.bids)
-        if max(view.chances.max(), self.shadow * max(bid.values())) >= self.abstain_below:
-            return False
-        # A skill that is never tried can never prove itself.
-        return not any(bid[name] >= max(bid.values()) for name in view.on_trial)
+            self._learners[algorithm] = LinUCB(algorithm, self.encoder, self._rulings)
+        return self._learners[algorithm]
+
+    def _announce_skills(self, renamed: Mapping[str, str]) -> None:
+        self._rulings.set_skills(self._index)
+        for learner in self._learners.values():
+            learner.set_skills(self._index, renamed)
+        self._neighbours.aim_labels(self.labels())
+
+    def _remove_labels(self, ids: Sequence[str]) -> bool:
+        self._neighbours.remove_labels(gone := self._rulings.remove(ids))
+        return bool(gone)
+
+    def _standings(self, context: RoutingContext) -> Standings:
+        ruling = self.ruling(context.query.text)
+        context = replace(context, named=ruling.targets if ruling else ())
+        view = self._learner.assess(context)
+        if self._learner is not self._neighbours and self.picks:
+            view = view.with_entries(self._neighbours.assess(context))
+        return Standings(view, ruling)
+
+    def _observe(
+        self,
+        decision: Decision,
+        target: Target | None,
+        sender: str,
+        source: str,
+        at: float,
+        **signals: Any,
+    ) -> None:
+        index = self._index
+        context = RoutingContext(
+            self._own(decision.with_text(decision.text[:MAX_TEXT]).query),
+            list(index.by_names_today(decision.chances)),
+            index.by_names_today(decision.bids),
+            index.by_names_today(decision.relevance),
+        )
+        chances = {index.renamed(each): chance for each, chance in decision.likely().items()}
+        target = target and index.renamed(target)
+        self._learner.learn(
+            context,
+            Observation(
+                decision.version, chances, sender, source or sender, float(at), target, **signals
+            ),
+        )
+        self._changes += 1
 
     def _context(
         self, query: str | Query, bids: Mapping[str, Bid], among: Collection[str] | None
     ) -> RoutingContext:
-        query = self._own(query)
-        candidates = self._candidates(among)
+        query, candidates = self._own(query), self._candidates(among)
         heard = {name: bids[name] for name in candidates if name in bids}
         previews = {name: bid.preview for name, bid in heard.items() if bid.preview}
         relevance = {}
@@ -290,9 +348,8 @@ class Router:
             point = unit(self.encoder.spread(vector_of(query)))
             for name, preview in previews.items():
                 relevance[name] = float(point @ self._preview_point(preview[:MAX_TEXT]))
-        return RoutingContext(
-            query, candidates, {n: clean_bid(bid) for n, bid in heard.items()}, relevance
-        )
+        clean = {name: clean_bid(bid, self.skills[name]) for name, bid in heard.items()}
+        return RoutingContext(query, candidates, clean, relevance)
 
     def _point(self, text: str) -> Vector:
         return unit(self.encoder.spread(vector_of(self.embed(text))))
@@ -303,19 +360,4 @@ class Router:
         return query if query.encoder == self.encoder.name else self.embed(query.text)
 
     def _candidates(self, among: Collection[str] | None) -> list[str]:
-        return [name for name in self._skills if among is None or name in among]
-
-    def _name_today(self, name: str | None) -> str | None:
-        return name if name is None or name in self._skills else self._former_names.get(name)
-
-    def _by_names_today(self, values: Mapping[str, Any]) -> dict[str, Any]:
-        today = ((self._name_today(name), value) for name, value in values.items())
-        return {name: value for name, value in today if name is not None}
-
-
-def _new_learner(algorithm: str, encoder: Encoder) -> Learner:
-    if algorithm == "ilinucb-plus":
-        return NetworkLearner(lambda: PlusLearner(encoder))
-    from askfew.policies.routing.linucb import LinUCB  # It alone needs scipy, which loads slowly.
-
-    return NetworkLearner(lambda: LinUCB(algorithm, encoder))
+        return [name for name in self.skills if among is None or name in among]

@@ -1,80 +1,93 @@
-"""Queries whose skill is settled, whatever the feedback: examples and operators' labels."""
+"""Queries whose route is settled, whatever the feedback: examples and operators' labels."""
 
+import hashlib
 import unicodedata
-from collections.abc import Callable, Iterable, Mapping
+from collections import OrderedDict
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Literal
 
-import numpy as np
+from askfew.policies.routing.decision import MAX_TEXT, Target
+from askfew.policies.routing.skill_index import SkillIndex
 
-from askfew.policies.routing.learner import Assessment, Skills, texts_of
-
-MAX_LABELS = 4000
-LEAD = 50.0
-"""What a ruling adds to a score. No learned difference comes near it."""
+MAX_LABELS = 20_000
+"""Past it, each new label pushes out the oldest."""
 
 
 @dataclass(frozen=True, slots=True)
 class Label:
+    """An operator's word on a query. With no skill, nothing should answer it."""
+
     text: str
-    skill: str
+    skill: str | None
     sender: int
     """The key of the person whose words they are, or 0."""
     at: float
+    """Infinite for a label that never expires."""
+    entry: str | None = None
+
+    @property
+    def id(self) -> str:
+        return label_id(self.text)
 
 
 @dataclass(frozen=True, slots=True)
 class Ruling:
     kind: Literal["example", "label"]
-    skills: frozenset[str]
-    """Several skills may have the same example."""
+    targets: frozenset[Target]
+    """Several may have the same example. It is empty where nothing should answer."""
+
+    @property
+    def skills(self) -> frozenset[str]:
+        return frozenset(target.skill for target in self.targets)
+
+    def allows(self, target: Target) -> bool:
+        return target in self.targets or Target(target.skill) in self.targets
 
 
 class Rulings:
     """A label outranks an example with the same wording."""
 
-    def __init__(self, labels: Iterable[Label] = ()) -> None:
-        self._labels = {wording(label.text): label for label in labels}
-        self._examples: dict[str, set[str]] = {}
-        self._skills: Skills = {}
-
-    @property
-    def labels(self) -> list[Label]:
-        return list(self._labels.values())
+    def __init__(self, index: SkillIndex, labels: Iterable[Label] = ()) -> None:
+        self.labels = OrderedDict((label.id, label) for label in labels)
+        """By id, the oldest first."""
+        self.revision = 0
+        """Grows whenever the labels change."""
+        self.set_skills(index)
 
     def find(self, text: str) -> Ruling | None:
-        key = wording(text)
-        if (label := self._labels.get(key)) and label.skill in self._skills:
-            return Ruling("label", frozenset([label.skill]))
+        if label := self.labels.get(key := label_id(text)):
+            if label.skill is None:
+                return Ruling("label", frozenset())
+            if target := self._index.today(Target(label.skill, label.entry)):
+                return Ruling("label", frozenset([target]))
         return Ruling("example", frozenset(self._examples[key])) if key in self._examples else None
 
-    def add(self, label: Label) -> None:
-        self._labels.pop(key := wording(label.text), None)
-        self._labels[key] = label
-        if len(self._labels) > MAX_LABELS:
-            del self._labels[next(iter(self._labels))]
+    def add(self, label: Label) -> list[Label]:
+        """Return the labels that had to go: one with the same wording, or else the oldest."""
+        gone = self.remove([label.id])
+        self.labels[label.id] = label
+        return gone + self.remove([next(iter(self.labels))] * (len(self.labels) > MAX_LABELS))
 
-    def erase(self, unwanted: Callable[[Label], bool]) -> None:
-        self._labels = {key: label for key, label in self._labels.items() if not unwanted(label)}
+    def remove(self, ids: Iterable[str]) -> list[Label]:
+        self.revision += 1
+        return [self.labels.pop(id) for id in ids if id in self.labels]
 
-    def set_skills(self, skills: Skills, renamed: Mapping[str, str]) -> None:
+    def set_skills(self, index: SkillIndex) -> None:
         """A removed skill's labels wait for it to come back."""
-        self._skills, self._examples = skills, {}
-        for name, intents in skills.items():
-            for text in texts_of(intents):
-                self._examples.setdefault(wording(text), set()).add(name)
-        for key, label in self._labels.items():
-            self._labels[key] = replace(label, skill=renamed.get(label.skill, label.skill))
+        self._index = index
+        self._examples: dict[str, set[Target]] = {}
+        for target, _, text in index.examples():
+            self._examples.setdefault(label_id(text), set()).add(target)
+        for id, label in self.labels.items():
+            if label.skill and label.skill in index.former_names:
+                self.labels[id] = replace(label, skill=index.former_names[label.skill])
 
-    def enforce(self, text: str, candidates: Iterable[str], view: Assessment) -> Assessment:
-        """Add one part to the scores, which puts the query's settled skills first."""
-        ruling = self.find(text)
-        ruled = np.array([ruling is not None and name in ruling.skills for name in candidates])
-        chances = view.chances
-        if ruled.any():
-            chances = ruled * (chances + 1e-9)
-            chances /= chances.sum()
-        return replace(view, parts=np.column_stack([view.parts, LEAD * ruled]), chances=chances)
+
+def label_id(text: str) -> str:
+    """Return the id that a label for this text has."""
+    key = wording(text[:MAX_TEXT]).encode(errors="replace")
+    return hashlib.blake2b(key, digest_size=6).hexdigest()
 
 
 def wording(text: str) -> str:

@@ -13,7 +13,8 @@ import numpy as np
 from askfew.policies.routing.choice import confidences
 from askfew.policies.routing.decision import Bid, Decision, Query
 from askfew.policies.routing.encoders import Encoder, Vector, unit
-from askfew.policies.routing.learner import Signal, Skills, texts_of, vector_of
+from askfew.policies.routing.learner import Signal, vector_of
+from askfew.policies.routing.skill_index import Skills, texts_of
 
 
 @dataclass(frozen=True, slots=True)

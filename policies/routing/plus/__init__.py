@@ -1,1 +1,1 @@
-"""ilinucb-plus: ILinUCB with one model for all skills, a memory of queries, and a learned gap."""
+"""ilinucb-plus: a nearest-neighbour learner, fed by the paper's two rewards, remarks and picks."""

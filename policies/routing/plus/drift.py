@@ -2,76 +2,70 @@
 
 import numpy as np
 
+from askfew.policies.routing import tuning
 from askfew.policies.routing.learner import Array
-from askfew.policies.routing.plus.memory import TURN, Memory
-from askfew.policies.routing.plus.neighbours import ALIKE
-from askfew.policies.routing.plus.raters import shares
+from askfew.policies.routing.plus.memory import Memory
 from askfew.policies.routing.plus.signals import Signals, verdicts
-from askfew.policies.routing.plus.skill_table import SkillStats, SkillTable
-
-THRESHOLD = 12.0
-"""In log-likelihood: a steady skill passes it about once in e^12 of its turns."""
-REMAINING = 0.15
-"""The share of its former successes that a changed skill is supposed to keep."""
-UNPOPULAR = 0.4
-"""The share of bad ratings that a skill may get for right answers, and still count as steady."""
-SOURCE_LIMIT = 2.0
-"""The turns that one person or network counts for, however many it has."""
-SPAN = 2000
-DOUBTED = 0.001
-"""The share of their weight left to a changed skill's examples, until feedback bears them out."""
+from askfew.policies.routing.plus.targets import SkillStats, TargetTable
 
 
-def raise_alarms(memory: Memory, table: SkillTable, signals: Signals, now: int) -> None:
-    """Put each skill whose answers got much worse on trial, without its earlier successes."""
-    rows = memory.rows
-    recent = np.flatnonzero((rows["kind"] == TURN) & (rows["turn"] > now - SPAN))
-    turns, stale = rows.take(recent), np.zeros(len(rows), bool)
-    likelihoods = signals.likelihoods_given(turns, verdicts(turns), UNPOPULAR)
-    for number, slot in enumerate(table.slots):
-        own = (turns["lesson"]["tried"] == number) & (turns["turn"] > slot.alarm_turn)
-        own = np.flatnonzero(own)
-        start = None if slot.on_trial else _change_point(turns.take(own), likelihoods[own])
+def raise_alarms(
+    table: TargetTable, known: Memory, memory: Memory, signals: Signals, now: int
+) -> bool:
+    """Mark each skill whose answers got much worse. True if that changed any example's standing.
+
+    It goes on trial without its earlier successes, unless the router picks its entries: their
+    examples cannot be about anything else. Remarks raise no alarm, as content people say nothing.
+    """
+    rows, before = memory.rows, known.rows["doubted"].copy()
+    skills, verdict = table.skill_of[rows["candidates"]["target"][:, 0]], verdicts(rows)
+    rated = np.where(verdict > 0, np.log(tuning.ODDS["good"]), -np.log(tuning.UNPOPULAR))
+    odds = np.exp(verdict * rated + signals.of_engagement(table, rows))
+    recent, stale = (rows["turn"] > now - tuning.SPAN) & (odds != 1), np.zeros(len(rows), bool)
+    for number, skill in enumerate(table.skills):
+        own = np.flatnonzero(recent & (skills == number) & (rows["turn"] > skill.alarm_turn))
+        start = None if skill.on_trial or skill.alarmed else _change_point(rows, own, odds[own])
         if start is not None:
-            table.slots[number] = SkillStats(
-                slot.name, slot.active, slot.has_examples, slot.observations, alarm_turn=now
-            )
-            stale |= _set_aside(rows, number, turns["turn"][own[start]])
-        elif slot.alarm_turn:
-            _reinstate(memory, number)
+            table.skills[number] = SkillStats(
+                skill.name, skill.active, skill.has_examples, skill.has_entries,
+                skill.observations, alarm_turn=now,
+            )  # fmt: skip
+            if not skill.has_entries:
+                known.rows["doubted"] |= table.skill_of[known.rows["lesson"]["right"]] == number
+                stale |= _set_aside(rows, table.skill_of == number, rows["turn"][own[start]])
+        elif skill.alarm_turn:
+            _reinstate(known, memory, table.skill_of == number)
     memory.drop(stale)
+    return bool((before != known.rows["doubted"]).any())
 
 
-def _change_point(turns: Array, likelihoods: Array) -> int | None:
-    """Return the index of the turn at which one skill's answers got worse, by a CUSUM test."""
-    if_right, if_wrong = likelihoods.T
-    expected = np.minimum(turns["expected"], 0.95)
-    steady = expected * if_right + (1 - expected) * if_wrong
-    changed = REMAINING * expected * if_right + (1 - REMAINING * expected) * if_wrong
-    evidence = np.log(changed / steady) * shares(turns["source"], SOURCE_LIMIT)
+def _change_point(rows: Array, own: Array, odds: Array) -> int | None:
+    """Return the place in `own` of the turn at which a skill's answers got worse, by CUSUM."""
+    _, which, counts = np.unique(sources := rows["source"][own], False, True, True)
+    shares = np.where(sources == 0, 1, np.minimum(tuning.PER_SOURCE / counts[which], 1))
+    expected = np.minimum(rows["candidates"]["chance"][own, 0], 0.95)
+    steady, changed = (1 + p * (odds - 1) for p in (expected, tuning.REMAINING * expected))
+    evidence = np.log(changed / steady) * shares
     # A skill may be doing well on new ground while it fails on all that its examples cover.
-    evidence = np.stack([evidence, evidence * turns["covered"]])
+    evidence = np.stack([evidence, evidence * rows["covered"][own]])
     since = np.cumsum(evidence[:, ::-1], axis=1)[:, ::-1].max(axis=0)
-    return int(since.argmax()) if since.max(initial=0) > THRESHOLD else None
+    return int(since.argmax()) if since.max(initial=0) > tuning.ALARM else None
 
 
-def _set_aside(rows: Array, skill: int, changed_at: int) -> Array:
-    """Doubt all that spoke for a skill, and return its turns from before it changed."""
-    lesson, turns = rows["lesson"], rows["kind"] == TURN
-    lesson["success"][lesson["right"] == skill] *= DOUBTED
-    about = turns & ((lesson["tried"] == skill) | (lesson["right"] == skill))
+def _set_aside(rows: Array, is_skill: Array, changed_at: int) -> Array:
+    """Doubt the turns that spoke for a skill, and return those from before it changed."""
+    lesson = rows["lesson"]
+    about = is_skill[rows["candidates"]["target"][:, 0]] | is_skill[lesson["right"]]
+    lesson["success"][is_skill[lesson["right"]]] *= tuning.DOUBTED
     rows["revisited"][about] = rows["covered"][about] = 0
     stale: Array = about & (rows["turn"] < changed_at)
     return stale
 
 
-def _reinstate(memory: Memory, skill: int) -> None:
+def _reinstate(known: Memory, memory: Memory, is_skill: Array) -> None:
     """Trust a doubted example again once the skill has done well on a query like it."""
-    rows = memory.rows
-    lesson, turns = rows["lesson"], rows["kind"] == TURN
-    own = lesson["right"] == skill
-    doubted = np.flatnonzero(own & ~turns & (lesson["success"] < rows["weight"]))
-    proved = own & turns & (lesson["success"] > 0.8) & (lesson["evidence"] > 0)
-    nearest = (memory.points[doubted] @ memory.points[proved].T).max(axis=1, initial=0)
-    reinstated = doubted[nearest > ALIKE]
-    lesson["success"][reinstated] = rows["weight"][reinstated]
+    doubted = np.flatnonzero(known.rows["doubted"] & is_skill[known.rows["lesson"]["right"]])
+    lesson = memory.rows["lesson"]
+    proved = is_skill[lesson["right"]] & (lesson["success"] > 0.8) & (lesson["evidence"] > 0)
+    nearest = (known.points[doubted] @ memory.points[proved].T).max(axis=1, initial=0)
+    known.rows["doubted"][doubted[nearest > tuning.ALIKE]] = False

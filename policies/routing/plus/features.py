@@ -1,140 +1,112 @@
-"""How well a query fits a skill, as a few numbers that mean the same for every skill."""
+"""How well a query fits a target, as a few numbers that mean the same for every target."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
+from askfew.policies.routing import tuning
 from askfew.policies.routing.learner import Array
-from askfew.policies.routing.plus.memory import INTENT_BUCKETS, WORD_BUCKETS, Memory
-from askfew.policies.routing.plus.neighbours import Neighbourhood
-
-PRIORS = {  # Each feature's weight before any feedback: its mean and standard deviation.
-    "base rate": (-2.2, 0.5),
-    "similar queries": (3.0, 0.7),
-    "similar queries of another intent": (-0.7, 0.5),
-    "similar failures": (-2.0, 0.7),
-    "poor feedback nearby": (-4.0, 0.3),
-    "topic": (2.3, 1.0),
-    "words": (0.7, 0.5),
-    "confidence": (0.7, 0.7),
-    "certainty": (0.4, 0.5),
-    "made a bid": (0.0, 0.5),
-    "relevance of the reply": (2.5, 0.7),
-    "record of the intent": (0.5, 0.5),
-    "unusual confidence": (0.9, 0.4),
-    "newcomer": (2.5, 0.1),
-    "newcomer's confidence": (3.0, 0.1),
-}
-RIDGE = 1.0
-WORD_SMOOTHING = 1.5
+from askfew.policies.routing.plus.memory import Memory
+from askfew.policies.routing.plus.statistics import MemoryStats
+from askfew.policies.routing.plus.targets import NOTHING, TargetTable, certainty_of
 
 
 @dataclass(frozen=True, slots=True)
-class MemoryStats:
-    """What the whole memory says of each skill. The last axis is always the skill."""
+class Nearest:
+    """The remembered queries nearest to some queries. Each array is (queries, neighbours)."""
 
-    topic: Array
-    """(dimension, skills): a ridge regression from an embedding to its skill."""
-    words: Array
-    """(buckets, skills + 1): successes with each word, and their total."""
-    intents: Array
-    """(successes, evidence or precision; buckets; skills)"""
-    shares: Array
-    """Of all successes."""
-    standing: Array
-    """(novelty, usual certainty, or the weight of a departure from it; skills)"""
+    cosines: Array
+    lessons: Array
+    is_example: Array
 
     @classmethod
-    def of(cls, memory: Memory, standing: Array) -> tuple["MemoryStats", Array]:
-        """Summarise the memory. Also returns the inverse of the regression's Gram matrix."""
-        rows, skills = memory.rows, standing.shape[1]
-        lesson = rows["lesson"]
-        right, success, tried = lesson["right"], lesson["success"], lesson["tried"]
-        scaled = memory.points * np.sqrt(success)[:, None]
-        inverse = np.linalg.inv(scaled.T @ scaled + RIDGE * np.eye(scaled.shape[1], dtype="f4"))
-        targets = (right[:, None] == np.arange(skills)) * success[:, None]
-        words = _tally(rows["words"], right[:, None], success[:, None], (WORD_BUCKETS, skills + 1))
-        words[0] = 0  # The padding.
-        words[:, -1] = words.sum(axis=1)
-        claimed, shape = rows["bids"]["intent"][:, 0], (INTENT_BUCKETS, skills)
-        intents = [
-            _tally(lesson["intent"], right, success, shape),
-            _tally(claimed, tried, lesson["evidence"], shape),
-            _tally(claimed, tried, lesson["precision"], shape),
-        ]
-        topic = inverse @ (memory.points.T @ targets)
-        shares = (targets.sum(axis=0) + 1) / (targets.sum() + skills)
-        return cls(topic, words, np.stack(intents), shares, standing), inverse
-
-
-@dataclass(frozen=True, slots=True)
-class LeaveOneOut:
-    """The rows of queries that are in the memory, whose own part must be left out of it."""
-
-    lesson: Array
-    leverage: Array
-    """In the topic regression."""
+    def find(
+        cls, known: Memory, turns: Memory, points: Array, own: Array | None = None
+    ) -> "Nearest":
+        """Where the queries are the remembered turns `own`, those are left out."""
+        lessons = turns.rows["lesson"]
+        hidden = lessons["success"] + lessons["failure"] == 0
+        if own is not None:
+            hidden = hidden | (own["decision"][:, None] == turns.rows["decision"])
+        to_known, near_known = _top(points @ known.points.T)
+        to_turns, near_turns = _top(np.where(hidden, -1, points @ turns.points.T))
+        return cls(
+            np.hstack([to_known, to_turns]),
+            np.hstack([known.rows["lesson"][near_known], lessons[near_turns]]),
+            np.hstack([~known.rows["is_label"][near_known], np.zeros(near_turns.shape, bool)]),
+        )
 
 
 def features(
-    summary: MemoryStats,
-    near: Neighbourhood,
+    table: TargetTable,
+    stats: MemoryStats,
+    near: Nearest,
     points: Array,
     words: Array,
-    bids: Array,
-    own: LeaveOneOut | None = None,
+    candidates: Array,
+    own: Array | None = None,
 ) -> Array:
-    """Return (queries, candidates, PRIORS), for `bids` of shape (queries, candidates)."""
-    skill, intent = bids["skill"], bids["intent"]
-    topic = (points @ summary.topic)[np.arange(len(points))[:, None], skill]
-    counts = summary.words[words[:, :, None], skill[:, None, :]]
-    totals = summary.words[words, -1:]
-    known, evidence, precision = summary.intents[:, intent, skill]
-    if own is not None:
-        mine, leverage = own.lesson[:, None], own.leverage[:, None]
-        is_right = skill == mine["right"]
-        topic = (topic - leverage * is_right) / (1 - leverage)
-        counts = np.maximum(counts - (is_right * mine["success"])[:, None], 0)
-        totals = np.maximum(totals - mine["success"][:, None], 0)
-        known = known - is_right * mine["success"]
-        evidence[:, 0] -= own.lesson["evidence"]
-        precision[:, 0] -= own.lesson["precision"]
+    """Return (queries, candidates, PRIORS). Past turns are judged without their `own` part."""
+    columns = _from_neighbours(table, near, candidates)
+    columns |= stats.fit(points, words, candidates, own)
+    columns["similar queries of another intent"] *= columns.pop("knows")
+    has_confidence = ~np.isnan(candidates["confidence"])
+    confidence = np.where(has_confidence, candidates["confidence"], 0.5)
+    certainty, relevance = certainty_of(confidence), candidates["relevance"]
+    standing = np.array([skill.standing() for skill in table.skills]).T
+    novelty, usual, surprising = standing[:, table.skill_of[candidates["target"]]]
+    columns |= {
+        "base rate": np.ones_like(confidence),
+        "own search": np.where(np.isnan(candidates["search"]), 0, candidates["search"]),
+        "confidence": confidence - 0.5,
+        "certainty": certainty / 4,
+        "relevance of the reply": np.where(np.isnan(relevance), 0, 4 * (relevance - 0.2)),
+        "unusual confidence": has_confidence * ((certainty - usual) * surprising).clip(-3, 3),
+        "newcomer": novelty,
+        "newcomer's confidence": novelty * (confidence - 0.5),
+    }
+    return np.array([columns[name] for name in tuning.PRIORS], np.float32).transpose(1, 2, 0)
 
-    lifts = (counts / summary.shares[skill][:, None] + WORD_SMOOTHING) / (totals + WORD_SMOOTHING)
-    wording = np.log(lifts).sum(axis=1) / np.sqrt((words > 0).sum(axis=1, keepdims=True) + 1)
-    has_intent, has_confidence = intent > 0, ~np.isnan(bids["confidence"])
-    confidence = np.where(has_confidence, bids["confidence"], 0.5)
-    certainty = certainty_of(confidence)
-    novelty, usual, surprising = summary.standing[:, skill]
-    columns = (
-        np.ones_like(topic),
-        near.similarity,
-        near.other_intent * (has_intent & (known > 0.5)),
-        near.failures,
-        # It undoes a similarity that a skill owes only to having been chosen before.
-        near.disappointment * (0.5 + near.similarity),
-        topic,
-        2 * np.tanh(wording / 4),
-        confidence - 0.5,
-        certainty / 4,
-        has_confidence,
-        np.where(np.isnan(bids["relevance"]), 0, 4 * (bids["relevance"] - 0.2)),
-        has_intent * evidence / (precision + 3),
-        has_confidence * np.minimum(np.maximum((certainty - usual) * surprising, -3), 3),
-        novelty,
-        novelty * (confidence - 0.5),
+
+def _from_neighbours(table: TargetTable, near: Nearest, candidates: Array) -> dict[str, Array]:
+    """Each similarity is a soft maximum of cosines, above UNRELATED."""
+    cosines, lessons = near.cosines[:, None], near.lessons[:, None]
+    target = candidates["target"][:, :, None]
+    whole, is_searched = table.whole[target], ~np.isnan(candidates["search"])
+    sharp = np.exp((cosines - tuning.UNRELATED) / tuning.SHARP)
+    success, scale = sharp * lessons["success"], 4 * tuning.SHARP
+    # A skill's own search has weighed its examples already.
+    right = (lessons["right"] == target) & ~(is_searched[:, :, None] & near.is_example[:, None])
+    tried = (lessons["tried"] == target) | (lessons["tried"] == whole)
+    floor = np.where(is_searched, np.exp((tuning.ALIKE - tuning.UNRELATED) / tuning.SHARP), 1)
+    successes = floor + np.vecdot(right, success)
+    of_group = np.vecdot(lessons["right"] == whole, success) * table.is_entry[target[..., 0]]
+    uncovered = np.vecdot(lessons["right"] == NOTHING, success)
+    failures = np.vecdot(tried, sharp * lessons["failure"]) + uncovered
+    outweighed = 1 + failures / (successes + of_group)
+    similarity = scale * np.log(successes / floor)
+    # Every entry of a skill is lifted alike, so a query of the whole skill favours none of them.
+    of_skill = floor + np.vecdot(table.whole[lessons["right"]] == whole, success)
+    lift = scale * np.log1p(of_group / np.maximum(of_skill - of_group, floor))
+
+    broad = np.exp(np.minimum(cosines - 0.7, 0) / tuning.BROAD)
+    in_intent = 1 + np.vecdot(
+        right & (lessons["intent"] == candidates["intent"][..., None]), success
     )
-    return np.array(columns, dtype=np.float32).transpose(1, 2, 0)
+    presumed, weight = right & tried, broad * lessons["success"]
+    evidence = np.vecdot(presumed, weight * lessons["evidence"])
+    precision = 1 + np.vecdot(presumed, weight * lessons["precision"])
+    return {
+        "similar queries": similarity,
+        "similar failures": similarity * (1 - 1 / outweighed) + scale * np.log(outweighed) / 2,
+        "similar queries of the skill": lift,
+        "similar queries of another intent": similarity - scale * np.log(in_intent),
+        "poor feedback nearby": np.maximum(-evidence, 0) / precision * (0.5 + similarity),
+    }
 
 
-def certainty_of(confidence: Any, log: Callable[[Any], Any] = np.log) -> Any:
-    """Return the log odds of a confidence, kept finite."""
-    return log((confidence + 0.01) / (1.01 - confidence))
-
-
-def _tally(buckets: Array, skills: Array, weights: Array, shape: tuple[int, int]) -> Array:
-    cells = buckets.astype(np.intp) * shape[1] + skills
-    sums = np.bincount(cells.ravel(), np.broadcast_to(weights, cells.shape).ravel(), np.prod(shape))
-    return sums.astype(np.float32).reshape(shape)
+def _top(cosines: Array) -> tuple[Array, Array]:
+    """Return each row's highest cosines, in any order, and their columns."""
+    count = min(tuning.NEIGHBOURS, cosines.shape[1])
+    columns = cosines.argpartition(-count)[:, -count:] if count else cosines.astype(int)
+    return cosines[np.arange(len(cosines))[:, None], columns].astype(float), columns

@@ -1,41 +1,73 @@
-"""How much each turn's feedback counts, given who else has said what.
+"""Whose turns count, given who else has said what.
 
-A voice is a person, or a network whose visitors cannot be told apart. Voice 0 is the caller's own
-word, given without a sender, and always counts in full.
+A rater is a person, or a network whose visitors cannot be told apart. Rater 0 is the caller's own
+word, given without a sender, and always counts.
 """
 
 import numpy as np
 
-from askfew.policies.routing.learner import LIKELY, Array
-from askfew.policies.routing.plus.neighbours import ALIKE
-
-VOICE_WEIGHT = 15
-"""However many turns one voice has, together they weigh at most as much as this many."""
-
-
-def shares(voices: Array, limit: float = VOICE_WEIGHT) -> Array:
-    """Weigh turns so that no voice outweighs the next busiest, or `limit`. One alone gets 0."""
-    named, which, counts = np.unique(voices, return_inverse=True, return_counts=True)
-    runner_up = np.sort([0, 0, *np.where(named == 0, 1, counts)])[-2]
-    return np.where(voices == 0, 1.0, np.minimum(1.0, min(limit, runner_up) / counts[which]))
+from askfew.policies.routing import tuning
+from askfew.policies.routing.learner import Array
+from askfew.policies.routing.plus.memory import newer
+from askfew.policies.routing.plus.targets import TargetTable
 
 
-def backing(turns: Array, points: Array, evidence: Array) -> Array:
-    """Return the share of each turn's lesson that stands.
+def raters_of(table: TargetTable, turns: Array) -> Array:
+    """Return each turn's rater: its source or, where one office is all there is, its sender.
 
-    Feedback that would change a route, against the skill that answered or for an unlikely one,
-    counts as far as other voices have said the same of that skill on similar queries.
-    Feedback that tells nothing, such as three stars, teaches nothing.
+    That is so for a skill without examples, until enough feedback on it has come from elsewhere,
+    and only on queries for which no skill with examples is likely.
     """
-    tried, voices = turns["lesson"]["tried"], turns["voice"]
-    contests = ((evidence <= 0) | (turns["expected"] < LIKELY)) & (voices != 0)
-    said, backed = evidence * turns["weight"], np.ones(len(turns))
-    for skill in np.unique(tried[contests]):
-        on_skill = np.flatnonzero(tried == skill)
-        asking = on_skill[contests[on_skill]]
-        alike = points[asking] @ points[on_skill].T > ALIKE
-        agreeing = np.maximum(alike * said[on_skill] * np.sign(evidence[asking, None]), 0)
-        is_own = voices[asking, None] == voices[on_skill]
+    raters, candidates = turns["source"].copy(), turns["candidates"]
+    if not (is_visitor := turns["sender"] != raters).any():
+        return raters
+    skills = table.skill_of[candidates["target"]]
+    has_examples = np.array([skill.has_examples for skill in table.skills])[skills]
+    is_open = ~(has_examples & (candidates["chance"] >= tuning.LIKELY)).any(axis=1)
+    for skill in np.unique(skills[is_visitor & ~has_examples[:, 0], 0]):
+        own = np.flatnonzero(skills[:, 0] == skill)
+        _, which, counts = np.unique(raters[own], return_inverse=True, return_counts=True)
+        alone = own[(len(own) - counts[which] < tuning.OTHERS_HEARD) & is_open[own]]
+        raters[alone] = turns["sender"][alone]
+    return raters
+
+
+def in_proportion(raters: Array) -> Array:
+    """Mark the turns of raters who are among several, and not far busier than the others."""
+    _, which, counts = np.unique(raters, return_inverse=True, return_counts=True)
+    usual = np.sort(np.append(np.zeros(tuning.QUORUM), counts))[-tuning.QUORUM]
+    marked: Array = (raters == 0) | (counts[which] <= tuning.BUSY * usual)
+    return marked
+
+
+def latest(raters: Array, among: Array) -> Array:
+    """Keep the latest few of each rater's turns in `among`."""
+    kept: Array = among & ((raters == 0) | (newer(raters, among) < tuning.PER_RATER))
+    return kept
+
+
+def backing(
+    raters: Array, points: Array, skills: Array, targets: Array, evidence: Array, contests: Array
+) -> Array:
+    """Return the share of each turn's lesson that stands. Its `evidence` is about its target.
+
+    Feedback that `contests` a route, and any from a rater out of proportion, counts as far as
+    other raters have said the same of that target on similar queries.
+    """
+    needs = (raters != 0) & (contests | ~in_proportion(raters))
+    shares, sides = (evidence != 0) * 1.0, 2 * skills + (evidence > 0)
+    for side in np.unique(sides[needs]):
+        group = np.flatnonzero(sides == side)
+        asking = group[needs[group]]
+        if (raters[group] == raters[group[0]]).all():
+            shares[asking] = 0
+            continue
+        alike = points[asking] @ points[group].T > tuning.ALIKE
+        alike &= (targets[asking, None] == targets[group]) & (
+            contests[group] >= contests[asking, None]
+        )
+        agreeing, is_own = alike * abs(evidence[group]), raters[asking, None] == raters[group]
         own, others = np.vecdot(agreeing, is_own), np.vecdot(agreeing, ~is_own)
-        backed[asking] = np.minimum(others / (own + 1e-9), 1)
-    return backed
+        shares[asking] *= np.minimum(others / (own + 1e-9), 1)
+    kept: Array = shares * latest(raters, shares > 0)
+    return kept

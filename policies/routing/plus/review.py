@@ -1,127 +1,113 @@
 """Going over the memory: judge old turns by what is known now, and estimate again from them.
 
-Each review is one round of expectation-maximisation, where what is hidden is the skill that was
+Each review is one round of expectation-maximisation, where what is hidden is the target that was
 right for each turn.
 """
 
-from dataclasses import dataclass, replace
-from typing import Any
-
 import numpy as np
 
-from askfew.policies.routing.learner import Array
+from askfew.policies.routing import tuning
+from askfew.policies.routing.learner import REMARKS, Array
 from askfew.policies.routing.plus import raters
-from askfew.policies.routing.plus.features import LeaveOneOut, MemoryStats, features
-from askfew.policies.routing.plus.memory import CANDIDATES, TURN, Memory
-from askfew.policies.routing.plus.neighbours import ALIKE, Neighbourhood, Neighbours
-from askfew.policies.routing.plus.scorer import Scorer, posterior, softmax
-from askfew.policies.routing.plus.signals import Signals, verdicts
-from askfew.policies.routing.plus.skill_table import SkillTable
+from askfew.policies.routing.plus.features import Nearest, features
+from askfew.policies.routing.plus.knowledge import Knowledge
+from askfew.policies.routing.plus.memory import LESSON
+from askfew.policies.routing.plus.signals import SAID, Signals, said_of
+from askfew.policies.routing.plus.targets import NOTHING, TargetTable
+from askfew.policies.routing.plus.weights import Weights, posterior, softmax
 
-REVISITS = 320
-"""Turns whose features are computed afresh in one review: the new ones, then the stalest."""
-TEMPER = 0.8
-"""Softens the chances behind a lesson, or neighbours that merely agree would drown out feedback."""
-MAX_ODDS = 2.0
-"""The most by which the model may contradict a good rating, so that one is always heard."""
-CAUTION = 2.0
-"""A lesson weighs its probability to this power."""
-RUNNER_UP = 0.3
-"""Discounts a lesson in favour of a skill that was not tried, and so got no feedback."""
-TAUGHT_WEIGHT = 3.0
+IS_REMARK = np.isin(SAID, REMARKS)
 
 
-@dataclass(frozen=True, slots=True)
-class FittedScoring:
-    summary: MemoryStats
-    scorer: Scorer
-    signals: Signals
+def review(
+    knowledge: Knowledge, weights: Weights, signals: Signals, now: int
+) -> tuple[Weights, Signals]:
+    """Rewrite the turns' features and lessons, and return the improved estimates."""
+    table, rows = knowledge.table, knowledge.turns.rows
+    _revisit(knowledge, now)
+    who, targets = raters.raters_of(table, rows), rows["candidates"]["target"]
+    heard = (rows["revisited"] > 0) & table.active[targets[:, 0]] & ~knowledge.is_labelled(rows)
+    typical = heard & raters.latest(who, raters.in_proportion(who))
+    turns = rows.take(np.flatnonzero(typical & ~table.is_group[targets].any(axis=1)))
+    fit, candidates = turns["features"], turns["candidates"]
 
-    @classmethod
-    def prior(cls, dimension: int) -> "FittedScoring":
-        summary, _ = MemoryStats.of(Memory(dimension), SkillTable().standing())
-        return cls(summary, Scorer.prior(0), Signals.prior(0))
-
-    @classmethod
-    def from_state(cls, state: dict[str, Any]) -> "FittedScoring":
-        summary, scorer, signals = state["summary"], state["scorer"], state["signals"]
-        return cls(MemoryStats(**summary), Scorer(**scorer), Signals(**signals))
-
-    def for_skills(self, kept: Array, skills: int) -> "FittedScoring":
-        """Keep these skills and add blank ones. The summary is wrong until the next review."""
-        added = skills - int(kept.sum())
-        own = np.concatenate([self.scorer.own[kept], Scorer.prior(added).own])
-        habits = np.concatenate([self.signals.engagement[kept], Signals.prior(added).engagement])
-        return FittedScoring(
-            self.summary, replace(self.scorer, own=own), replace(self.signals, engagement=habits)
-        )
+    # People choose whether to remark, so neither that nor what follows says how often we are right.
+    said = said_of(turns) * ~IS_REMARK
+    is_asked = (turns["remark"] == 0) | (candidates["picked"][:, 0] > 0)
+    odds = signals.odds(table, turns, said, candidates["picked"] * is_asked[:, None])
+    weights = weights.improved(table, fit, candidates, odds)
+    scores = weights.scores(table, rows["features"], rows["candidates"])
+    improved = signals.improved(table, turns, softmax(weights.scores(table, fit, candidates)))
+    lessons, backing = _lessons(table, rows, softmax(tuning.TEMPER * scores), signals)
+    backing = raters.backing(who, knowledge.turns.points, *backing) * heard
+    for column in ("success", "failure", "evidence", "precision"):
+        lessons[column] *= backing
+    # What a removed target taught is kept as it is, in case it comes back.
+    knowledge.set_lessons(np.where(table.active[targets[:, 0]], lessons, rows["lesson"]))
+    return weights, improved
 
 
-def review(memory: Memory, table: SkillTable, model: FittedScoring, now: int) -> FittedScoring:
-    """Rewrite the memory's features and lessons, and return the improved model."""
-    rows, active = memory.rows, table.active
-    turns = np.flatnonzero(rows["kind"] == TURN)
-    shares = raters.shares(rows["voice"][turns])
-    rows["weight"][turns] = shares * active[rows["lesson"]["tried"][turns]]
-    rows["lesson"]["success"] *= active[rows["lesson"]["right"]] | (rows["kind"] != TURN)
-
-    summary, inverse = MemoryStats.of(memory, table.standing())
-    stalest = turns[np.argsort(rows["revisited"][turns], kind="stable")[:REVISITS]]
-    rows["features"][stalest] = _revisit(memory, summary, inverse, stalest)
+def _revisit(knowledge: Knowledge, now: int) -> None:
+    """Give the stalest turns the features that they would have if each were new."""
+    rows = knowledge.turns.rows
+    stalest = np.argsort(rows["revisited"], kind="stable")[: tuning.REVISITS]
+    own, points = rows.take(stalest), knowledge.turns.points[stalest]
+    near = Nearest.find(knowledge.known, knowledge.turns, points, own)
+    rows["features"][stalest] = features(
+        knowledge.table,
+        knowledge.stats,
+        near,
+        points,
+        own["words"],
+        own["candidates"],
+        own["lesson"],
+    )
     rows["revisited"][stalest] = now
 
-    turns = turns[rows["revisited"][turns] > 0]
-    known = rows.take(turns)
-    fit, skills = known["features"], known["bids"]["skill"]
-    present, likelihoods = active[skills], model.signals.likelihoods(known)
-    scorer = model.scorer.improved(fit, skills, present, likelihoods, known["weight"])
-    scores = scorer.scores(fit, skills, present)
-    right = posterior(softmax(scores), likelihoods)[:, 0]
-    backing = raters.backing(known, memory.points[turns], likelihoods @ (1, -1))
-    rows["lesson"][turns] = _lessons(known, softmax(TEMPER * scores), likelihoods, backing)
-    return FittedScoring(summary, scorer, Signals.fit(known, right, len(table)))
 
+def _lessons(
+    table: TargetTable, turns: Array, chances: Array, signals: Signals
+) -> tuple[Array, tuple[Array, Array, Array, Array]]:
+    """Say what each turn teaches, given its candidates' chances before the feedback.
 
-def first_lesson(memory: Memory, index: int, signals: Signals) -> Array:
-    """What a turn teaches until its first review. It speaks only of the skill that answered."""
-    rows = memory.rows
-    alike = (memory.points @ memory.points[index] > ALIKE) & (rows["kind"] == TURN)
-    alike[index] = False
-    among = np.append(index, np.flatnonzero(alike))
-    turns = rows.take(among)
-    likelihoods = signals.likelihoods(turns)
-    backing = raters.backing(turns, memory.points[among], likelihoods @ (1, -1))
-    chances = np.zeros((1, CANDIDATES))
-    chances[0, 0] = min(max(turns["expected"][0], 0.2), 0.8)
-    return _lessons(turns[:1], chances, likelihoods[:1], backing[:1])
+    Also returns what it claims: about which skill and target, how firmly, and whether that
+    contests the route.
+    """
+    candidates, each, said = turns["candidates"], np.arange(len(turns)), said_of(turns)
+    targets, picked = candidates["target"], candidates["picked"]
+    # Where an example covers the query, a complaint is put down to the answer, not the route.
+    said *= (signals.said > 0) | (turns["covered"][:, None] == 0)
+    odds, verdict = signals.odds(table, turns, said, picked), said @ np.sign(signals.said)
+    chances = np.where(table.is_group[targets], candidates["chance"] / 2, chances)
 
+    # However sure the model is, what a person says outright is heard.
+    about = (picked > 0).argmax(axis=1)
+    prior, stance = (
+        chances[each, about],
+        np.where(picked[each, about], picked[each, about], verdict),
+    )
+    granted = np.where(stance > 0, np.maximum(prior, tuning.HEARD), prior)
+    granted = np.where(
+        (stance < 0) & (turns["covered"] == 0), np.minimum(prior, 1 - tuning.HEARD / 2), granted
+    )
+    others = chances.sum(axis=1) - prior
+    chances *= ((1 - granted) / np.maximum(1 - prior, others + 1e-12))[:, None]
+    chances[each, about] = granted
 
-def label(row: Array, skill: int, intent: int, weight: float) -> None:
-    """Make a row say that its query belongs to `skill`."""
-    row["weight"] = weight
-    row["lesson"] = (skill, intent, skill, weight, 0.0, 0.0, 0.0)
+    belief = posterior(chances, odds)
+    belief = np.column_stack([belief, (1 - belief.sum(axis=1)) * (picked < 0).any(axis=1)])
+    best, evidence = belief.argmax(axis=1), (odds - 1) / (odds + 1)
+    is_turned_down = (best == 0) & ((picked[:, 0] < 0) | (verdict < 0))
+    is_vouched = (best == about) | (best == targets.shape[1])
+    lessons = np.zeros(len(turns), LESSON)
+    lessons["right"] = np.pad(targets, ((0, 0), (0, 1)), constant_values=NOTHING)[each, best]
+    lessons["intent"] = np.pad(candidates["intent"], ((0, 0), (0, 1)))[each, best]
+    lessons["success"] = belief[each, best] ** 2 * np.where(is_vouched, 1, tuning.RUNNER_UP)
+    lessons["success"] *= ~is_turned_down
+    lessons["tried"], lessons["evidence"] = targets[:, 0], evidence[:, 0]
+    lessons["failure"] = (1 - belief[:, 0]).clip(0) ** 2 * (evidence[:, 0] < 0)
+    lessons["precision"] = evidence[:, 0] ** 2
 
-
-def _revisit(memory: Memory, summary: MemoryStats, inverse: Array, index: Array) -> Array:
-    """Return the features that these turns would have if each were new."""
-    rows, points = memory.rows.take(index), memory.points[index]
-    leverage = np.vecdot(points @ inverse, points) * rows["lesson"]["success"]
-    own = LeaveOneOut(rows["lesson"], leverage)
-    near = Neighbourhood.of(Neighbours.find(memory, points, index), rows["bids"])
-    return features(summary, near, points, rows["words"], rows["bids"], own)
-
-
-def _lessons(turns: Array, chances: Array, likelihoods: Array, backing: Array) -> Array:
-    """Say what each turn teaches, given its candidates' chances before the feedback."""
-    if_right, if_wrong = likelihoods.T
-    odds = (chances[:, 0] + 1e-9) / (1 - chances[:, 0])
-    boost = np.maximum(1 / odds / MAX_ODDS, 1) ** verdicts(turns).clip(0)
-    belief = posterior(chances, np.column_stack([if_right * boost, if_wrong]))
-    best = np.arange(len(turns)), belief.argmax(axis=1)
-    bid, weight, evidence = turns["bids"][best], turns["weight"] * backing, if_right - if_wrong
-    lessons = turns["lesson"].copy()
-    lessons["right"], lessons["intent"] = bid["skill"], bid["intent"]
-    lessons["success"] = weight * belief[best] ** CAUTION * np.where(best[1] == 0, 1, RUNNER_UP)
-    lessons["failure"] = weight * (1 - belief[:, 0]).clip(0) ** CAUTION * (evidence < 0)
-    lessons["evidence"], lessons["precision"] = weight * evidence, weight * evidence**2
-    return lessons
+    target, claim = targets[each, about], evidence[each, about]
+    contests = (claim < 0) | (candidates["chance"][each, about] < tuning.LIKELY)
+    return lessons, (table.skill_of[target], target, claim, contests)

@@ -1,84 +1,83 @@
-"""What a rating or an engagement says about whether the skill was right.
+"""What a rating, an engagement, a remark or a pick says about which target was right.
 
-The paper assumes one known gap between the two rewards. Here the whole distribution of engagement
-after a right and after a wrong answer is learned for each skill, so a skill that always holds
-attention earns nothing by it.
+The paper assumes one known gap between its two rewards. Here each signal's worth is learned, and
+for engagement skill by skill, so a skill that always holds attention earns nothing by it.
 """
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from askfew.policies.routing.learner import Array
-from askfew.policies.routing.plus.memory import ROW
+from askfew.policies.routing import tuning
+from askfew.policies.routing.learner import REMARKS, Array
+from askfew.policies.routing.plus.targets import TargetTable
+from askfew.policies.routing.plus.weights import posterior
 
-EDGES = np.array([0.0, 0.15, 0.4, 0.7])
-"""Engagement falls into five bins, the first for exactly 0."""
-PRIOR_RATIOS = np.array([2.0, 1.5, 1.0, 0.7, 0.5])
-"""How much likelier each bin is after a wrong answer, before any data."""
-MAX_RATIO = 9.0
-"""The most by which one engagement moves the odds: the bound that Eq. 3 puts on it."""
-SHARED_STRENGTH = 10.0
-SKILL_STRENGTH = 40.0
-DISLIKED, FLATTERED = 0.2, 0.02
-"""The chances that the right skill gets a bad rating, since people may dislike what it says, and
-that a wrong one gets a good rating. They are not learned: a model that is confidently wrong would
-learn to dismiss the ratings that could correct it."""
+SAID = ("good", "bad", *REMARKS)
 
 
 @dataclass(frozen=True, slots=True)
 class Signals:
     engagement: Array
-    """(skills, bins, right or wrong): the chance of each bin."""
-    overlap: float
+    """(skills, bands): the log odds of a right answer that each band adds."""
+    said: Array
+    """The same for each of SAID."""
 
     @classmethod
-    def prior(cls, skills: int) -> "Signals":
-        return cls.fit(np.zeros(0, ROW), np.zeros(0), skills)
+    def prior(cls) -> "Signals":
+        engagement = _engagement_odds(np.zeros((1, len(tuning.ENGAGEMENT_RATIOS), 2)))
+        return cls(engagement, np.log([tuning.ODDS[name] for name in SAID]))
 
-    @classmethod
-    def fit(cls, rows: Array, right: Array, skills: int) -> "Signals":
-        """Estimate from turns, given the chance that each was answered by the right skill."""
-        weights = np.column_stack([right, 1 - right]) * rows["weight"][:, None]
-        seen = ~np.isnan(rows["engagement"])
-        counts = np.zeros((skills, len(PRIOR_RATIOS), 2))
-        cells = rows["lesson"]["tried"][seen], np.searchsorted(EDGES, rows["engagement"][seen])
-        np.add.at(counts, cells, weights[seen])
-        after_right, after_wrong = counts[..., 0], counts[..., 1]
-        usual = _shares(counts.sum(axis=(0, 2)) + 0.5)
-        shared_right = _shares(after_right.sum(axis=0) + SHARED_STRENGTH * usual / PRIOR_RATIOS)
-        shared_wrong = _shares(after_wrong.sum(axis=0) + SHARED_STRENGTH * usual * PRIOR_RATIOS)
-        ratios = shared_wrong / shared_right
-        # A skill's own habits move both of its distributions. Only data can pull them apart.
-        own = _shares(after_right + after_wrong / ratios + 5 * shared_right)
-        if_right = _shares(after_right + SKILL_STRENGTH * own)
-        if_wrong = _shares(after_wrong + SKILL_STRENGTH * _shares(own * ratios))
-        return cls(np.stack([if_right, if_wrong], axis=-1), overlap(rows))
+    def of_engagement(self, table: TargetTable, turns: Array) -> Array:
+        """Return log odds. Skill 0 has no turns, so it stands for any that is new since the fit."""
+        skill, band = _bands(table, turns)
+        odds = self.engagement[skill * (skill < len(self.engagement)), band]
+        return np.where(np.isnan(turns["engagement"]), 0, odds)
 
-    def likelihoods(self, rows: Array) -> Array:
-        """Return (rows, right or wrong): how likely each row's feedback is, adding up to 1.
+    def odds(self, table: TargetTable, turns: Array, said: Array, picked: Array) -> Array:
+        """Return (turns, candidates): what the feedback multiplies each one's odds by."""
+        odds: Array = tuning.MAX_ODDS ** picked.astype(float)
+        odds[:, 0] *= np.exp(said @ self.said + self.of_engagement(table, turns))
+        return odds
 
-        Where an example covers the query, a bad rating is put down to the answer, not the route.
-        """
-        verdict = verdicts(rows)
-        verdict[(rows["covered"] > 0) & (verdict < 0)] = 0
-        return self.likelihoods_given(rows, verdict, DISLIKED)
+    def improved(self, table: TargetTable, turns: Array, chances: Array) -> "Signals":
+        """Estimate again, given the candidates' chances before any feedback."""
+        said, picked = said_of(turns), turns["candidates"]["picked"]
+        right = posterior(chances, self.odds(table, turns, said, picked))[:, 0]
+        seen = ~np.isnan(turns["engagement"])
+        counts = np.zeros((len(table.skills), len(tuning.ENGAGEMENT_RATIOS), 2))
+        skill, band = _bands(table, turns)
+        np.add.at(counts, (skill[seen], band[seen]), np.column_stack([right, 1 - right])[seen])
 
-    def likelihoods_given(self, rows: Array, verdict: Array, disliked: float) -> Array:
-        engagement = rows["engagement"]
-        after = self.engagement[rows["lesson"]["tried"], EDGES.searchsorted(engagement)]
-        odds = np.minimum(np.maximum(after[:, 0] / after[:, 1], 1 / MAX_RATIO), MAX_RATIO)
-        odds[np.isnan(engagement)] = 1
-        if_good, if_bad = (1 - disliked) / FLATTERED, (1 - FLATTERED) / disliked
-        odds *= np.where(verdict > 0, if_good, if_bad) ** verdict
-        right = odds / (1 + odds)
-        return np.array([right, 1 - right]).T
+        # What people say is judged by how well it foretells the turn's other signals. So it cannot
+        # confirm itself, and it does not matter how many people say nothing.
+        prior, gradients = Signals.prior().said, np.zeros(said.shape)
+        for kind in range(len(SAID)):
+            alone = np.ones(chances.shape)
+            alone[:, 0] = np.exp(said[:, kind] * self.said[kind])
+            gradients[:, kind] = said[:, kind] * (right - posterior(chances, alone)[:, 0])
+        step = (gradients.sum(axis=0) + prior - self.said) / ((gradients**2).sum(axis=0) + 1)
+        least = [np.log(tuning.MIN_RATING_ODDS) * (name not in REMARKS) for name in SAID]
+        size = (self.said + step.clip(-1, 1) / 2) * np.sign(prior)
+        size = size.clip(least, np.log(tuning.MAX_ODDS))
+        return Signals(_engagement_odds(counts), size * np.sign(prior))
+
+    def trust(self) -> dict[str, float]:
+        """Return how far each remark moves an even chance towards certainty."""
+        return {name: float(np.tanh(abs(self.said[SAID.index(name)]) / 2)) for name in REMARKS}
 
 
-def verdicts(rows: Array) -> Array:
+def said_of(turns: Array) -> Array:
+    """Return (turns, SAID): how far each turn says each thing."""
+    verdict = verdicts(turns)
+    remarks = turns["remark"][:, None] == 1 + np.arange(len(REMARKS))
+    return np.column_stack([verdict.clip(0), (-verdict).clip(0), remarks])
+
+
+def verdicts(turns: Array) -> Array:
     """Return -1 for up to two stars of five, 1 for four or more, and 0 for three or no rating."""
-    rating = rows["rating"]
-    return np.where(np.isnan(rating), 0, np.minimum(np.maximum(4 * rating - 2, -1), 1))
+    rating = turns["rating"]
+    return np.where(np.isnan(rating), 0, (4 * rating - 2).clip(-1, 1))
 
 
 def engagement_gap(turns: Array) -> float | None:
@@ -89,21 +88,32 @@ def engagement_gap(turns: Array) -> float | None:
     turns = turns[~np.isnan(turns["engagement"])]
     if not len(turns):
         return None
-    known = np.where(np.isnan(turns["rating"]), turns["expected"], (verdicts(turns) + 1) / 2)
+    expected = turns["candidates"]["chance"][:, 0]
+    known = np.where(np.isnan(turns["rating"]), expected, (verdicts(turns) + 1) / 2)
     spread = known - known.mean()
     if spread @ spread < 2:
         return None
     return float(np.clip(spread @ turns["engagement"] / (spread @ spread), 0, 1))
 
 
-def overlap(turns: Array) -> float:
-    """Return the share of close contests whose winner was rated well beyond its chance.
+def _bands(table: TargetTable, turns: Array) -> tuple[Array, Array]:
+    skill = table.skill_of[turns["candidates"]["target"][:, 0]]
+    return skill, np.searchsorted(tuning.ENGAGEMENT_EDGES, turns["engagement"])
 
-    It is near 0 when one skill alone is right, and near 1 when any of the leaders would do.
-    """
-    close = turns[~np.isnan(turns["rating"]) & (np.abs(turns["expected"] - 0.5) < 0.2)]
-    surplus = (verdicts(close) + 1) / 2 - close["expected"]
-    return float(surplus @ close["weight"] / ((1 - close["expected"]) @ close["weight"] + 10))
+
+def _engagement_odds(counts: Array) -> Array:
+    """From (skills, bands, right or wrong) counts, to (skills, bands) log odds."""
+    after_right, after_wrong = counts[..., 0], counts[..., 1]
+    usual = tuning.SHARED_STRENGTH * _shares(counts.sum(axis=(0, 2)) + 0.5)
+    shared_right = _shares(after_right.sum(axis=0) + usual / tuning.ENGAGEMENT_RATIOS)
+    ratios = _shares(after_wrong.sum(axis=0) + usual * tuning.ENGAGEMENT_RATIOS) / shared_right
+    # A skill's own habits move both of its distributions. Only data can pull them apart.
+    own = _shares(after_right + after_wrong / ratios + 5 * shared_right)
+    if_right = _shares(after_right + tuning.SKILL_STRENGTH * own)
+    if_wrong = _shares(after_wrong + tuning.SKILL_STRENGTH * _shares(own * ratios))
+    bound = np.log(tuning.MAX_ENGAGEMENT_ODDS)
+    odds: Array = np.log(if_right / if_wrong).clip(-bound, bound)
+    return odds
 
 
 def _shares(counts: Array) -> Array:

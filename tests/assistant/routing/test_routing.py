@@ -99,6 +99,9 @@ async def test_a_close_call_asks_and_the_choice_teaches(open_assistant, stack):
     assert await person.click("Credit") == "credit"
     await person.say(debit)
     assert person.turn.stale and not bots["debit"].asked
+    other = Person(assistant, "another")  # One person alone teaches nothing.
+    await other.say("bank card")
+    await other.click("Credit")
 
     async def prefers_credit():
         chances = await assistant.router.consult(lambda r: r.route("bank card").chances)

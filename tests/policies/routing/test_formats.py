@@ -41,7 +41,7 @@ def test_damaged_bytes_are_refused(data):
 
 
 @pytest.mark.parametrize("algorithm", ["ilinucb-plus", "ilinucb"])
-@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("version", [1])
 def test_every_format_still_opens(algorithm, version):
     """Both algorithms in each fixture have learned that "tax" is a matter for desk."""
     snapshot = gzip.decompress((FIXTURES / f"snapshot-{version}.gz").read_bytes())

@@ -5,8 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from askfew.policies import Bid, Router
+from askfew.policies.routing import tuning
 from askfew.policies.routing.learner import key_of
-from askfew.policies.routing.plus import memory
 from tests.support.topics import ENCODER, TOPICS, TopicEncoder, errors, queries, router, skills
 
 
@@ -16,13 +16,13 @@ def tell(learner, text, skill, **details):
 
 def test_forgetting_erases_a_persons_queries_and_their_lessons():
     learner = router(abstain_below=0.25)
-    for sender in ("ann", "cai"):
+    for sender in ("ann", "cai", "eve"):
         tell(learner, "secret illness", "desk", sender=sender, source="office")
     learner.teach("private matter", "desk", sender="ann")
     for sender in ("bob", "dee"):
         tell(learner, "public question", "trip", sender=sender)
     assert learner.route("secret illness").skill == "desk"
-    learner.forget("ann"), learner.forget("cai")
+    learner.forget("ann"), learner.forget("cai"), learner.forget("eve")
     assert key_of("office").to_bytes(8, "little") not in learner.snapshot()
     assert b"secret" not in learner.snapshot() and b"private" not in learner.snapshot()
     assert learner.route("secret illness").skill is None
@@ -66,7 +66,7 @@ def test_a_skill_that_is_removed_and_comes_back_remembers():
 
 
 def test_the_memory_is_bounded_and_keeps_what_a_rare_skill_learned(monkeypatch):
-    monkeypatch.setattr(memory, "CAPACITY", 100)
+    monkeypatch.setattr(tuning, "CAPACITY", 100)
     learner, sizes = router(), []
     tell(learner, "tax1 tax2", "desk")
     for turn in range(600):
@@ -79,7 +79,7 @@ def test_the_memory_is_bounded_and_keeps_what_a_rare_skill_learned(monkeypatch):
 
 
 def test_a_skill_that_is_restored_at_once_loses_nothing_from_a_full_memory(monkeypatch):
-    monkeypatch.setattr(memory, "CAPACITY", 100)
+    monkeypatch.setattr(tuning, "CAPACITY", 100)
     learner = router()
     tell(learner, "tax1 tax2", "desk")
     errors(learner, queries(155, {"pay": "pay", "trip": "trip"}))
@@ -90,7 +90,7 @@ def test_a_skill_that_is_restored_at_once_loses_nothing_from_a_full_memory(monke
 
 
 def test_a_visitor_cannot_push_others_turns_out_of_the_memory(monkeypatch):
-    monkeypatch.setattr(memory, "CAPACITY", 100)
+    monkeypatch.setattr(tuning, "CAPACITY", 100)
     learner = router()
     for sender in ("ann", "bob"):
         tell(learner, "tax1 tax2", "desk", sender=sender)

@@ -1,0 +1,75 @@
+"""The targets that are weighed for a query, and those that a turn remembers."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from askfew.policies.routing.decision import Bid, Target
+from askfew.policies.routing.learner import Array, Observation, RoutingContext
+from askfew.policies.routing.plus.memory import CANDIDATE, CANDIDATES, intent_bucket
+from askfew.policies.routing.plus.targets import NOTHING, TargetTable
+
+NO_BID = Bid()
+UNLISTED = 0.002
+"""The least chance that a skill's own search can give an entry, or "none of mine"."""
+
+
+def weighed(table: TargetTable, context: RoutingContext, likeness: Array, near: Array) -> Array:
+    """Return each skill or its likeliest entries, given `likeness` and the targets `near`."""
+    wanted = np.zeros(len(table.targets), bool)
+    wanted[near] = True
+    wanted[[table.numbers[target] for target in context.named]] = True
+    numbers: list[int] = []
+    for name in context.candidates:
+        if (entries := table.entries.get(name)) is None:
+            numbers.append(table.numbers[Target(name)])
+            continue
+        wanted[[table.numbers[Target(name, e)] for e in context.bids.get(name, NO_BID).entries]] = (
+            True
+        )
+        count = min(CANDIDATES, len(entries))
+        wanted[entries[likeness[entries].argpartition(-count)[-count:]]] = True
+        numbers += entries[wanted[entries]].tolist()
+    return _described(table, context, numbers)
+
+
+def remembered(
+    table: TargetTable, context: RoutingContext, seen: Observation, before: Array | None
+) -> Array:
+    """Return a turn's candidates: the first, those that a person judged, and the likeliest others.
+
+    `before` are those that an earlier signal on the same decision left.
+    """
+    target, shown = table.number(seen.target), [table.number(each) for each in seen.shown]
+    chances = {table.number(each): chance for each, chance in seen.chances.items()}
+    picked = {} if before is None else {t: p for t, p in before[["target", "picked"]].tolist() if p}
+    picked |= dict.fromkeys(shown, -1) | ({target: 1} if shown and target else {})
+    first = (target or shown[0]) if before is None else int(before["target"][0])
+    rivals = (number for number in chances if not table.is_group[number])
+    judged = sorted(picked, key=picked.__getitem__, reverse=True)
+    numbers = list(dict.fromkeys([first, *judged, *rivals]))[:CANDIDATES]
+    numbers += [NOTHING] * (CANDIDATES - len(numbers))
+    candidates = _described(table, context, numbers)
+    candidates["picked"] = [picked.get(number, 0) for number in numbers]
+    candidates["chance"] = [chances.get(number, 0.0) for number in numbers]
+    return candidates
+
+
+def _described(table: TargetTable, context: RoutingContext, numbers: Sequence[int]) -> Array:
+    cells: list[tuple[float | None, ...]] = []
+    for number in numbers:
+        target = table.targets[number]
+        bid, relevance = context.bids.get(target.skill, NO_BID), context.relevance.get(target.skill)
+        if target.entry is None:
+            cells.append((number, intent_bucket(bid.intent), 0, bid.confidence, relevance, None, 0))
+        else:
+            cells.append((number, 0, 0, None, None, _search(bid, target.entry), 0))
+    return np.array(cells, CANDIDATE)
+
+
+def _search(bid: Bid, entry: str) -> float | None:
+    if not bid.entries:
+        return None
+    none = max(1 - sum(bid.entries.values()), UNLISTED)
+    return math.log(max(bid.entries.get(entry, 0), UNLISTED * none) / none)

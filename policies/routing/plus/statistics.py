@@ -1,0 +1,117 @@
+"""What the whole memory says of each target: its average query, its topic and its words."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from askfew.policies.routing import tuning
+from askfew.policies.routing.learner import Array
+from askfew.policies.routing.plus.memory import INTENT_BUCKETS, Memory
+from askfew.policies.routing.plus.targets import NOTHING, TargetTable
+
+
+@dataclass(frozen=True, slots=True)
+class Sums:
+    """Sums over one memory's successes."""
+
+    gram: Array
+    points: Array
+    """(targets, dimension)"""
+    mass: Array
+    words: Array
+    """A hash table, by target and word. NOTHING stands for all targets."""
+
+    @classmethod
+    def of(cls, memory: Memory, table: TargetTable) -> "Sums":
+        lessons, targets = memory.rows["lesson"], len(table.targets)
+        counted = np.flatnonzero(table.active[lessons["right"]] & (lessons["success"] > 0))
+        counted = counted[np.argsort(lessons["right"][counted], kind="stable")]
+        right, success = lessons["right"][counted], lessons["success"][counted]
+        root = np.sqrt(success)[:, None]
+        scaled = memory.points[counted] * root
+        points = np.zeros((targets, scaled.shape[1]), np.float32)
+        present, starts = np.unique(right, return_index=True)
+        points[present] = np.add.reduceat(scaled * root, starts)
+        words = memory.rows["words"][counted]
+        row, column = words.nonzero()
+        counts = np.zeros(2 ** max((16 * len(row)).bit_length(), 18), np.float32)
+        for owner in (right[row], NOTHING):
+            np.add.at(counts, _cell(words[row, column], owner, counts), success[row])
+        return cls(scaled.T @ scaled, points, np.bincount(right, success, targets), counts)
+
+
+class MemoryStats:
+    def __init__(self, table: TargetTable, known: Sums, examples: Memory, turns: Memory) -> None:
+        self._sums = known, (learned := Sums.of(turns, table))
+        self._table = table
+        ridge = tuning.RIDGE * np.eye(len(known.gram), dtype=np.float32)
+        self._inverse = np.linalg.inv(known.gram + learned.gram + ridge)
+        self._points, self._mass = known.points + learned.points, known.mass + learned.mass
+        self._squares = np.vecdot(self._points, self._points)
+        self._shares = (self._mass + 1) / (self._mass.sum() + np.count_nonzero(self._mass) + 1)
+        lessons = np.concatenate([examples.rows["lesson"], turns.rows["lesson"]])
+        self._intents = np.zeros((3, len(table.skills), INTENT_BUCKETS), np.float32)
+        np.add.at(
+            self._intents[0],
+            (table.skill_of[lessons["right"]], lessons["intent"]),
+            lessons["success"],
+        )
+        lessons, first = turns.rows["lesson"], turns.rows["candidates"][:, 0]
+        cells = table.skill_of[lessons["tried"]], first["intent"]
+        np.add.at(self._intents[1], cells, lessons["evidence"])
+        np.add.at(self._intents[2], cells, lessons["precision"])
+
+    def likeness(self, point: Array) -> Array:
+        """Return the cosine of one query with each target's average query."""
+        cosines: Array = self._points @ point / np.sqrt(self._squares + 1e-9)
+        return cosines
+
+    def count(self, words: Array, target: Array | int = NOTHING) -> Array:
+        """Return the successes of a target that hold each word."""
+        first, second = (sums.words[_cell(words, target, sums.words)] for sums in self._sums)
+        counts: Array = (first + second) * (words > 0)
+        return counts
+
+    def fit(
+        self, points: Array, words: Array, candidates: Array, own: Array | None
+    ) -> dict[str, Array]:
+        """Return features as (queries, candidates), less what the lessons `own` add to them."""
+        target = candidates["target"]
+        sums, whitened = self._points[target], points @ self._inverse
+        dots, topic = np.vecdot(sums, points[:, None]), np.vecdot(sums, whitened[:, None])
+        squares = self._squares[target]
+        words = words[:, None, : max(np.count_nonzero(words.any(axis=0)), 1)]
+        counts, totals = self.count(words, target[:, :, None]), self.count(words)
+        known, evidence, precision = self._intents[
+            :, self._table.skill_of[target], candidates["intent"]
+        ]
+        if own is not None:
+            weight = (own["success"] * self._table.active[own["right"]])[:, None]
+            mine = weight * (target == own["right"][:, None])
+            leverage = np.vecdot(whitened, points)[:, None]
+            topic = (topic - mine * leverage) / (1 - weight * leverage)
+            dots, squares = dots - mine, squares - 2 * mine * dots + mine**2
+            counts = np.maximum(counts - mine[:, :, None], 0)
+            totals = np.maximum(totals - weight[:, :, None], 0)
+            known = known - mine
+            evidence[:, 0] -= own["evidence"]
+            precision[:, 0] -= own["precision"]
+        smoothing, present = tuning.WORD_SMOOTHING, words > 0
+        lifts = np.log(
+            (counts / self._shares[target][..., None] + smoothing) / (totals + smoothing)
+        )
+        wording = lifts.sum(axis=-1) / np.sqrt(present.sum(axis=-1) + 1)
+        rarity = present * np.log((self._mass.sum() + 2) / (totals + 1)).clip(0)
+        return {
+            "typical query": 4 * dots / np.sqrt(np.maximum(squares, 0.01)),
+            "topic": topic,
+            "words": 2 * np.tanh(wording / 4),
+            "known words": 4 * np.vecdot(np.minimum(counts, 1), rarity) / (rarity.sum(axis=-1) + 1),
+            "record of the intent": (candidates["intent"] > 0) * evidence / (precision + 3),
+            "knows": (candidates["intent"] > 0) & (known > 0.5),
+        }
+
+
+def _cell(words: Array, target: Array | int, table: Array) -> Array:
+    cells: Array = (words + np.int64(0x9E3779B1) * target) & (len(table) - 1)
+    return cells
