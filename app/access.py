@@ -5,10 +5,12 @@ from base64 import b64decode
 from dataclasses import dataclass
 
 from aiohttp import HttpVersion11, web
+from aiohttp.typedefs import Handler
 
 from askfew.channels.requests import is_loopback, is_proxied
 
 CHALLENGE = {"WWW-Authenticate": 'Basic realm="askfew", charset="UTF-8"'}
+CONSOLE = "/console"
 
 
 @dataclass(frozen=True)
@@ -22,7 +24,8 @@ class AccessGuard:
         if _is_cross_site(request):
             raise web.HTTPForbidden(text="Other sites may not send requests here.")
         if self.token:
-            if not hmac.compare_digest(_offered(request), self.token.encode()):
+            has_token = hmac.compare_digest(_offered(request), self.token.encode())
+            if not (has_token or self._has_cookie(request)):
                 raise web.HTTPUnauthorized(
                     headers=CHALLENGE,
                     text="Send ASKFEW_TOKEN as a bearer token, as a password or as ?token=.",
@@ -32,6 +35,35 @@ class AccessGuard:
                 text="This server can be reached from elsewhere, so this route needs a token. "
                 "Start it with ASKFEW_TOKEN set, and send that."
             )
+
+    @web.middleware
+    async def keep_token(self, request: web.Request, handler: Handler) -> web.StreamResponse:
+        """Trade a console page's `?token=` for a cookie, and take it out of the address bar."""
+        if not (self.token and "token" in request.query and _is_console(request)):
+            return await handler(request)
+        if request.method == "GET" and "text/html" in request.headers.get("Accept", ""):
+            address = str(request.rel_url.without_query_params("token"))
+            response: web.StreamResponse = web.Response(status=303, headers={"Location": address})
+        else:  # A program may keep no cookies.
+            response = await handler(request)
+        secure = request.headers.get("X-Forwarded-Proto") == "https"
+        # Lax, since a link from another site must still work after its redirect.
+        response.set_cookie(
+            *self._cookie, path=CONSOLE, httponly=True, samesite="Lax", secure=secure
+        )
+        return response
+
+    @property
+    def _cookie(self) -> tuple[str, str]:
+        """Browsers send a cookie to every port of a host. So it is not the token, and servers
+        with different tokens give it different names."""
+        digest = hmac.new(self.token.encode(), b"console", "sha256").hexdigest()
+        return f"askfew-{digest[:8]}", digest[8:]
+
+    def _has_cookie(self, request: web.Request) -> bool:
+        name, value = self._cookie
+        sent = request.cookies.get(name, "")
+        return _is_console(request) and sent.isascii() and hmac.compare_digest(sent, value)
 
 
 class RedactingHandler(web.RequestHandler):
@@ -45,6 +77,10 @@ class RedactingHandler(web.RequestHandler):
         message: str | None = None,
     ) -> web.StreamResponse:
         return super().handle_error(request, status, exc, message and "This is not valid HTTP.")
+
+
+def _is_console(request: web.Request) -> bool:
+    return request.path == CONSOLE or request.path.startswith(f"{CONSOLE}/")
 
 
 def _is_local(request: web.Request) -> bool:

@@ -61,6 +61,7 @@ def private_app(
     assistant: Assistant, guard: AccessGuard, actions: Sequence[str]
 ) -> web.Application:
     app = _app(assistant, guard.check)
+    app.middlewares.append(guard.keep_token)
     action_server.mount(app, assistant, actions)
     for part in (outcomes, console, metrics):
         part.mount(app, assistant)
