@@ -3,20 +3,14 @@
 import asyncio
 import random
 from collections import Counter
-from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from importlib.resources import files
 from pathlib import Path
 
-import numpy as np
-from jinja2 import Environment, StrictUndefined
-
+from askfew.app.simulation_report import CONFIDENT, NEAREST, SimulationResult
 from askfew.assistant.config.settings import RouterSettings, Settings
 from askfew.assistant.opening import routes
-from askfew.inputs.errors import UserError
-from askfew.inputs.overwriting import not_ours, start_of
+from askfew.assistant.operations.labelled_table import LabelledTable, routed_titles
 from askfew.policies.routing.encoders import Encoder, load_encoder
-from askfew.policies.routing.learner import Array, Skills
 from askfew.policies.routing.router import Router
 from askfew.policies.routing.simulation import (
     Audience,
@@ -27,53 +21,29 @@ from askfew.policies.routing.simulation import (
     play,
 )
 from askfew.skills.skill_set import SkillSet
-from askfew.surveys import charts
-from askfew.surveys.spelling import fold, quoted, suggest
-from askfew.surveys.tables.sheet import Sheet, read_sheet
-from askfew.surveys.tables.source import TableFormat
+from askfew.store.events import Configured
+from askfew.surveys.charts import percent
+from askfew.surveys.spelling import fold
 
-MAX_QUERIES = 100_000
 CONCURRENT_BIDS = 4
-NO_SKILL = "(none)"
-_PAGE_MARK = b"""'unsafe-inline'">\n<title>Routing simulation</title>"""
 
 
 @dataclass(frozen=True)
 class Simulation:
-    skills: Skills
+    configured: Configured
     encoder: Encoder
     queries: list[LabelledQuery]
     notes: list[str]
 
 
-@dataclass(frozen=True)
-class SimulationResult:
-    errors: Mapping[str, Array]
-    """For each contender, the configured router first, whether each turn went wrong."""
-    confusions: list[tuple[tuple[str, str], int]]
-    """The configured router's commonest mistakes: the right skill, its choice, and a count."""
-    setting: str
-    notes: list[str]
-
-    def rows(self) -> list[tuple[str, str, str]]:
-        return [
-            (name, f"{wrong.mean():.1%}", f"{wrong[len(wrong) * 4 // 5 :].mean():.1%}")
-            for name, wrong in self.errors.items()
-        ]
-
-    def __str__(self) -> str:
-        rows = [("Wrong skill", "all turns", "last fifth"), *self.rows()]
-        table = [f"{name:<30}{overall:>10}{late:>12}" for name, overall, late in rows]
-        return "\n".join([self.setting, *self.notes, "", *table])
-
-
 async def collect(settings: Settings, path: Path, encoding: str | None) -> Simulation:
     """Read the queries, and ask every skill for its bid on each."""
-    sheet = read_sheet(path, ("text", "skill"), TableFormat(encoding))
+    table = LabelledTable(path, encoding)
     async with SkillSet.open(settings.skills) as skills:
-        if not (configured := routes(settings, skills)):
-            raise UserError("The config has nothing to route to. Add skills to it.")
-        labels = _labels(sheet, configured.skills)
+        rows = table.rows(routed_titles(settings, skills), entries={})
+        labels = [(row.text, frozenset(each.skill for each in row.targets)) for row in rows]
+        configured = routes(settings, skills)
+        assert configured
         loaded = load_encoder(settings.router.encoder)
         await skills.use_encoder(loaded)
         encoder = CachingEncoder(loaded)
@@ -96,7 +66,7 @@ async def collect(settings: Settings, path: Path, encoding: str | None) -> Simul
     if known := sum(fold(text) in examples for text, _ in labels):
         notes.append(f"Queries that are also examples, and flatter the results: {known:,}.")
     labelled = [LabelledQuery(queries[text], bids[text], right) for text, right in labels]
-    return Simulation(configured.skills, encoder, labelled, [*sheet.notes, *notes])
+    return Simulation(configured, encoder, labelled, [*table.notes, *notes])
 
 
 def compare(
@@ -104,86 +74,26 @@ def compare(
 ) -> SimulationResult:
     """Play the queries in one random order to the configured router and to the baselines."""
     queries = random.Random(seed).sample(simulation.queries, len(simulation.queries))
-    errors, confusions = {}, Counter[tuple[str, str]]()
+    skills, picks = simulation.configured.skills, simulation.configured.picks
+    choices, notes = {}, list(simulation.notes)
     for algorithm in dict.fromkeys([settings.algorithm, "ilinucb-plus", "ilinucb"]):
         router = Router(
-            simulation.skills, simulation.encoder, algorithm, settings.abstain_below, seed
+            skills, simulation.encoder, algorithm, settings.abstain_below, seed, picks=picks
         )
-        choices = [played.decision.skill for played in play(router, queries, audience, seed)]
-        wrong = [not query.is_served_by(c) for query, c in zip(queries, choices, strict=True)]
-        is_configured = algorithm == settings.algorithm
-        errors[f"{algorithm} (yours)" if is_configured else algorithm] = np.array(wrong)
-        for query, chosen, is_wrong in zip(queries, choices, wrong, strict=True):
-            if is_wrong and is_configured:
-                confusions[" or ".join(sorted(query.right)) or NO_SKILL, chosen or NO_SKILL] += 1
-    rules = {
-        "nearest example": nearest_example(simulation.skills, simulation.encoder),
-        "highest confidence": highest_confidence,
-    }
-    for name, rule in rules.items():
-        errors[name] = np.array([not query.is_served_by(rule(query)) for query in queries])
+        decisions = [played.decision for played in play(router, queries, audience, seed)]
+        choices[algorithm] = [decision.skill for decision in decisions]
+        if menus := sum(bool(decision.menu) for decision in decisions):
+            share = percent(round(menus / len(queries), 3))
+            notes.append(f"{algorithm} showed a menu in {share} of turns. Its first skill counts.")
+    rules = {NEAREST: nearest_example(skills, simulation.encoder), CONFIDENT: highest_confidence}
+    choices |= {name: [*map(rule, queries)] for name, rule in rules.items()}
     setting = (
-        f"{len(queries):,} queries, {len(simulation.skills)} skills. Simulated users rate "
-        f"{charts.percent(audience.rated)} of answers. {charts.percent(audience.linked)} of "
-        f"answers have a link, and {charts.percent(audience.noise)} of dwell times are random."
+        f"{len(queries):,} queries, {len(skills)} skills. Simulated users rate "
+        f"{percent(audience.rated)} of answers. {percent(audience.linked)} of "
+        f"answers have a link, and {percent(audience.noise)} of dwell times are random."
     )
-    notes = list(simulation.notes)
     if unserved := sum(not query.right for query in queries):
         notes.append(
             f"Queries with no right skill: {unserved:,}. The two fixed rules never abstain."
         )
-    return SimulationResult(errors, confusions.most_common(10), setting, notes)
-
-
-def check_target(out: Path) -> None:
-    """Refuse, before any work, a page that cannot or should not be written."""
-    if out.suffix.lower() not in (".html", ".htm"):
-        raise UserError(f"--out is {out}. Name a new file that ends in .html.")
-    if not out.parent.is_dir():
-        raise UserError(f"The folder {out.parent} does not exist. Create it, or change --out.")
-    if (start := start_of(out)) and _PAGE_MARK not in start:
-        raise not_ours(out, "simulate")
-
-
-def write_page(result: SimulationResult, out: Path) -> None:
-    series = []
-    for name, wrong in result.errors.items():
-        turns = np.unique(np.linspace(len(wrong) / 20, len(wrong), 96).round().clip(1).astype(int))
-        so_far = np.cumsum(wrong)[turns - 1] / turns
-        series.append(
-            charts.Series(name, turns.tolist(), so_far.tolist(), dashed="ucb" not in name)
-        )
-    chart = charts.line_chart(
-        series,
-        x_label="Turns",
-        y_label="Wrong skill, so far",
-        y_format=charts.percent,
-        y_range=(0, max(0.01, *(max(line.y) for line in series))),
-    )
-    template = (files("askfew.app") / "simulation.html").read_text("utf-8")
-    page = Environment(autoescape=True, undefined=StrictUndefined).from_string(template)
-    try:
-        out.write_text(page.render(result=result, chart=chart, style=charts.STYLE), "utf-8")
-    except OSError as error:
-        raise UserError(f"Cannot write {out}: {error.strerror}. Change --out.") from None
-
-
-def _labels(sheet: Sheet, skills: Collection[str]) -> list[tuple[str, frozenset[str]]]:
-    """Return each query with the skills that are right for it."""
-    path = sheet.source.path
-    if not 0 < len(sheet) <= MAX_QUERIES:
-        raise UserError(f"{path} has {len(sheet):,} queries. Give from 1 to {MAX_QUERIES:,}.")
-    fields = [sheet.require_one(name) for name in ("text", "skill")]
-    texts, cells = (field.cells.each_row(field.labelled_texts) for field in fields)
-    names = {fold(name): name for name in skills} | {name: name for name in skills}
-    labels = []
-    for row, (text, cell) in enumerate(zip(texts, cells, strict=True)):
-        right = set()
-        for label in filter(None, map(str.strip, cell.split(";"))):
-            if not (name := names.get(label) or names.get(fold(label))):
-                hint = suggest(label, skills, "Leave the cell empty where no skill is right.")
-                problem = f"the config has no skill {quoted(label)}. {hint}"
-                raise sheet.source.error(sheet.line(row), problem)
-            right.add(name)
-        labels.append((text, frozenset(right)))
-    return labels
+    return SimulationResult(queries, choices, settings.shadow, setting, notes)

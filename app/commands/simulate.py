@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from askfew.app.commands.options import Config, run, use_one_thread
+from askfew.app.commands.options import Config, Encoding, run, use_one_thread
 from askfew.inputs.errors import UserError
 
 
@@ -24,24 +24,24 @@ def simulate(
         float, typer.Option(min=0, max=1, help="The share of answers with a link.")
     ] = 1.0,
     seed: Annotated[int, typer.Option(min=0, help="Same seed, same result.")] = 0,
-    encoding: Annotated[str | None, typer.Option(help="The file's encoding.")] = None,
+    encoding: Encoding = None,
 ) -> None:
-    """Play labelled queries against your skills' bids, and plot the router's errors.
+    """Play labelled queries against your skills' bids, and judge the router.
 
     Skills are only asked to bid, and the live router learns nothing from it. In the column
     skill, separate several right skills by ";", and leave it empty where none is right.
     """
     use_one_thread()
-    from askfew.app import simulation
+    from askfew.app import simulation, simulation_report
     from askfew.assistant.config.settings import load_settings
     from askfew.policies.routing.simulation import Audience
 
     if noise is not None and not linked:
         raise UserError("--noise has no effect with --linked 0: only a link has a dwell time.")
     settings = load_settings(config)
-    simulation.check_target(out)
+    simulation_report.check_target(out)
     audience = Audience(rated=rated, noise=0.5 if noise is None else noise, linked=linked)
     prepared = run(simulation.collect(settings, queries, encoding))
     result = simulation.compare(prepared, settings.router, audience, seed)
-    simulation.write_page(result, out)
+    simulation_report.write_page(result, out)
     typer.echo(f"{result}\n\nPlot: {out}")
