@@ -34,7 +34,7 @@ RUN_COLUMNS = (
 DECISION_COLUMNS = (
     "time", "decision", "version", "person", "simulated", "query", "kind", "skill", "probability",
     "chance", "intent", "confidence", "ask_probability", "asked_for_stars",
-    "rating", "dwell_seconds",
+    "rating", "dwell_seconds", "entry", "remark",
 )  # fmt: skip
 
 
@@ -82,7 +82,7 @@ def check_target(out: Path, what: str, lines: Sequence[bytes]) -> None:
     if not (start := start_of(out)):
         return
     columns = RUN_COLUMNS if what == "runs" else DECISION_COLUMNS
-    as_csv = start.startswith(",".join(columns).encode())
+    as_csv = start.startswith(",".join(columns[:10]).encode())  # Releases add later columns.
     as_json = re.match(
         rb'\{"%s":"[^"]*","%s":"[^"]*","%s":' % (*map(str.encode, columns[:3]),), start
     )
@@ -154,13 +154,15 @@ def _decision_row(entry: DecisionWithSignals) -> Row:
         "kind": kind_of(decision),
         "skill": skill,
         "probability": decision.probability if skill else None,
-        "chance": decision.chances.get(skill or ""),
+        "chance": decision.chance if skill else None,
         "intent": bid and bid.intent,
         "confidence": bid and bid.confidence,
         "ask_probability": decision.ask_probability,
         "asked_for_stars": logged.asked_for_stars,
         "rating": entry.rating,
         "dwell_seconds": entry.dwell,
+        "entry": decision.entry if skill else None,
+        "remark": entry.remark,
         "probabilities": decision.probabilities,
         "scores": decision.scores,
         "bids": {

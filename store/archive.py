@@ -11,7 +11,7 @@ from askfew.store.connection import Database, Script
 from askfew.store.events import Labelled
 from askfew.store.keys import SHARDS, Keys, shard_of
 from askfew.store.ledger import FIELD_BYTES, Ledger, footprint
-from askfew.store.records import Doubt, FinishedRun, LoggedDecision, LoggedSignal, read
+from askfew.store.records import Doubt, FinishedRun, LoggedDecision, LoggedSignal, Remark, read
 from askfew.store.retention import DAY, Retention
 
 REPLACE, SETTLE = Script("replace_field"), Script("settle_doubt")
@@ -27,6 +27,7 @@ class DecisionWithSignals:
     logged: LoggedDecision
     rating: float | None = None
     dwell: float | None = None
+    remark: Remark | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,6 +76,7 @@ class Archive:
                 elif isinstance(entry, LoggedSignal) and (joined := found.get(entry.id)):
                     joined.rating = joined.rating if entry.rating is None else entry.rating
                     joined.dwell = joined.dwell if entry.dwell is None else entry.dwell
+                    joined.remark = entry.remark or joined.remark
             for joined in found.values():
                 yield joined
 
