@@ -2,7 +2,7 @@
 
 import re
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
 from pydantic import (
     AfterValidator,
@@ -40,6 +40,10 @@ def _address(url: str) -> str:
     return url.strip()
 
 
+def _ready_for_a_path(url: str) -> str:
+    return url if url.endswith(("/", "=", "#")) else url + "/"
+
+
 def _variable(name: str) -> str:
     if not re.fullmatch(r"[A-Z_][A-Z0-9_]{0,63}", name):
         raise ValueError("Write the name of an environment variable in capitals, not the secret")
@@ -65,6 +69,26 @@ class RemoteConfig(CommonConfig):
     token_env: Variable | None = None
     headers_env: dict[str, Variable] = Field(default_factory=dict)
     proxy: Address | None = None
+
+
+class LocalConfig(CommonConfig):
+    _folder: Path = PrivateAttr()
+
+    @model_validator(mode="after")
+    def _remember_folder(self, info: ValidationInfo) -> Self:
+        self._folder = folder_of(info)
+        return self
+
+    @property
+    def folder(self) -> Path:
+        """Where the config file is."""
+        return self._folder
+
+
+class DocsConfig(LocalConfig):
+    kind: Literal["docs"] = "docs"
+    path: FilePath
+    base_url: Annotated[Address, AfterValidator(_ready_for_a_path)] | None = None
 
 
 class FaqConfig(CommonConfig):
@@ -102,26 +126,19 @@ class A2aConfig(RemoteConfig):
     endpoint: Address | None = None
 
 
-class PythonConfig(CommonConfig):
+class PythonConfig(LocalConfig):
     kind: Literal["python"] = "python"
     class_name: str = Field(alias="class")
     options: dict[str, JsonValue] = Field(default_factory=dict)
-    _folder: Path = PrivateAttr()
 
     @model_validator(mode="after")
-    def _remember_folder(self, info: ValidationInfo) -> "PythonConfig":
+    def _names_a_class(self) -> Self:
         if not re.fullmatch(r"\w+(\.\w+)*[:.]\w+", self.class_name):
             raise ValueError("Write `class` as module:ClassName")
-        self._folder = folder_of(info)
         return self
-
-    @property
-    def folder(self) -> Path:
-        """Where the config file is, and so where the module may be."""
-        return self._folder
 
 
 SkillConfig = Annotated[
-    FaqConfig | HttpConfig | RasaConfig | OpenAiConfig | A2aConfig | PythonConfig,
+    FaqConfig | DocsConfig | HttpConfig | RasaConfig | OpenAiConfig | A2aConfig | PythonConfig,
     Field(discriminator="kind"),
 ]

@@ -24,7 +24,7 @@ MAX_PER_INTENT = 100
 BLOCK = 800
 """The examples that are fitted together. Fitting is cubic in this, and linear in the rest."""
 
-_COMMON = frozenset(
+COMMON_WORDS = frozenset(
     re.findall(
         r"\w+",
         """a about am an and are at be been by can could d did do does for from get had has have how
@@ -122,14 +122,19 @@ def _query(text: str) -> tuple[tuple[str, ...], Features]:
 
 
 def _words(text: str) -> tuple[str, ...]:
-    plain = unicodedata.normalize("NFKD", text[:MAX_CHARACTERS].casefold())
-    return tuple(re.findall(r"\w+", re.sub("[\u0300-\u036f]", "", plain)))
+    return tuple(plain_words(text[:MAX_CHARACTERS]))
+
+
+def plain_words(text: str) -> list[str]:
+    """In lower case, and without accents."""
+    plain = unicodedata.normalize("NFKD", text.casefold())
+    return re.findall(r"\w+", re.sub("[\u0300-\u036f]", "", plain))
 
 
 def _features(words: tuple[str, ...]) -> Features:
     weights: dict[object, float] = {} if words else {None: 1.0}
     for word in words:
-        if word in _COMMON:
+        if word in COMMON_WORDS:
             weights[word,] = 0.7
             continue
         padded = f" {word} "
@@ -137,5 +142,5 @@ def _features(words: tuple[str, ...]) -> Features:
         weights[word,] = 1.0
         weights.update(dict.fromkeys(parts, 2 / math.sqrt(len(parts))))
     for pair in pairwise(words):
-        weights[pair] = 0.5 if _COMMON.issuperset(pair) else 0.7
+        weights[pair] = 0.5 if COMMON_WORDS.issuperset(pair) else 0.7
     return np.fromiter(map(hash, weights), np.int64), np.fromiter(weights.values(), np.float64)

@@ -14,6 +14,7 @@ from askfew.skills.config import SkillConfig
 from askfew.skills.endpoint import open_session
 from askfew.skills.guarded import GuardedSkill
 from askfew.skills.kinds.a2a import A2aSkill
+from askfew.skills.kinds.docs import DocsSkill
 from askfew.skills.kinds.faq import FaqSkill
 from askfew.skills.kinds.http import HttpSkill
 from askfew.skills.kinds.openai import OpenAiSkill
@@ -154,6 +155,8 @@ def _build(config: SkillConfig, session: aiohttp.ClientSession) -> Skill:
     match config.kind:
         case "faq":
             return FaqSkill(config)
+        case "docs":
+            return DocsSkill(config)
         case "http":
             return HttpSkill(config, session)
         case "rasa":

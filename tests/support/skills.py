@@ -60,3 +60,10 @@ async def harness(tmp_path):
 def unembedded(text):
     """A query for skills that read only its text."""
     return Query(text, b"", "")
+
+
+def write_pages(folder, files):
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text, "utf-8")
+    return folder

@@ -1,0 +1,1 @@
+"""Help pages: reading a folder of them, and searching it."""
