@@ -103,6 +103,7 @@ class HttpConfig(RemoteConfig):
 class RasaConfig(RemoteConfig):
     kind: Literal["rasa"] = "rasa"
     nlu: FilePath | None = None
+    exclude_intents: Texts = ()
     keep_after_question: bool = True
 
 

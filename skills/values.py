@@ -84,4 +84,5 @@ class Bids:
 
     @property
     def failed(self) -> set[str]:
-        return set(self.failures)
+        """Those that could not bid, as against those that would not."""
+        return {name for name, why in self.failures.items() if not isinstance(why, Declined)}

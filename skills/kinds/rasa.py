@@ -3,7 +3,9 @@
 import asyncio
 import hashlib
 import re
+from collections.abc import Collection
 from contextlib import suppress
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -20,11 +22,13 @@ from askfew.skills.config import RasaConfig, Texts
 from askfew.skills.endpoint import BadStatus, Endpoint
 from askfew.skills.kinds.http import HttpButton
 from askfew.skills.sanitising import web_address
-from askfew.skills.skill import Skill, asks_back
-from askfew.skills.values import Answer, Examples, Request, SkillFailed
+from askfew.skills.skill import PROBE_TEXT, Skill, asks_back
+from askfew.skills.values import Answer, Declined, Examples, Request, SkillFailed
 
 MAX_PER_INTENT = 50
 """The router embeds every example at start."""
+NEVER_A_QUERY = ("nlu_fallback", "out_of_scope", "affirm", "deny")
+"""Rasa's usual names for what a bot is not for, and for replies to its own questions."""
 
 _WEBHOOK = "/webhooks/rest/webhook"
 _ENTITY = re.compile(r"\[([^\[\]]+)\](?:\([^()]*\)|\{[^{}]*\}|\[\{[^\[\]]*\])")
@@ -37,6 +41,14 @@ class _ParsedIntent(msgspec.Struct):
 
 class _ParseResult(msgspec.Struct):
     intent: _ParsedIntent
+
+
+class _RasaDomain(msgspec.Struct):
+    intents: list[str | dict[str, Any]] = []
+
+    @property
+    def names(self) -> list[str]:
+        return [n for each in self.intents for n in ([each] if isinstance(each, str) else each)]
 
 
 class _RasaButton(HttpButton):
@@ -82,8 +94,26 @@ class RasaSkill(Skill):
         self._has_api = False
         if config.nlu:
             self.add_examples(read_nlu(config.nlu))
+            if unknown := self._unknown_exclusion(self.examples):
+                raise UserError(f"{config.nlu} {unknown}. {unknown.fix}")
+        # The matcher keeps them all, to know an excluded intent when it sees one.
+        self.examples = {i: texts for i, texts in self.examples.items() if not self._excludes(i)}
+
+    def bid_from_examples(self, text: str) -> Bid | None:
+        bid = self.matcher.bid(text)
+        return Bid(None, 0.0) if bid and self._excludes(bid.intent) else bid
 
     async def bid(self, text: str) -> Bid | None:
+        bid = await self._classify(text) or self.matcher.bid(text)
+        if bid and self._excludes(bid.intent):
+            raise Declined  # A low bid could still win by the examples, and get the bot's shrug.
+        return bid
+
+    async def probe(self) -> None:
+        await self._classify(PROBE_TEXT)
+
+    async def _classify(self, text: str) -> Bid | None:
+        """By the bot's own classifier. A bot of flows has none, and one with no API hides it."""
         try:
             parsed = await self._endpoint.call(
                 self._api("/model/parse"), {"text": text}, _ParseResult
@@ -95,13 +125,10 @@ class RasaSkill(Skill):
                 raise
             # Asked each time all the same: the prompt 404 shows that the bot is up.
             self._has_api = False
-            return self.bid_from_examples(text)
+            return None
         self._has_api = True
         intent = parsed.intent
-        if intent.name is None:  # A bot of flows has no classifier.
-            return self.bid_from_examples(text)
-        # The fallback's confidence is only the threshold that nothing else reached.
-        return Bid(intent.name, 0.0 if intent.name == "nlu_fallback" else intent.confidence)
+        return None if intent.name is None else Bid(intent.name, intent.confidence)
 
     async def answer(self, request: Request) -> Answer:
         sender = _sender(request.conversation)
@@ -130,6 +157,25 @@ class RasaSkill(Skill):
         if not (self._has_api or self.examples):
             fix = "Run Rasa with --enable-api, or give `nlu` or `examples`."
             raise SkillFailed("has no way to bid", fix=fix)
+        if self._has_api and self._config.exclude_intents:
+            with suppress(BadStatus):  # A token may be good for parsing alone.
+                url, headers = self._api("/domain"), {"Accept": "application/json"}
+                domain = await self._endpoint.call(url, None, _RasaDomain, headers)
+                if unknown := self._unknown_exclusion(domain.names):
+                    raise unknown
+
+    def _excludes(self, intent: str | None) -> bool:
+        """The name of a retrieval intent, such as `chitchat`, covers `chitchat/ask_name`."""
+        excluded = (*NEVER_A_QUERY, *self._config.exclude_intents)
+        return intent is not None and (intent in excluded or _parent(intent) in excluded)
+
+    def _unknown_exclusion(self, intents: Collection[str]) -> SkillFailed | None:
+        known = {*NEVER_A_QUERY, *intents, *map(_parent, intents)}
+        for name in self._config.exclude_intents:
+            if name not in known:
+                hint = "".join(f"Did you mean `{n}`? " for n in get_close_matches(name, known, 1))
+                return SkillFailed(f"has no intent `{name}`", fix=f"{hint}Mend `exclude_intents`.")
+        return None
 
     async def _in_task(self, sender: str) -> bool:
         url = self._api(f"/conversations/{sender}/tracker")
@@ -147,6 +193,10 @@ class RasaSkill(Skill):
 
     def _api(self, path: str) -> URL:
         return self._at(path).extend_query(self._token)
+
+
+def _parent(intent: str) -> str:
+    return intent.partition("/")[0]
 
 
 def _links(buttons: list[_RasaButton], messages: list[_RasaMessage]) -> list[str]:
@@ -192,8 +242,7 @@ def read_nlu(path: Path) -> Examples:
     files = sorted([*path.rglob("*.yml"), *path.rglob("*.yaml")]) if path.is_dir() else [path]
     examples: dict[str, list[str]] = {}
     for entry in (entry for file in files for entry in load_yaml(file, _NluFile).nlu):
-        # These two hold what the bot is not for.
-        if entry.intent and entry.examples and entry.intent not in ("nlu_fallback", "out_of_scope"):
+        if entry.intent and entry.examples:
             texts = (_ENTITY.sub(r"\1", text).strip() for text in entry.examples)
             examples.setdefault(entry.intent, []).extend(texts)
     if not examples:

@@ -69,7 +69,7 @@ def distinct_titles(pages: Mapping[str, HelpPage]) -> dict[str, str]:
         counts = Counter(title.casefold() for title in titles.values())
         for name, title in titles.items():
             if counts[title.casefold()] > 1 and detail(name):
-                titles[name] = f"{pages[name].title} ({detail(name)})"
+                titles[name] = f"{printable(pages[name].title, 45)} ({detail(name)})"
     return titles
 
 

@@ -2,7 +2,8 @@ import shutil
 
 import pytest
 
-from askfew.skills import Request
+from askfew.inputs.errors import UserError
+from askfew.skills import Declined, Request
 from askfew.skills.kinds.rasa import read_nlu
 from askfew.skills.values import SkillFailed
 from tests.support import rasa
@@ -82,11 +83,45 @@ def test_training_data_is_read_as_plain_examples(tmp_path):
     }
 
 
-async def test_a_fallback_bids_nothing_and_a_crash_is_a_failure(harness):
+@pytest.mark.parametrize("intent", ["nlu_fallback", "out_of_scope", "affirm", "deny", "greet"])
+async def test_a_bot_that_hears_an_excluded_intent_declines_and_stays_up(harness, intent):
+    routes = {"/model/parse": {"intent": {"name": intent, "confidence": 0.9}}}
+    url = await harness.serve(routes | {"/webhooks/rest/": status(200)})
+    skills = await harness.open(bank={"kind": "rasa", "url": url, "exclude_intents": ["greet"]})
+    for source in "abcd":
+        heard = await skills.bids(unembedded("payday"), source=source)
+        assert (heard.bids, heard.failed) == ({}, set())
+        assert isinstance(heard.failures["bank"], Declined)
+    assert await skills.check() == []
+
+
+async def test_excluded_intents_give_no_examples_and_no_bid_without_the_api(harness):
+    more = {"affirm": "yes please", "out_of_scope": "cancel my pizza", "chat/name": "who are you"}
+    entries = "".join(f"- intent: {name}\n  examples: [{text}]\n" for name, text in more.items())
+    (harness.folder / "nlu.yml").write_text(NLU + entries)
+    config = {"kind": "rasa", "url": await harness.serve({}), "nlu": "nlu.yml"}
+    skills = await harness.open(bank=config | {"exclude_intents": ["transfer", "chat"]})
+    assert list(skills.examples["bank"]) == ["cancel_card", "confirm"]
+    for text in (*more.values(), "transfer some money"):
+        assert (await skills.bids(unembedded(text))).bids == {}
+        assert skills.bid_from_examples("bank", text).confidence == 0
+    assert (await skills.bids(unembedded("cancel my card"))).bids["bank"].confidence == 1
+    with pytest.raises(UserError, match=r"no intent `tranfer`\. Did you mean `transfer`"):
+        await harness.open(bank=config | {"exclude_intents": ["tranfer", "deny"]})
+
+
+async def test_check_holds_the_excluded_intents_against_the_bots_domain(harness):
+    routes = {"/model/parse": {"intent": {"name": "greet"}}, "/webhooks/rest/": status(200)}
+    url = await harness.serve(routes | {"/domain": {"intents": ["pay", {"greet": {}}]}})
+    config = {"kind": "rasa", "url": url, "exclude_intents": ["pay", "greet", "gret"]}
+    [problem] = await (await harness.open(bank=config)).check()
+    assert "no intent `gret`. Did you mean `greet`?" in problem
+
+
+async def test_a_crash_is_a_failure_and_check_misses_the_rest_channel(harness):
     parsed = {"intent": {"name": "nlu_fallback", "confidence": 0.7}}
     url = await harness.serve({"/model/parse": parsed, "/webhooks/rest/webhook": []})
     skills = await harness.open(bank={"kind": "rasa", "url": f"{url}/webhooks/rest/webhook"})
-    assert (await skills.bids(unembedded("payday"))).bids["bank"].confidence == 0
     with pytest.raises(SkillFailed, match="empty"):
         await skills.answer("bank", Request("payday", "c"))
     assert "credentials.yml" in (await skills.check())[0]
@@ -160,9 +195,12 @@ async def test_a_real_bot_as_a_skill(harness, bank):
         return await skills.answer("bank", Request(text, conversation))
 
     assert await skills.check() == []
-    assert (await skills.bids(unembedded("please cancel my card"))).bids[
-        "bank"
-    ].intent == "cancel_card"
+    heard = await skills.bids(unembedded("please cancel my card"))
+    assert heard.bids["bank"].intent == "cancel_card"
+    if has_api:
+        picky = await harness.open(bank=config | {"exclude_intents": ["transfer", "gret"]})
+        assert (await picky.bids(unembedded("transfer money"))).bids == {}
+        assert "no intent `gret`" in (await picky.check())[0]
     asked = await say("cancel my card")
     assert (asked.text, asked.keep, asked.buttons) == (
         "Are you sure?",
