@@ -1,1 +1,1 @@
-"""How well and how quickly FAQ skills match, and what failing skills cost."""
+"""How well and how quickly FAQs and help pages match, and what failing skills cost."""
