@@ -22,7 +22,11 @@ from askfew.store.tallies import SECONDS, Tally
 COUNTERS = {
     "routed": ("routed", "Queries that a skill answered.", "skill"),
     "abstained": ("abstained", "Queries for which no skill seemed right."),
-    "close_calls": ("close_calls", "Queries that were met with 'did you mean'."),
+    "close_calls": ("close_calls", "Queries that were met with a menu."),
+    "menu_choices": ("menu_choices", "Clicks on a menu: picked or none.", "result"),
+    "remarks": ("remarks", "Thanks, objections and rephrasings.", "skill", "remark"),
+    "offers": ("offers", "Replies to the offer of a questionnaire.", "questionnaire", "result"),
+    "unreachable": ("unreachable", "Queries whose skill was down.", "skill"),
     "ratings": ("ratings", "Star ratings.", "skill", "stars"),
     "links": ("links", "Tracked links that were followed or left unclicked.", "skill", "result"),
     "skill_failures": ("skill_failures", "Answers that a skill failed to give.", "skill"),

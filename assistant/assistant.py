@@ -30,7 +30,10 @@ from askfew.assistant.routing.feedback import FeedbackRecorder
 from askfew.assistant.routing.orchestrator import Orchestrator
 from askfew.assistant.routing.reactions import Reactions
 from askfew.assistant.routing.restrictions import check_skill_names
+from askfew.assistant.routing.small_talk import SmallTalker
+from askfew.assistant.routing.topics import Topics
 from askfew.assistant.turn_context import TurnContext
+from askfew.assistant.typed.small_talk import SmallTalkReader
 from askfew.skills.skill_set import SkillSet
 from askfew.store.conversations import NoRoom
 from askfew.store.keys import Address
@@ -70,9 +73,14 @@ class Assistant:
             self.bidder = bidder = Bidder(router, skills, routed)
             chance = random.Random(settings.router.seed)
             caller = SkillCaller(skills, feedback, phrases, tallies, chance)
-            orchestrator = Orchestrator(settings, bidder, caller, feedback, tallies)
             reactions = Reactions(phrases, bidder, caller, interviewer, feedback, tallies)
-        self._dialogue = Dialogue(settings, interviewer, orchestrator, reactions)
+            orchestrator = Orchestrator(settings, bidder, caller, reactions, feedback, tallies)
+        topics = Topics(phrases, skills, interviewer)
+        reader = SmallTalkReader(settings.words, router.encoder if router else None)
+        small_talker = SmallTalker(phrases, reader, topics, router, reactions)
+        self._dialogue = Dialogue(
+            settings, interviewer, topics, small_talker, orchestrator, reactions
+        )
 
     @classmethod
     @asynccontextmanager
@@ -88,7 +96,7 @@ class Assistant:
             if configured := routes(settings, skills):
                 router = await stack.enter_async_context(open_replica(settings, store))
                 await router.start(configured)
-                await skills.use_encoder(await router.consult(lambda each: each.encoder))
+                await skills.use_encoder(router.encoder)
             assistant = cls(settings, store, catalogue, skills, router, webhooks)
             async with assistant.maintenance.running():
                 yield assistant

@@ -10,10 +10,12 @@ from askfew.assistant.questionnaires.interviewer import Interviewer
 from askfew.assistant.routing.orchestrator import Orchestrator
 from askfew.assistant.routing.reactions import Reactions
 from askfew.assistant.routing.restrictions import allows, excluded_skills
+from askfew.assistant.routing.small_talk import SmallTalker
+from askfew.assistant.routing.topics import Topics
 from askfew.assistant.turn_context import TurnContext
 from askfew.assistant.typed.intents import DROPPING, is_bare_verdict, read_pick
 from askfew.assistant.typed.readings import Accepted, Proposed
-from askfew.assistant.typed.replies import read_command, read_courtesy, read_yes_no
+from askfew.assistant.typed.replies import is_none, read_command, read_yes_no
 
 
 @dataclass(frozen=True)
@@ -22,6 +24,8 @@ class Dialogue:
 
     settings: Settings
     interviewer: Interviewer
+    topics: Topics
+    small_talker: SmallTalker
     orchestrator: Orchestrator | None
     """None when there is nothing to route to, and so are `reactions`."""
     reactions: Reactions | None
@@ -49,6 +53,8 @@ class Dialogue:
             await self.interviewer.start(turn, entities.name)
         elif click.intent == "answer":
             await self.interviewer.click(turn, entities.token)
+        elif click.intent == "choose_skill" and entities.name:
+            self.topics.open(turn, entities.name)
         elif not reactions:
             turn.stale = True
         elif click.intent == "rate":
@@ -59,7 +65,7 @@ class Dialogue:
 
     async def empty(self, turn: TurnContext, text: str) -> bool:
         if not text and not turn.open_run:
-            turn.say(self.settings.phrases.greeting, *self.interviewer.start_buttons())
+            self.topics.greet(turn)
         return not text
 
     async def yes_or_no(self, turn: TurnContext, text: str) -> bool:
@@ -69,6 +75,22 @@ class Dialogue:
         # Within a run a command is in question, and "yes, I restarted it" is no consent.
         consent = yes and (not turn.open_run or is_bare_verdict(text, words, *DROPPING))
         return await self.payload(turn, turn.conversation.options[0 if consent else 1][1])
+
+    async def verdict_on_menu(self, turn: TurnContext, text: str) -> bool:
+        """A no is "None of these", and a yes tries the first choice."""
+        *choices, (title, none) = turn.conversation.options
+        if title != self.settings.phrases.none_of_these or not (choices and self.reactions):
+            return False
+        words = self.settings.words
+        yes = read_yes_no(text, words) if is_bare_verdict(text, words) else None
+        if yes and (click := read_click(choices[0][1])) and click.entities:
+            await self.reactions.choose(turn, click.entities.token, sure=len(choices) == 1)
+            return True
+        if yes is None and not is_none(text, words):
+            talk = await self.small_talker.read(turn, text)
+            if not talk or talk.rest or talk.kind != "objection":
+                return False
+        return await self.payload(turn, none)
 
     async def button_title(self, turn: TurnContext, text: str) -> bool:
         conversation, star = turn.conversation, self.settings.phrases.star
@@ -120,19 +142,23 @@ class Dialogue:
         await self.interviewer.start(turn, None)
         return True
 
-    async def query(self, turn: TurnContext, text: str) -> bool:
-        return self.orchestrator is not None and await self.orchestrator.route(turn, text)
+    async def small_talk(self, turn: TurnContext, text: str) -> bool:
+        """A greeting or a remark on the latest answer, which a query may follow."""
+        if not (talk := await self.small_talker.read(turn, text)):
+            return False
+        await self.small_talker.respond(turn, talk)
+        return not talk.rest or await self.query(turn, talk.rest)
 
-    async def anything_else(self, turn: TurnContext, text: str) -> bool:
-        phrases, courtesy = self.settings.phrases, read_courtesy(text, self.settings.words)
+    async def query(self, turn: TurnContext, text: str) -> bool:
+        """Anything else."""
+        if self.orchestrator and await self.orchestrator.route(turn, text):
+            return True
         if turn.message.hand_back:
             turn.handled = False
-        elif courtesy == "thanks":
-            turn.say(phrases.welcome)
-        elif courtesy == "hello" or not self.orchestrator:
-            turn.say(phrases.greeting, *self.interviewer.start_buttons())
+        elif self.orchestrator:
+            turn.say(self.settings.phrases.fallback)
         else:
-            turn.say(phrases.fallback)
+            self.topics.greet(turn)
         return True
 
 
@@ -146,12 +172,13 @@ TABLE: tuple[Row, ...] = (
     (Dialogue.button_title,     EVERY - {State.AT_QUESTION}),
     (Dialogue.number_of_stars,  {State.IDLE}),
     (Dialogue.button_number,    {State.AT_MENU, State.AT_CONFIRMATION, State.WITH_SKILL}),
+    (Dialogue.verdict_on_menu,  {State.AT_MENU}),
     (Dialogue.follow_up,        {State.WITH_SKILL}),
     (Dialogue.answer,           {State.AT_QUESTION, State.AT_CONFIRMATION}),
     (Dialogue.aside,            EVERY),
     (Dialogue.resume,           EVERY),
+    (Dialogue.small_talk,       EVERY),
     (Dialogue.query,            EVERY),
-    (Dialogue.anything_else,    EVERY),
 )  # fmt: skip
 """Each kind of message, and the states in which it is heard. The first row that takes it wins."""
 

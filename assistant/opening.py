@@ -60,4 +60,9 @@ def routes(settings: Settings, skills: SkillSet) -> Configured | None:
         for name in settings.routed_questionnaires
     }
     encoder, algorithm = settings.router.encoder, settings.router.algorithm
-    return Configured(skills=examples, encoder=encoder, algorithm=algorithm) if examples else None
+    picks = tuple(skills.entries)
+    return (
+        Configured(skills=examples, picks=picks, encoder=encoder, algorithm=algorithm)
+        if examples
+        else None
+    )

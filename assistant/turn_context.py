@@ -23,6 +23,8 @@ class TurnContext:
     stale: bool = False
     rated: str | None = None
     private_start: str | None = None
+    rephrases: str = ""
+    """The decision on the earlier query that this turn's query puts another way."""
     _confirming: bool = False
 
     @property
@@ -66,6 +68,8 @@ class TurnContext:
             conversation.options = [(b.title, b.payload) for b in buttons if b.role == "option"]
             conversation.stars = [b.payload for b in buttons if b.role == "star"]
             conversation.confirming = self._confirming
+        if asked:
+            conversation.latest = None
         offered = conversation.confirming and not asked
         return TurnResult(
             tuple(self.replies),

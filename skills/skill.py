@@ -39,6 +39,8 @@ class Skill(ABC):
         self.title = config.title
         self.entries: Mapping[str, str] = {}
         """The answers that the router picks among, each with its title for a menu's button."""
+        self.menu_text: str | None = None
+        """What introduces a menu of its entries, if not the usual phrase."""
         self._configured = dict(config.examples)
         if config.description:
             self._configured[GENERAL] = (*config.examples.get(GENERAL, ()), config.description)

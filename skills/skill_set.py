@@ -9,7 +9,7 @@ import aiohttp
 
 from askfew.inputs.errors import UserError
 from askfew.policies.routing.decision import Bid, Query
-from askfew.policies.routing.encoders import Encoder, Glove
+from askfew.policies.routing.encoders import Encoder
 from askfew.skills.config import SkillConfig
 from askfew.skills.endpoint import open_session
 from askfew.skills.guarded import GuardedSkill
@@ -77,11 +77,9 @@ class SkillSet:
         """Give the skills the encoder of the queries that they will be asked to bid on."""
         for guarded in self._skills.values():
             await guarded.skill.build_index(encoder)
-        if isinstance(encoder, Glove):
-            return  # Mean word vectors are too coarse to tell one skill's intents apart.
-        for guarded in self._skills.values():
-            if isinstance(guarded.skill, FaqSkill):
-                guarded.skill.use_encoder(encoder)
+
+    def menu_text(self, name: str) -> str | None:
+        return self._skills[name].skill.menu_text if name in self._skills else None
 
     def available(self) -> list[str]:
         return [name for name, guarded in self._skills.items() if guarded.is_available]

@@ -62,6 +62,13 @@ class ActiveSkill(Struct):
     """The skill only ended on a question mark, so another that is sure may take the turn."""
 
 
+class LatestQuery(Struct):
+    """The query that the person's next words may be about."""
+
+    decision: str
+    until: float
+
+
 class Conversation(Record, tag="conversation/1"):
     runs: dict[str, Run] = {}
     """Unfinished runs by questionnaire, the latest last."""
@@ -76,18 +83,23 @@ class Conversation(Record, tag="conversation/1"):
     away: str | None = None
     """The decision whose link the person has followed, and not come back from."""
     contexts: dict[str, bytes] = {}
+    latest: LatestQuery | None = None
 
 
 class PendingDecision(Record, tag="pending/1"):
-    """A routing decision that waits for its rating and its dwell time."""
+    """A routing decision that waits for its feedback."""
 
     id: str
     decision: bytes
     skill: str
+    """Empty if no skill was chosen."""
     tried: tuple[str, ...] = ()
-    """Skills that must not be offered as the next best."""
+    """Skills that must not be offered as the next best. Only 0.1.0 wrote it."""
     wants_stars: bool = False
     rating: float | None = None
+    remark: Remark | None = None
+    rephrases: str = ""
+    """The decision on the query that this one puts another way."""
     link: Literal["none", "sent", "followed", "closed"] = "none"
     link_time: float = 0.0
     """When the link was sent or, once followed, clicked."""
@@ -105,6 +117,7 @@ class Choice(Struct, omit_defaults=True):
     text: str = ""
     """What the skill is sent, for a button of its own."""
     used: bool = False
+    entry: str | None = None
 
 
 class Menu(Record, tag="menu/1"):

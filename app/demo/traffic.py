@@ -1,4 +1,4 @@
-"""Made-up people for the demo. They know which skill is right, and rate and read accordingly.
+"""Made-up people for the demo. They know which skill is right, and click, rate and object to suit.
 
 They go through the same turns as anyone else, on the channel that marks all they leave behind.
 """
@@ -27,20 +27,24 @@ ABSORBING = "learning"
 """This skill's pages hold attention even when they are the wrong ones."""
 OFF_TOPIC = ("what's the weather tomorrow", "tell me a joke", "who won the match last night")
 JARGON = {
-    "payroll": "Paybox",
-    "travel": "Wayfarer",
-    "benefits": "the Umbrella scheme",
-    "time_off": "Recharge days",
-    "expenses": "Shoebox",
-    "accounts": "Keyring",
-    "office": "the Hive",
-    "learning": "the Academy",
-    "careers": "Ladder",
+    "payroll": ("Paybox", "where my payslips are"),
+    "travel": ("Wayfarer", "for booking flights"),
+    "benefits": ("the Umbrella scheme", "our health insurance"),
+    "time_off": ("Recharge days", "for requesting leave"),
+    "expenses": ("Shoebox", "for submitting an expense claim"),
+    "accounts": ("Keyring", "for resetting my password"),
+    "office": ("the Hive", "for booking a desk"),
+    "learning": ("the Academy", "where the training courses are"),
+    "careers": ("Ladder", "where the open roles are posted"),
 }
-"""The company's own names for things. No example has them, so only feedback can teach them."""
+"""The company's own names for things, and how someone would explain each. No example has them, so
+only people can teach them."""
 JARGON_SHARE = 0.4
 ABOUT = ("how do I use {}", "where do I find {}", "I need help with {}", "tell me about {}")
 OPENINGS = ("", "", "", "hi, ", "quick question: ", "sorry, ", "hello, one thing: ")
+THANKS = ("thanks, that helps", "great, thank you", "perfect")
+OBJECTIONS = ("that's not what I asked", "no, that doesn't help", "wrong answer")
+MOST_STEPS = 8
 ENDINGS = ("", "", "", "?", " please", ", thanks")
 
 
@@ -55,14 +59,18 @@ async def simulate(assistant: Assistant, seed: int | None = None) -> None:
         await asyncio.sleep(1 / VISITS_PER_SECOND)
 
 
-def wishes(rng: random.Random) -> Iterator[tuple[str, str]]:
-    """Queries without end, each after the skill that it is for."""
-    plain = [(skill, text) for skill, texts in sample_queries().items() for text in texts]
-    plain += [("", text) for text in OFF_TOPIC]
-    jargon = [(skill, about.format(name)) for skill, name in JARGON.items() for about in ABOUT]
+def wishes(rng: random.Random) -> Iterator[tuple[str, str, str]]:
+    """Queries without end: the skill that each is for, its words, and perhaps plainer words."""
+    plain = [(skill, text, "") for skill, texts in sample_queries().items() for text in texts]
+    plain += [("", text, "") for text in OFF_TOPIC]
+    jargon = [
+        (skill, about.format(name), f"I mean {name}, {meaning}")
+        for skill, (name, meaning) in JARGON.items()
+        for about in ABOUT
+    ]
     while True:
-        skill, text = rng.choice(jargon if rng.random() < JARGON_SHARE else plain)
-        yield skill, rng.choice(OPENINGS) + text + rng.choice(ENDINGS)
+        skill, text, plainer = rng.choice(jargon if rng.random() < JARGON_SHARE else plain)
+        yield skill, rng.choice(OPENINGS) + text + rng.choice(ENDINGS), plainer
 
 
 @dataclass
@@ -73,27 +81,44 @@ class Visitor:
     pace: float = 0.3
     """The seconds of a short read."""
 
-    async def visit(self, skill: str, wish: str) -> None:
+    async def visit(self, skill: str, wish: str, plainer: str = "") -> None:
         """Ask one thing, and see it through. No skill is right for an empty `skill`."""
         titles = self.assistant.bidder.titles() if self.assistant.bidder else {}
         turn = await self._say(wish)
-        options = _buttons(turn, "option")
-        if options and not (turn.asking or turn.replies[0].skill):
-            if turn.holding:  # The offer of the triage: yes, then no.
-                choice = options[skill != TRIAGE]
-            else:  # "Did you mean", which ends in "none of these".
-                choice = next((b for b in options if b.title == titles.get(skill)), options[-1])
-            turn = await self._say(choice.payload)
-        while answer := next((reply for reply in turn.replies if reply.skill), None):
-            right = answer.skill == titles.get(skill)
-            await self._read(answer, absorbed=right or answer.skill == titles.get(ABSORBING))
-            if not (stars := _buttons(turn, "star")) or self.rng.random() > 0.8:
+        for _ in range(MOST_STEPS):
+            answer = next((reply for reply in turn.replies if reply.skill), None)
+            options = _buttons(turn, "option")
+            if turn.asking:
+                await self._fill_in(turn)
                 return
-            turn = await self._say(self.rng.choice(stars[3:] if right else stars[:2]).payload)
-            if (next_best := _buttons(turn, "option")) and self.rng.random() < 0.5:
-                turn = await self._say(next_best[0].payload)
-        if turn.asking:
-            await self._fill_in(turn)
+            if answer:
+                right = answer.skill == titles.get(skill)
+                await self._read(answer, absorbed=right or answer.skill == titles.get(ABSORBING))
+                if verdict := self._verdict(turn, right):
+                    turn = await self._say(verdict)
+                if right or not verdict:
+                    return
+            elif turn.holding:  # The offer of the triage: yes, then no.
+                turn = await self._say(options[skill != TRIAGE].payload)
+            elif options:  # A menu, which ends in "None of these".
+                fitting = (button for button in options if self._leads_to(button, skill))
+                turn = await self._say(next(fitting, options[-1]).payload)
+            elif plainer and self.rng.random() < 0.7:
+                turn, plainer = await self._say(plainer), ""
+            else:
+                return
+
+    def _verdict(self, turn: TurnResult, right: bool) -> str | None:
+        """Stars, a remark or nothing."""
+        stars, whim = _buttons(turn, "star"), self.rng.random()
+        if stars and whim < 0.5:
+            return self.rng.choice(stars[3:] if right else stars[:2]).payload
+        return self.rng.choice(THANKS if right else OBJECTIONS) if whim < 0.85 else None
+
+    def _leads_to(self, button: Button, skill: str) -> bool:
+        titles = self.assistant.bidder.titles() if self.assistant.bidder else {}
+        own = self.assistant.skills.entries.get(skill, {}).values() or [titles.get(skill)]
+        return any(title and title in button.title for title in own)
 
     async def _read(self, answer: Reply, absorbed: bool) -> None:
         if answer.link and self.rng.random() < (0.8 if absorbed else 0.4):

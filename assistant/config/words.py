@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import BeforeValidator
 
+from askfew.assistant.config import small_talk
 from askfew.inputs.yaml_files import Section
 
 Language = Literal["da", "de", "en", "es", "fr", "it", "nl", "pt"]
@@ -96,14 +97,13 @@ class Words(Section):
     )
     """These two drop answers, so only the first phrase of each is obeyed without asking."""
     resume: Phrases = _split("resume, continue, carry on, keep going, where were we")
-    hello: Phrases = _split(
-        """hello, hi, hey, hello there, hi there, hey there, good morning, good afternoon,
-        good evening, help, menu, start, /start, /get_started, what can you do, 👋"""
-    )
-    thanks: Phrases = _split(
-        """thanks, thank you, thanks a lot, thank you very much, many thanks, thx, ty, cheers,
-        great, perfect, got it, bye, goodbye, 🙏"""
-    )
+    hello: Phrases = _split(small_talk.HELLO)
+    topics: Phrases = _split(small_talk.TOPICS)
+    goodbye: Phrases = _split(small_talk.GOODBYE)
+    okay: Phrases = _split(small_talk.OKAY)
+    thanks: Phrases = _split(small_talk.THANKS)
+    objection: Phrases = _split(small_talk.OBJECTION)
+    """These six are samples: what means the same as one of them counts too."""
     politeness: Phrases = _split(
         """please, pls, thanks, thank you, sorry, oops, oh, wait, actually, ok, okay, just, now,
         let's, let me, can i, can we, could i, could we, can you, i want to, i'd like to,

@@ -29,7 +29,7 @@ class RouterReplica:
 
     def __init__(self, settings: RouterSettings, encoder: Encoder, store: Store) -> None:
         self.position = START
-        self._settings, self._encoder, self._store = settings, encoder, store
+        self._settings, self.encoder, self._store = settings, encoder, store
         self._state = RouterState(settings, encoder, None)
         self._worker = ThreadPoolExecutor(1, thread_name_prefix="askfew-router")
         self._own: Configured | None = None
@@ -73,7 +73,7 @@ class RouterReplica:
         """Take up new examples of our own skills."""
         if own != self._own:
             self._own = own
-            await self._work(self._state.adopt, own.skills)
+            await self._work(self._state.adopt, own)
             if self._announced:
                 await self.announce()
 
@@ -121,7 +121,7 @@ class RouterReplica:
         """Catch up on a copy, so that no turn meets a router that has yet to hear of its skills."""
         newest = position = await self._store.snapshots.newest()
         state, unsaved = await self._open(newest), 0
-        state.own = own = self._own.skills if self._own else {}
+        state.own = own = self._own
         try:
             while events := await self._store.stream.read(position):
                 await asyncio.to_thread(_apply, state, events)
@@ -129,11 +129,12 @@ class RouterReplica:
         except Gap:  # Trimmed again in the meantime.
             await self._reload()
             return
-        await asyncio.to_thread(state.adopt, own)
+        if own:
+            await asyncio.to_thread(state.adopt, own)
         await self._work(self._swap, state, position)
         self._note_saved(newest, unsaved)
-        if self._announced and self._own and self._own != self.configured:
-            await self._store.stream.append(self._own)  # A rollback or a restore took our event.
+        if self._announced and own and own != self.configured:
+            await self._store.stream.append(own)  # A rollback or a restore took our event.
 
     def _swap(self, state: RouterState, position: Position) -> None:
         self._state, self.position = state, position
@@ -141,7 +142,7 @@ class RouterReplica:
     async def _open(self, position: Position) -> RouterState:
         try:
             snapshot = await self._store.snapshots.load(position) if position > START else None
-            return await asyncio.to_thread(RouterState, self._settings, self._encoder, snapshot)
+            return await asyncio.to_thread(RouterState, self._settings, self.encoder, snapshot)
         except ValueError as error:
             raise UserError(
                 f"Cannot open the router's snapshot {position}: {str(error).rstrip('.')}. It is "

@@ -7,12 +7,21 @@ from typing import Any
 from msgspec import DecodeError, msgpack
 
 from askfew.assistant.config.settings import RouterSettings
-from askfew.policies.routing.decision import Decision
+from askfew.policies.routing.decision import Decision, Target
 from askfew.policies.routing.dwell import DwellScale
 from askfew.policies.routing.encoders import Encoder
 from askfew.policies.routing.learner import Skills
 from askfew.policies.routing.router import Router
-from askfew.store.events import Configured, Event, Expired, Feedback, Forgotten, Labelled
+from askfew.store.events import (
+    Chosen,
+    Configured,
+    Event,
+    Expired,
+    Feedback,
+    Forgotten,
+    Labelled,
+    Unlabelled,
+)
 from askfew.store.records import Record
 
 
@@ -28,7 +37,7 @@ class RouterState:
 
     def __init__(self, settings: RouterSettings, encoder: Encoder, snapshot: bytes | None) -> None:
         """Start empty, or from a snapshot. Raises ValueError if that is damaged or too new."""
-        self.own: Skills = {}
+        self.own: Configured | None = None
         """This process's skills, which no other's config can take away."""
         options: dict[str, Any] = {
             "encoder": encoder,
@@ -50,9 +59,9 @@ class RouterState:
         self._dwell = DwellScale(stored.dwell, stored.dwell_groups)
         self.configured = stored.configured
 
-    def adopt(self, own: Skills) -> None:
+    def adopt(self, own: Configured) -> None:
         self.own = own
-        self.router.set_skills(own, self.configured.skills if self.configured else None)
+        self._set_skills(own.skills)
 
     def snapshot(self) -> bytes:
         dwell, groups = self._dwell.state()
@@ -65,23 +74,39 @@ class RouterState:
         match event:
             case Feedback():
                 self._learn(event)
+            case Chosen():
+                shown = [Target(*each) for each in event.shown]
+                self.router.learn_choice(
+                    Decision.from_bytes(event.decision), shown,
+                    None if event.chosen is None else shown[event.chosen],
+                    sender=event.person, source=event.source, at=event.at,
+                )  # fmt: skip
             case Configured() if event != self.configured:
+                self.configured, own = event, self.own.skills if self.own else {}
                 # Ours that the router has yet to meet may turn out to be renamed ones.
-                met = {name: self.own[name] for name in self.own if name in self.router.skills}
-                self.router.set_skills(met, event.skills)
-                self.configured = event
+                self._set_skills({name: own[name] for name in own if name in self.router.skills})
             case Labelled():
-                at = math.inf if event.at is None else event.at
-                self.router.teach(event.text, event.skill, sender=event.person, at=at)
+                at, skill = math.inf if event.at is None else event.at, event.skill or None
+                self.router.teach(event.text, skill, event.person, at, entry=event.entry)
+            case Unlabelled():
+                self.router.remove_label(event.id)
             case Forgotten():
                 for person in event.people:
                     self.router.forget(person)
             case Expired():
                 self.router.expire(event.before)
 
+    def _set_skills(self, own: Skills) -> None:
+        """Ours, and beside them those of the server that started last."""
+        shared = self.configured
+        picks = {name for name in (shared.picks if shared else ()) if name not in own}
+        picks.update(self.own.picks if self.own else ())
+        self.router.set_skills(own, shared.skills if shared else None, picks)
+
     def _learn(self, event: Feedback) -> None:
         engagement, source = event.dwell, event.source or event.person
-        if event.dwell and event.earlier == "engagement":  # The history has it already.
+        earlier = (event.earlier,) if isinstance(event.earlier, str) else event.earlier or ()
+        if event.dwell and "engagement" in earlier:  # The history has it already.
             engagement = self._dwell.rank(event.dwell)
         elif event.dwell:
             engagement = self._dwell.scale(event.dwell, source)
@@ -89,8 +114,9 @@ class RouterState:
             Decision.from_bytes(event.decision),
             event.rating,
             engagement,
+            remark=event.remark,
             sender=event.person,
             source=source,
             at=event.at,
-            earlier=event.earlier,
+            earlier=earlier,
         )

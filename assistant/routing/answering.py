@@ -2,21 +2,20 @@
 
 import random
 import time
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from askfew.assistant.config.phrases import Phrases
 from askfew.assistant.messages import Reply
-from askfew.assistant.routing.feedback import FeedbackRecorder
+from askfew.assistant.routing.feedback import FOLLOW_UP_SECONDS, FeedbackRecorder
 from askfew.assistant.routing.menus import keep_menu
 from askfew.assistant.turn_context import TurnContext
-from askfew.policies.routing.decision import Bid, Decision
+from askfew.policies.routing.decision import Bid, Decision, Query
 from askfew.skills.skill import asks_back
 from askfew.skills.skill_set import SkillSet
 from askfew.skills.values import Answer, Declined, Request, SkillFailed
-from askfew.store.records import ActiveSkill, Choice, PendingDecision
+from askfew.store.records import ActiveSkill, Choice, LatestQuery, PendingDecision
 from askfew.store.tallies import Tallies
 
-FOLLOW_UP_SECONDS = 1800
 CONTEXTS_KEPT = 8
 
 
@@ -28,25 +27,25 @@ class SkillCaller:
     tallies: Tallies
     chance: random.Random
 
-    async def deliver(
-        self, turn: TurnContext, decision: Decision, skill: str, tried: tuple[str, ...] = ()
-    ) -> PendingDecision:
+    async def deliver(self, turn: TurnContext, decision: Decision, skill: str) -> PendingDecision:
         """Have a skill answer the decision's query. Raises SkillFailed, and then learns nothing."""
-        answer = await self._ask(turn, skill, decision.text, decision)
+        intent = decision.entry or decision.bids.get(skill, Bid()).intent
+        answer = await self._ask(turn, skill, decision.text, intent, decision.query)
         ask = self.chance.random() < decision.ask_probability
-        pending = self.feedback.await_feedback(turn, decision, ask=ask, tried=tried)
+        pending = self.feedback.await_feedback(turn, decision, ask=ask)
         self._present(turn, skill, answer, pending)
         self.tallies.add("routed", skill)
         return pending
 
-    async def carry_on(self, turn: TurnContext, skill: str, text: str, decision: str) -> bool:
+    async def carry_on(
+        self, turn: TurnContext, skill: str, text: str, decision: str, entry: str | None = None
+    ) -> bool:
         """Pass on a follow-up, or a click on the skill's own button. False if it declines."""
-        pending, turn.conversation.active_skill = (
-            await turn.transaction.find(PendingDecision, decision),
-            None,
-        )
+        pending = await turn.transaction.find(PendingDecision, decision)
+        turn.conversation.active_skill = None
+        turn.conversation.latest = LatestQuery(decision, turn.now + FOLLOW_UP_SECONDS)
         try:
-            self._present(turn, skill, await self._ask(turn, skill, text), pending)
+            self._present(turn, skill, await self._ask(turn, skill, text, entry), pending)
         except Declined:
             return False
         except SkillFailed as failure:
@@ -60,16 +59,19 @@ class SkillCaller:
             turn.say(self.phrases.skill_refused.format(skill=self.skills.titles[skill]))
         else:
             turn.say(self.phrases.skill_down)
+            self.tallies.add("unreachable", skill)
 
     async def _ask(
-        self, turn: TurnContext, skill: str, text: str, decision: Decision | None = None
+        self,
+        turn: TurnContext,
+        skill: str,
+        text: str,
+        intent: str | None,
+        query: Query | None = None,
     ) -> Answer:
         """Send text to a skill, with its context in this conversation. Raises SkillFailed."""
         contexts, started = turn.conversation.contexts, time.perf_counter()
-        request = Request(text, turn.transaction.address.place, contexts.get(skill))
-        if decision:
-            intent = decision.bids.get(skill, Bid()).intent
-            request = replace(request, intent=intent, query=decision.query)
+        request = Request(text, turn.transaction.address.place, contexts.get(skill), intent, query)
         try:
             answer = await self.skills.answer(skill, request, turn.source)
         except SkillFailed:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from askfew.assistant.questionnaires.catalogue import Catalogue
 from askfew.assistant.replica.router_replica import RouterReplica
-from askfew.policies.routing.decision import Bid, Decision, Query
+from askfew.policies.routing.decision import Bid, Decision, Query, Target
 from askfew.policies.routing.router import Router
 from askfew.skills.skill_set import SkillSet
 from askfew.skills.values import Declined, SkillFailed
@@ -79,6 +79,12 @@ class Bidder:
         forms = {name: versions.current.title for name, versions in self.questionnaires.items()}
         return self.skills.titles | forms
 
+    def title(self, target: Target) -> str | None:
+        """What a button calls a target. None if this config lacks it."""
+        if target.entry is None:
+            return self.titles().get(target.skill)
+        return self.skills.entries.get(target.skill, {}).get(target.entry)
+
     def available(self) -> list[str]:
         return [*self.skills.available(), *self.questionnaires]
 
@@ -88,7 +94,8 @@ class Bidder:
         def shortlist(router: Router) -> tuple[Query, list[str]]:
             # The router reads only the start of a long text, but the skill must get all of it.
             query = replace(router.embed(text), text=text)
-            return query, router.shortlist(query, among)
+            searching = [name for name in self.skills.searching if name in among]
+            return query, list(dict.fromkeys([*router.shortlist(query, among), *searching]))
 
         query, likely = await self.router.consult(shortlist)
         heard = await self.skills.bids(query, likely, source)

@@ -1,20 +1,31 @@
-"""Stars and dwell times: asking for them, and turning each into one event."""
+"""Stars, remarks, choices and dwell times: turning each into one event."""
 
 import secrets
-from typing import Literal
+from collections.abc import Sequence
+
+from msgspec import structs
 
 from askfew.assistant.config.settings import Settings
 from askfew.assistant.messages import Button
 from askfew.assistant.payloads import payload
 from askfew.assistant.turn_context import TurnContext
-from askfew.policies.routing.decision import MAX_TEXT, Decision
+from askfew.policies.routing.decision import MAX_TEXT, Decision, Target
 from askfew.store.conversations import Transaction
-from askfew.store.events import Feedback
+from askfew.store.events import Chosen, Feedback, Signal
 from askfew.store.keys import Address
-from askfew.store.records import Doubt, LoggedDecision, LoggedSignal, PendingDecision
+from askfew.store.records import (
+    Doubt,
+    LatestQuery,
+    LoggedDecision,
+    LoggedSignal,
+    PendingDecision,
+    Remark,
+)
 from askfew.store.store import Store
 
 STARS = (1, 2, 3, 4, 5)
+FOLLOW_UP_SECONDS = 1800
+"""How long after an answer the next message may still be about it."""
 LINK_REMINDER = "link:"
 SHORTEST_DWELL = 0.001
 
@@ -25,12 +36,7 @@ class FeedbackRecorder:
         self._window = settings.router.link_window_seconds
 
     def await_feedback(
-        self,
-        turn: TurnContext,
-        decision: Decision,
-        *,
-        ask: bool = False,
-        tried: tuple[str, ...] = (),
+        self, turn: TurnContext, decision: Decision, *, ask: bool = False
     ) -> PendingDecision:
         """Log a decision, and keep it until its feedback can no longer come."""
         id, stored, skill = secrets.token_hex(8), decision.to_bytes(), decision.skill or ""
@@ -41,18 +47,27 @@ class FeedbackRecorder:
             )
         )  # fmt: skip
         pending = PendingDecision(
-            id=id, decision=stored, skill=skill, tried=tried, wants_stars=ask,
+            id=id, decision=stored, skill=skill, wants_stars=ask, rephrases=turn.rephrases,
             source=_network(turn), text=decision.text if len(decision.text) > MAX_TEXT else "",
         )  # fmt: skip
-        if skill:
-            turn.transaction.keep(pending)
+        turn.transaction.keep(pending)
+        turn.conversation.latest = LatestQuery(id, turn.now + FOLLOW_UP_SECONDS)
         return pending
 
-    def doubt(self, turn: TurnContext, id: str, text: str, skill: str | None) -> None:
+    async def latest(self, turn: TurnContext) -> PendingDecision | None:
+        """The query that this message may be about."""
+        latest = turn.conversation.latest
+        if latest and turn.now < latest.until:
+            return await turn.transaction.find(PendingDecision, latest.decision)
+        return None
+
+    def doubt(self, turn: TurnContext, id: str, text: str, target: Target | None) -> None:
+        """List a query for review, with the answer that was wrong if it had one."""
+        skill, entry = (target.skill, target.entry) if target else (None, None)
         turn.transaction.log(
             Doubt(
                 id=id, person=turn.person, at=turn.now, text=text[:MAX_TEXT],
-                skill=skill, simulated=turn.simulated,
+                skill=skill, entry=entry, simulated=turn.simulated,
             )
         )  # fmt: skip
 
@@ -69,22 +84,33 @@ class FeedbackRecorder:
         if pending.rating is not None:
             return False
         pending.rating = rating
-        self._emit(
-            turn.transaction, pending, turn.now, None if pending.dwell is None else "engagement"
-        )
-        turn.transaction.log(
-            LoggedSignal(id=pending.id, person=turn.person, at=turn.now, rating=rating)
-        )
+        _emit(turn.transaction, pending, turn.now, "rating")
         return True
 
-    def rule_out(self, turn: TurnContext, decision: Decision, skill: str) -> None:
-        """Teach that a skill which was offered and passed over is wrong for the query."""
-        stored = decision.for_skill(skill).to_bytes()
+    def remark(self, turn: TurnContext, pending: PendingDecision, remark: Remark) -> bool:
+        """Record what a person said about an answer. False if they have said something already."""
+        if pending.remark is not None:
+            return False
+        pending.remark = remark
+        _emit(turn.transaction, pending, turn.now, "remark")
+        self._tallies.add("remarks", pending.skill, remark)
+        return True
+
+    def choose(
+        self,
+        turn: TurnContext,
+        pending: PendingDecision,
+        shown: Sequence[Target],
+        chosen: Target | None,
+    ) -> None:
+        """Teach that one of the targets that were shown is right for a query, or that none is."""
         turn.transaction.emit(
-            Feedback(
-                decision=stored, person=turn.person, source=_network(turn), at=turn.now, rating=0.0
+            Chosen(
+                decision=pending.decision, person=turn.person, source=_network(turn), at=turn.now,
+                shown=[(target.skill, target.entry) for target in shown],
+                chosen=shown.index(chosen) if chosen else None,
             )
-        )
+        )  # fmt: skip
 
     def track(self, turn: TurnContext, pending: PendingDecision | None, url: str) -> str:
         """The address to send in place of a link: our redirect, if the person can reach it."""
@@ -139,25 +165,26 @@ class FeedbackRecorder:
         self, transaction: Transaction, pending: PendingDecision, now: float, dwell: float
     ) -> None:
         pending.link, pending.dwell = "closed", dwell
-        self._emit(transaction, pending, now, None if pending.rating is None else "rating")
-        transaction.log(
-            LoggedSignal(id=pending.id, person=transaction.address.person, at=now, dwell=dwell)
-        )
+        _emit(transaction, pending, now, "engagement")
         self._tallies.add("links", pending.skill, "followed" if dwell else "unclicked")
 
-    def _emit(
-        self,
-        transaction: Transaction,
-        pending: PendingDecision,
-        now: float,
-        earlier: Literal["rating", "engagement"] | None,
-    ) -> None:
-        transaction.emit(
-            Feedback(
-                decision=pending.decision, person=transaction.address.person, at=now,
-                rating=pending.rating, dwell=pending.dwell, earlier=earlier, source=pending.source,
-            )
-        )  # fmt: skip
+
+def _emit(transaction: Transaction, pending: PendingDecision, now: float, new: Signal) -> None:
+    """Log the new signal, and send the routers all signals so far."""
+    person = transaction.address.person
+    rating, dwell, remark = pending.rating, pending.dwell, pending.remark
+    signals: dict[Signal, object] = {"rating": rating, "engagement": dwell, "remark": remark}
+    earlier = tuple(name for name, value in signals.items() if value is not None and name != new)
+    transaction.emit(
+        Feedback(
+            decision=pending.decision, person=person, at=now, source=pending.source,
+            rating=rating, dwell=dwell, remark=remark, earlier=earlier or None,
+        )
+    )  # fmt: skip
+    logged = LoggedSignal(id=pending.id, person=person, at=now)
+    transaction.log(
+        structs.replace(logged, **{"dwell" if new == "engagement" else new: signals[new]})
+    )
 
 
 def _network(turn: TurnContext) -> str:

@@ -1,13 +1,19 @@
 """Buttons that lead to skills. What each stands for is kept with the conversation."""
 
 import secrets
+from collections.abc import Sequence
 from typing import Literal
 
-from askfew.assistant.messages import Button
+from askfew.assistant.config.phrases import Phrases
+from askfew.assistant.messages import MAX_TITLE, Button
 from askfew.assistant.payloads import payload
+from askfew.assistant.routing.bidding import Bidder
 from askfew.assistant.routing.restrictions import excluded_skills
 from askfew.assistant.turn_context import TurnContext
+from askfew.policies.routing.decision import Target
 from askfew.store.records import Choice, Menu
+
+MENU_SIZE = 3
 
 
 def keep_menu(
@@ -23,6 +29,23 @@ def keep_menu(
         Button(choice.title, payload("choose_skill", token=f"{menu.id}.{number}"))
         for number, choice in enumerate(choices)
     )
+
+
+def choices_for(targets: Sequence[Target], bidder: Bidder, phrases: Phrases) -> list[Choice]:
+    """A choice for each target, and then "None of these". Namesakes also name their skills."""
+    titles, skills = [bidder.title(target) or "" for target in targets], bidder.titles()
+    choices = []
+    for target, title in zip(targets, titles, strict=True):
+        shown = shorten(title)
+        if titles.count(title) > 1:
+            shown = f"{shorten(title, MAX_TITLE // 2)} ({shorten(skills[target.skill], 30)})"
+        choices.append(Choice(shown, target.skill, entry=target.entry))
+    return [*choices, Choice(phrases.none_of_these, None)]
+
+
+def shorten(title: str, length: int = MAX_TITLE) -> str:
+    """So that it is a button on every channel."""
+    return title if len(title) <= length else f"{title[: length - 1].rstrip()}…"
 
 
 async def use_choice(turn: TurnContext, token: str) -> tuple[Menu, Choice] | None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
+from itertools import islice
 
 from askfew.assistant.config.settings import Settings
 from askfew.assistant.messages import Button, Reply
@@ -9,11 +10,11 @@ from askfew.assistant.payloads import payload
 from askfew.assistant.routing.answering import SkillCaller
 from askfew.assistant.routing.bidding import Bidder, Bidding
 from askfew.assistant.routing.feedback import FeedbackRecorder
-from askfew.assistant.routing.menus import keep_menu
+from askfew.assistant.routing.menus import MENU_SIZE, choices_for, keep_menu
+from askfew.assistant.routing.reactions import Reactions
 from askfew.assistant.routing.restrictions import allows, forced_skill
 from askfew.assistant.turn_context import TurnContext
-from askfew.assistant.typed.replies import read_courtesy
-from askfew.policies.routing.decision import Decision
+from askfew.policies.routing.decision import Decision, Target
 from askfew.skills.values import SkillFailed
 from askfew.store.records import Choice
 from askfew.store.tallies import Tallies
@@ -28,24 +29,24 @@ class Orchestrator:
     settings: Settings
     bidder: Bidder
     caller: SkillCaller
+    reactions: Reactions
     feedback: FeedbackRecorder
     tallies: Tallies
 
     async def route(self, turn: TurnContext, text: str) -> bool:
         """Answer a query, or say why its skill could not. False if nothing fits it."""
-        is_ours = not (turn.message.hand_back or read_courtesy(text, self.settings.words))
-        return await self._route(turn, text, lambda decision: decision, guess=is_ours)
+        guess = not turn.message.hand_back
+        return await self._route(turn, text, lambda decision: decision, guess=guess)
 
     async def interrupt(self, turn: TurnContext, text: str, by: Collection[str]) -> bool:
         """Let one of `by` take text that was expected elsewhere, only if we are sure of it."""
 
         def if_sure(decision: Decision) -> Decision | None:
-            skill = decision.skill
-            if skill is None or skill not in by:
-                return None
-            sure = decision.forced or decision.chances[skill] >= SURE
             # No stars or menu: a typed digit belongs to whatever was interrupted.
-            return replace(decision, ask_probability=0.0, close_call=()) if sure else None
+            sure = decision.chance >= SURE and not (decision.entry and decision.menu)
+            if decision.skill in by and (decision.forced or sure):
+                return replace(decision, ask_probability=0.0, menu=(), close_call=())
+            return None
 
         return await self._route(turn, text, if_sure, guess=False)
 
@@ -70,6 +71,7 @@ class Orchestrator:
         forced = forced_skill(turn.message)
         among = [name for name in self.bidder.titles() if allows(turn.message, name)]
         bidding = await self.bidder.collect(text, among, turn.source)
+        await self.reactions.note_rephrasing(turn, bidding.query)
         bidding.stand_in(guess=guess or bool(forced))
         for _ in range(ATTEMPTS + bool(bidding.failures)):
             if not (bidding.names and (decision := vet(await self._decide(bidding, forced)))):
@@ -96,22 +98,38 @@ class Orchestrator:
 
     async def _decide(self, bidding: Bidding, forced: str | None) -> Decision:
         decision = await self.bidder.decide(bidding)
-        return replace(decision.for_skill(forced), ask_probability=0.0) if forced else decision
+        if not forced:
+            return decision
+        # A skill with several entries still asks when it is unsure of them.
+        unsure = decision.menu or (() if decision.skill else decision.alternatives[:MENU_SIZE])
+        menu = unsure if len(self.bidder.skills.entries.get(forced, ())) > 1 else ()
+        return replace(decision.for_skill(forced), menu=menu, ask_probability=0.0)
 
     async def _serve(self, turn: TurnContext, decision: Decision, skill: str) -> None:
-        if decision.close_call:
-            self._offer_close_call(turn, decision)
+        if menu := self._menu(decision, skill):
+            self._offer_menu(turn, replace(decision, menu=menu))
         elif skill in self.settings.questionnaires:
             self._offer_questionnaire(turn, decision, skill)
         else:
             await self.caller.deliver(turn, decision, skill)
 
-    def _offer_close_call(self, turn: TurnContext, decision: Decision) -> None:
+    def _menu(self, decision: Decision, skill: str) -> tuple[Target, ...]:
+        """An FAQ's general examples in the config can win too, and stand for no one entry."""
+        entries = self.bidder.skills.entries.get(skill)
+        is_vague = entries and decision.entry not in entries
+        targets = (*decision.menu, *decision.alternatives) if is_vague else decision.menu
+        if is_vague:
+            targets += tuple(Target(skill, entry) for entry in islice(entries or (), MENU_SIZE))
+        return tuple(dict.fromkeys(filter(self.bidder.title, targets)))[:MENU_SIZE]
+
+    def _offer_menu(self, turn: TurnContext, decision: Decision) -> None:
         pending = self.feedback.await_feedback(turn, replace(decision, ask_probability=0.0))
-        phrases, titles = self.settings.phrases, self.bidder.titles()
-        choices = [Choice(titles[name], name) for name in decision.close_call]
-        choices.append(Choice(phrases.none_of_these, None))
-        turn.say(phrases.did_you_mean, *keep_menu(turn, "close call", pending.id, choices))
+        phrases, [first, *others] = self.settings.phrases, decision.menu
+        text = phrases.did_you_mean_entry if first.entry else phrases.did_you_mean
+        if all(target.skill == first.skill for target in others):
+            text = self.bidder.skills.menu_text(first.skill) or text
+        choices = choices_for(decision.menu, self.bidder, phrases)
+        turn.say(text, *keep_menu(turn, "close call", pending.id, choices))
         self.tallies.add("close_calls")
 
     def _offer_questionnaire(self, turn: TurnContext, decision: Decision, name: str) -> None:

@@ -1,4 +1,4 @@
-"""What people do with a routed answer: rate it, or click one of the buttons that came with it."""
+"""What people do with a routed answer: rate it, remark on it, ask again, or click a button."""
 
 from dataclasses import dataclass, replace
 
@@ -8,15 +8,22 @@ from askfew.assistant.questionnaires.interviewer import Interviewer
 from askfew.assistant.routing.answering import SkillCaller
 from askfew.assistant.routing.bidding import Bidder
 from askfew.assistant.routing.feedback import STARS, FeedbackRecorder
-from askfew.assistant.routing.menus import keep_menu, use_choice
+from askfew.assistant.routing.menus import MENU_SIZE, choices_for, keep_menu, use_choice
 from askfew.assistant.routing.restrictions import excluded_skills
 from askfew.assistant.turn_context import TurnContext
-from askfew.policies.routing.decision import Decision
+from askfew.policies.routing.decision import Decision, Query, Target
+from askfew.policies.routing.encoders import unit
+from askfew.policies.routing.learner import vector_of
+from askfew.policies.routing.router import Router
+from askfew.policies.routing.rulings import wording
 from askfew.skills.values import SkillFailed
-from askfew.store.records import Choice, PendingDecision
+from askfew.store.records import Choice, Menu, PendingDecision
 from askfew.store.tallies import Tallies
 
-BAD_STARS = 2
+BAD_STARS, GOOD_STARS = 2, 4
+REPHRASING, INVITED_REPHRASING = 0.7, 0.35
+"""How like the last query the next must be to put it another way: after an answer that stood, and
+after we asked for other words."""
 
 
 @dataclass(frozen=True)
@@ -40,87 +47,152 @@ class Reactions:
             turn.say(self.phrases.rated_already)
         else:
             self.tallies.add("ratings", pending.skill, f"{stars:.0f}")
-            if stars > BAD_STARS or not self._offer_next_best(turn, pending):
+            if stars >= GOOD_STARS:
+                await self._confirm(turn, pending)
+            if stars > BAD_STARS or not self._turn_down(turn, pending):
                 turn.say(self.phrases.thanks)
+
+    async def thank(self, turn: TurnContext) -> None:
+        pending = await self._latest_answer(turn)
+        if pending and self.feedback.remark(turn, pending, "thanks"):
+            await self._confirm(turn, pending)
+
+    async def object_to(self, turn: TurnContext, *, offer: bool) -> None:
+        """Take an objection to the latest answer, and perhaps offer the next best."""
+        if pending := await self._latest_answer(turn):
+            decision = Decision.from_bytes(pending.decision)
+            if self.feedback.remark(turn, pending, "objection"):
+                self.feedback.doubt(turn, pending.id, decision.text, decision.target)
+            if offer:
+                self._offer_next_best(turn, pending.id, decision)
+
+    async def note_rephrasing(self, turn: TurnContext, query: Query) -> None:
+        """A query that puts the last one another way casts doubt on that one's answer."""
+        earlier = await self.feedback.latest(turn)
+        turn.conversation.latest = None
+        if not earlier or earlier.remark == "thanks" or (earlier.rating or 0) > 0.5:
+            return
+        decision = Decision.from_bytes(earlier.decision)
+        disliked = earlier.remark == "objection" or earlier.rating is not None
+        stood = _is_answer(decision) and not disliked
+        likeness = await self.bidder.router.consult(lambda r: _likeness(r, decision.query, query))
+        if likeness >= (REPHRASING if stood else INVITED_REPHRASING):
+            turn.rephrases = earlier.id
+            if stood and wording(decision.text) != wording(query.text):
+                self.feedback.remark(turn, earlier, "rephrasing")
 
     async def accept_offer(self, turn: TurnContext, token: str, questionnaire: str | None) -> None:
         pending = await turn.transaction.find(PendingDecision, token)
-        if pending and pending.skill == questionnaire:
-            self.feedback.rate(turn, pending, 1.0)
+        if pending and pending.skill == questionnaire and self.feedback.rate(turn, pending, 1.0):
+            self.tallies.add("offers", pending.skill, "accepted")
+            await self._confirm(turn, pending)
 
-    async def choose(self, turn: TurnContext, token: str) -> None:
+    async def choose(self, turn: TurnContext, token: str, *, sure: bool = True) -> None:
+        """Take a menu's button. One that is not `sure` is tried, and teaches nothing."""
         if not (chosen := await use_choice(turn, token)):
             turn.stale = True
             return
         menu, choice = chosen
         if menu.kind == "skill" and choice.skill:
             turn.stale = not await self.caller.carry_on(
-                turn, choice.skill, choice.text, menu.decision
+                turn, choice.skill, choice.text, menu.decision, choice.entry
             )
         elif not (pending := await turn.transaction.find(PendingDecision, menu.decision)):
             turn.stale = True
         elif menu.kind == "questionnaire":
             self._decline_questionnaire(turn, pending)
-        elif menu.kind == "close call":
-            await self._settle_close_call(turn, pending, choice.skill)
-        elif choice.skill:
-            await self._send(turn, pending, choice.skill, settles=False)
+        else:
+            await self._settle(turn, pending, menu, choice, sure)
+
+    async def _latest_answer(self, turn: TurnContext) -> PendingDecision | None:
+        pending = await self.feedback.latest(turn)
+        return pending if pending and _is_answer(Decision.from_bytes(pending.decision)) else None
+
+    async def _confirm(self, turn: TurnContext, pending: PendingDecision) -> None:
+        """What was right for a rephrased query is right for its first wording too."""
+        first, pending.rephrases = pending.rephrases, ""
+        if first and (earlier := await turn.transaction.find(PendingDecision, first)):
+            right, was = (Decision.from_bytes(each.decision).target for each in (pending, earlier))
+            shown = [target for target in dict.fromkeys([right, was]) if target]
+            self.feedback.choose(turn, earlier, shown, right)
 
     def _decline_questionnaire(self, turn: TurnContext, pending: PendingDecision) -> None:
         if not self.feedback.rate(turn, pending, 0.0):
             turn.stale = True
-        elif not self._offer_next_best(turn, pending):
+            return
+        self.tallies.add("offers", pending.skill, "declined")
+        if not self._turn_down(turn, pending):
             turn.say(self.phrases.declined)
 
-    async def _settle_close_call(
-        self, turn: TurnContext, pending: PendingDecision, chosen: str | None
+    async def _settle(
+        self, turn: TurnContext, pending: PendingDecision, menu: Menu, choice: Choice, sure: bool
     ) -> None:
-        decision = Decision.from_bytes(pending.decision)
-        if chosen is None:
-            self.feedback.doubt(turn, pending.id, decision.text, None)
+        shown = [Target(each.skill, each.entry) for each in menu.choices if each.skill]
+        chosen = Target(choice.skill, choice.entry) if choice.skill else None
+        if not chosen:
             turn.say(self.phrases.declined)
-        elif not await self._send(turn, pending, chosen, settles=True):
+            if menu.kind == "close call":
+                self.feedback.doubt(
+                    turn, pending.id, Decision.from_bytes(pending.decision).text, None
+                )
+        elif not (sent := await self._send(turn, pending, chosen, ask=menu.kind == "next best")):
             return
-        for skill in decision.close_call:
-            if skill != chosen:
-                self.feedback.rule_out(turn, decision, skill)
+        elif sure:
+            await self._confirm(turn, sent)
+        if sure:
+            self.feedback.choose(turn, pending, shown, chosen)
+            self.tallies.add("menu_choices", "picked" if chosen else "none")
 
     async def _send(
-        self, turn: TurnContext, earlier: PendingDecision, skill: str, *, settles: bool
-    ) -> bool:
-        """Send an earlier query to the skill that the person picked. False if that failed.
-
-        A pick that `settles` a close call is the rating. After any other, stars are asked for.
-        """
-        decision = Decision.from_bytes(earlier.decision).for_skill(skill)
-        query = replace(decision.query, text=earlier.text or decision.text)
-        decision = replace(decision, query=query, ask_probability=float(not settles))
-        if skill in self.interviewer.catalogue:
-            await self.interviewer.start(turn, skill)
-            self.feedback.rate(turn, self.feedback.await_feedback(turn, decision), 1.0)
-            return True
-        tried = (*earlier.tried, earlier.skill)
+        self, turn: TurnContext, earlier: PendingDecision, target: Target, *, ask: bool
+    ) -> PendingDecision | None:
+        """Send an earlier query to what the person picked. None if that failed."""
+        decision = Decision.from_bytes(earlier.decision)
+        # Should the pick be wrong too, the rest of its menu is still worth offering.
+        others = tuple(dict.fromkeys([*decision.menu, *decision.alternatives]))
+        forced = replace(decision, alternatives=others, ask_probability=float(ask))
+        forced = forced.for_target(target).with_text(earlier.text or decision.text)
+        turn.rephrases = earlier.rephrases
+        if target.skill in self.interviewer.catalogue:
+            sent = self.feedback.await_feedback(turn, forced)
+            await self.interviewer.start(turn, target.skill)
+            return sent
         try:
-            sent = await self.caller.deliver(turn, decision, skill, tried)
+            return await self.caller.deliver(turn, forced, target.skill)
         except SkillFailed as failure:
-            self.caller.apologise(turn, skill, failure)
+            self.caller.apologise(turn, target.skill, failure)
+            return None
+
+    def _turn_down(self, turn: TurnContext, pending: PendingDecision) -> bool:
+        """Note a bad answer for the operators. False if there is nothing else to offer."""
+        decision = Decision.from_bytes(pending.decision)
+        self.feedback.doubt(turn, pending.id, decision.text, decision.target)
+        return self._offer_next_best(turn, pending.id, decision)
+
+    def _offer_next_best(self, turn: TurnContext, id: str, decision: Decision) -> bool:
+        phrases = self.phrases
+        left = {*self.bidder.available()} - {*excluded_skills(turn.message)}
+        targets = [
+            target
+            for target in decision.alternatives
+            if target.skill in left and self.bidder.title(target)
+        ]
+        if not targets:
             return False
-        if settles:
-            self.feedback.rate(turn, sent, 1.0)
+        choices = choices_for(targets[:MENU_SIZE], self.bidder, phrases)
+        for choice in choices:
+            if choice.skill and not choice.entry:
+                choice.title = phrases.try_skill.format(skill=choice.title)
+        turn.say(phrases.next_best, *keep_menu(turn, "next best", id, choices))
         return True
 
-    def _offer_next_best(self, turn: TurnContext, pending: PendingDecision) -> bool:
-        """Note a bad answer for the operators, and offer another skill if one is left."""
-        decision = Decision.from_bytes(pending.decision)
-        self.feedback.doubt(turn, pending.id, decision.text, pending.skill)
-        left = {*self.bidder.available()} - {
-            *pending.tried,
-            pending.skill,
-            *excluded_skills(turn.message),
-        }
-        if not (skill := next((name for name in decision.ranking if name in left), None)):
-            return False
-        title = self.phrases.try_skill.format(skill=self.bidder.titles()[skill])
-        buttons = keep_menu(turn, "next best", pending.id, [Choice(title, skill)])
-        turn.say(self.phrases.next_best, *buttons)
-        return True
+
+def _is_answer(decision: Decision) -> bool:
+    return decision.skill is not None and not decision.menu
+
+
+def _likeness(router: Router, earlier: Query, query: Query) -> float:
+    if earlier.encoder != query.encoder:
+        return 0.0
+    first, second = (unit(router.encoder.spread(vector_of(each))) for each in (earlier, query))
+    return float(first @ second)

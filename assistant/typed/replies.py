@@ -1,7 +1,7 @@
 """Yes, no, and the commands that steer a questionnaire."""
 
 import re
-from typing import Literal, cast, get_args
+from typing import cast, get_args
 
 from askfew.assistant.config.words import ENGLISH, Words
 from askfew.assistant.typed.readings import (
@@ -15,8 +15,6 @@ from askfew.assistant.typed.readings import (
 )
 from askfew.assistant.typed.sentence import PAUSE, Reader, Tokens, unpaused
 from askfew.surveys.question import Question
-
-Courtesy = Literal["hello", "thanks"]
 
 MAX_LENGTH = 500
 """Of a text that is read as an answer or a command, in characters."""
@@ -44,12 +42,10 @@ def read_command(
     return cast(Command | None, command)
 
 
-def read_courtesy(text: str, words: Words = ENGLISH) -> Courtesy | None:
-    """Whether the whole text is only a greeting, or only thanks."""
-    if len(text) > MAX_LENGTH:
-        return None
+def is_none(text: str, words: Words = ENGLISH) -> bool:
+    """Whether the whole text is "neither", "none of those" or the like."""
     reader = Reader(words)
-    return cast(Courtesy | None, reader.only(reader.tokenise(text), get_args(Courtesy), ("yes",)))
+    return len(text) <= MAX_LENGTH and bool(reader.only(reader.tokenise(text), ("none",)))
 
 
 def read_yes_no(text: str, words: Words = ENGLISH) -> bool | None:

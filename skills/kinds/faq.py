@@ -1,25 +1,17 @@
 """A YAML file of intents, each with examples, an answer and perhaps a link."""
 
-import heapq
 from typing import Annotated
 
 from pydantic import Field
 
 from askfew.inputs.yaml_files import Section, load_yaml
-from askfew.policies.routing.encoders import Encoder
 from askfew.skills.config import Address, FaqConfig, Texts
-from askfew.skills.embeddings import IntentEmbeddings
 from askfew.skills.skill import Skill
 from askfew.skills.values import Answer, Request
 
-SURE_BY_WORDS = 0.15
-SURE_BY_MEANING = 0.25
-WORDS_SHARE = 0.2
-CHOICES = 5
-_CHOSEN = "faq:"
-
 
 class FaqEntry(Section):
+    title: str | None = None
     examples: Annotated[Texts, Field(min_length=1)]
     answer: Annotated[str, Field(min_length=1)]
     link: Address | None = None
@@ -27,7 +19,7 @@ class FaqEntry(Section):
 
 class FaqFile(Section):
     title: str | None = None
-    unsure: str = "Is one of these your question?"
+    unsure: str | None = None
     intents: Annotated[dict[str, FaqEntry], Field(min_length=1)]
 
 
@@ -36,33 +28,16 @@ class FaqSkill(Skill):
         super().__init__(config)
         self._file = load_yaml(config.path, FaqFile)
         self.title = self.title or self._file.title
-        self.add_examples({name: entry.examples for name, entry in self._file.intents.items()})
-        self._embeddings: IntentEmbeddings | None = None
-
-    def use_encoder(self, encoder: Encoder) -> None:
-        examples = {name: entry.examples for name, entry in self._file.intents.items()}
-        self._embeddings = IntentEmbeddings(examples, encoder)
+        intents = self._file.intents
+        self.add_examples({name: entry.examples for name, entry in intents.items()})
+        self.entries = {name: each.title or each.examples[0] for name, each in intents.items()}
+        self.menu_text = self._file.unsure
 
     async def answer(self, request: Request) -> Answer:
-        """Answer the nearest intent or, when none is near, offer some to choose from."""
-        entries = self._file.intents
-        name = request.text.removeprefix(_CHOSEN)
-        if name not in entries:
-            fits, sure_enough = await self._fits(request)
-            near = heapq.nlargest(CHOICES, fits, key=fits.__getitem__)
-            name = near[0]
-            if fits[name] < sure_enough and len(near) > 1:
-                buttons = tuple((entries[each].examples[0], _CHOSEN + each) for each in near)
-                return Answer(self._file.unsure, buttons=buttons)
-        return Answer(entries[name].answer, entries[name].link)
-
-    async def _fits(self, request: Request) -> tuple[dict[str, float], float]:
-        """How well each intent fits, and the fit below which the best is more often wrong."""
-        ranked = dict(self.matcher.rank(request.text, len(self.examples)))
-        words = {name: ranked[name] for name in self._file.intents}
-        if 1.0 in words.values() or not (self._embeddings and request.query):
-            return words, SURE_BY_WORDS
-        if (cosines := await self._embeddings.cosines(request.query)) is None:
-            return words, SURE_BY_WORDS
-        blend = {n: WORDS_SHARE * words[n] + (1 - WORDS_SHARE) * cosines[n] for n in words}
-        return blend, SURE_BY_MEANING
+        """Give the entry that the router picked or, with none named, the nearest in words."""
+        name = request.intent or request.text.removeprefix("faq:")  # Menus that 0.1.0 stored.
+        if name not in self.entries:
+            ranked = self.matcher.rank(request.text, len(self.examples))
+            name = next(each for each, _ in ranked if each in self.entries)
+        entry = self._file.intents[name]
+        return Answer(entry.answer, entry.link)

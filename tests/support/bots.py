@@ -33,3 +33,10 @@ class Bot:
         answer = self.answers[min(len(self.asked), len(self.answers)) - 1]
         await asyncio.sleep(self.delay)
         return web.Response(status=answer) if isinstance(answer, int) else web.json_response(answer)
+
+
+async def twin_bots(stack):
+    """Two skills that nothing tells apart, so that "cancel my card" gets a menu of both."""
+    bots = {name: Bot(("card",), [{"text": f"From {name}"}]) for name in ("bank", "cards")}
+    examples = {"examples": ["cancel my card"]}
+    return {name: await bot.start(stack) | examples for name, bot in bots.items()}

@@ -74,10 +74,15 @@ async def test_replicas_on_both_sides_of_a_rename_learn_from_each_other(assistan
         assert await books_flights(replica, "okapi voucher")
 
 
-async def test_a_skill_that_is_renamed_and_later_edited_keeps_its_labels(assistant, open_assistant):
+async def test_a_skill_that_is_renamed_and_later_edited_keeps_its_labels(
+    assistant, open_assistant, tmp_path
+):
     await label(assistant, "zebra voucher", "travel")
     await open_assistant(skills={"trips": TRAVEL})
-    edited = await open_assistant(skills={"trips": TRAVEL | {"examples": ["hotel trip"]}})
+    (tmp_path / "edited.yml").write_text(
+        "intents: {flight: {examples: [hotel trip], answer: Flights are booked here.}}"
+    )
+    edited = await open_assistant(skills={"trips": TRAVEL | {"path": "edited.yml"}})
     assert await books_flights(edited, "zebra voucher")
 
 

@@ -7,7 +7,7 @@ from aiohttp import web
 
 from askfew.assistant.messages import Message, Refused
 from tests.support.assistants import Person
-from tests.support.bots import Bot
+from tests.support.bots import Bot, twin_bots
 from tests.support.skills import SkillHarness, hang, status
 
 FAQS = {name: {"kind": "faq", "path": f"{name}.yml"} for name in ("payroll", "travel")}
@@ -120,14 +120,15 @@ async def test_senseless_names_of_skills_are_refused(assistant, metadata):
     assert refused.value.status == 400
 
 
-async def test_an_earlier_button_does_not_reach_an_excluded_skill(open_assistant):
-    person = Person(await open_assistant(questionnaires={}))
-    await person.say("when is payday")
-    await person.click("★")
-    for text in (button := person.buttons["Try Travel"], "try travel"):
-        await person.say(text, metadata={"exclude_skills": ["travel"]})
+async def test_an_earlier_button_does_not_reach_an_excluded_skill(open_assistant, stack):
+    person = Person(await open_assistant(skills=await twin_bots(stack), questionnaires={}))
+    await person.say("cancel my card")
+    await person.click("Bank")
+    await person.say("wrong answer")
+    for text in (button := person.buttons["Try Cards"], "try cards", "yes"):
+        await person.say(text, metadata={"exclude_skills": ["cards"]})
         assert person.turn.stale
-    assert "Flights" in await person.say(button)
+    assert "From cards" in await person.say(button)
 
 
 async def test_an_excluded_skill_gets_no_click_on_its_own_button(open_assistant, stack):

@@ -37,7 +37,7 @@ async def test_stars_map_onto_the_unit_interval(person):
 async def test_ratings_that_come_late_twice_or_out_of_order_count_once(person):
     await person.say("book a flight")
     earlier = person.buttons
-    await person.say("a plane trip")
+    await person.say("when is payday")
     later = person.buttons
     for payload in (later["★★★★★"], earlier["★★★"], later["★"], earlier["★★★"]):
         await person.say(payload)
@@ -78,7 +78,7 @@ async def test_an_unclicked_link_is_zero_and_a_late_rating_still_counts(person):
     assert await eventually(lambda: signals(person.assistant)) == [(None, 0, None)]
     await person.assistant.follow_link(token(person), counts=True)
     await person.click("★★★★★")
-    assert await signals(person.assistant) == [(None, 0, None), (1, 0, "engagement")]
+    assert await signals(person.assistant) == [(None, 0, None), (1, 0, ("engagement",))]
 
 
 async def test_no_link_no_return_and_no_rating_are_missing_not_zero(person):

@@ -8,7 +8,7 @@ from askfew.assistant.messages import Message, Refused, State
 from askfew.policies.routing.decision import Decision
 from askfew.store.records import LoggedDecision
 from tests.support.assistants import Person, eventually
-from tests.support.bots import Bot
+from tests.support.bots import Bot, twin_bots
 
 
 async def test_a_fresh_router_follows_the_examples(assistant):
@@ -73,11 +73,12 @@ async def test_a_caller_can_force_or_exclude_a_skill(assistant):
         await person.say("when is payday", metadata={"skill": "nobody"})
 
 
-async def test_a_bad_rating_offers_the_next_best_skill(open_assistant):
-    person = Person(await open_assistant(questionnaires={}))
-    await person.say("when is payday")
-    await person.click("★")
-    assert "Flights" in await person.click("Try Travel")
+async def test_a_bad_rating_offers_the_next_best_skill(open_assistant, stack):
+    person = Person(await open_assistant(skills=await twin_bots(stack), questionnaires={}))
+    await person.say("cancel my card")
+    await person.click("Bank")
+    assert "Shall I try" in await person.say("that's not what I asked")
+    assert "From cards" in await person.click("Try Cards")
     assert await person.click("★") == "Thank you for the feedback."
 
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from askfew.assistant.config.words import ENGLISH, Words
 from askfew.assistant.typed.answers import read_answer, read_prefilled
 from askfew.assistant.typed.readings import Accepted, Proposed, Skipped, Unclear
-from askfew.assistant.typed.replies import read_command, read_courtesy, read_yes_no
+from askfew.assistant.typed.replies import read_command, read_yes_no
 from askfew.surveys.question import Option, Question
 
 
@@ -254,11 +254,6 @@ def test_a_question_for_someone_else_is_no_answer(text):
 )
 def test_a_command_is_the_whole_message(text, command):
     assert read_command(text) == command
-
-
-def test_a_courtesy_is_the_whole_message():
-    texts = ["Hi there!", "ok, thanks", "hi, when is payday?"]
-    assert [read_courtesy(text) for text in texts] == ["hello", "thanks", None]
 
 
 def test_an_option_wins_over_a_command():

@@ -1,8 +1,6 @@
-import numpy as np
 import pytest
 
 from askfew.inputs.errors import UserError
-from askfew.policies.routing.decision import Query
 from askfew.skills import Answer, Request
 from tests.support.skills import unembedded
 
@@ -13,6 +11,7 @@ intents:
     examples: [When is payday?, what day do we get paid]
     answer: On the 25th.
   payslip:
+    title: Payslips
     examples: |
       - Where is my payslip?
       - download a salary statement
@@ -37,29 +36,13 @@ async def test_the_nearest_intent_bids_and_answers(skills):
     assert await skills.answer("payroll", Request("my last payslip", "c")) == PAYSLIP
 
 
-async def test_with_nothing_near_it_offers_its_questions_and_does_not_guess(skills):
-    offer = await skills.answer("payroll", Request("wages", "c"))
-    clicked = dict(offer.buttons)["Where is my payslip?"]
-    assert await skills.answer("payroll", Request(clicked, "c")) == PAYSLIP
+async def test_it_gives_the_entry_that_was_picked(skills):
+    assert await skills.answer("payroll", Request("payday", "c", intent="payslip")) == PAYSLIP
+    assert await skills.answer("payroll", Request("faq:payslip", "c")) == PAYSLIP
 
 
-class TwoTopics:
-    name, dimension = "two-topics", 2
-
-    def encode(self, text):
-        paper = any(word in text for word in ("slip", "statement", "stub"))
-        return np.array([paper, not paper], np.float32)
-
-
-async def test_the_routers_encoder_finds_an_intent_that_shares_no_word(skills):
-    encoder = TwoTopics()
-    await skills.use_encoder(encoder)
-    vector = encoder.encode("stub").astype("<f2").tobytes()
-    same, other = (
-        Request("stub", "c", query=Query("stub", vector, n)) for n in (encoder.name, "x")
-    )
-    assert await skills.answer("payroll", same) == PAYSLIP
-    assert (await skills.answer("payroll", other)).buttons
+async def test_an_entry_is_titled_by_its_title_or_else_its_first_example(skills):
+    assert skills.entries == {"payroll": {"payday": "When is payday?", "payslip": "Payslips"}}
 
 
 async def test_the_mistakes_of_all_files_come_in_one_message(harness):
