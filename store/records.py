@@ -181,3 +181,6 @@ class Doubt(Record, tag="doubt/1"):
     skill: str | None = None
     simulated: bool = False
     entry: str | None = None
+    vector: bytes = b""
+    """The text's embedding by `encoder`, so that Review can group thousands at once."""
+    encoder: str = ""

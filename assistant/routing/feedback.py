@@ -9,7 +9,7 @@ from askfew.assistant.config.settings import Settings
 from askfew.assistant.messages import Button
 from askfew.assistant.payloads import payload
 from askfew.assistant.turn_context import TurnContext
-from askfew.policies.routing.decision import MAX_TEXT, Decision, Target
+from askfew.policies.routing.decision import MAX_TEXT, Decision, Query, Target
 from askfew.store.conversations import Transaction
 from askfew.store.events import Chosen, Feedback, Signal
 from askfew.store.keys import Address
@@ -61,13 +61,14 @@ class FeedbackRecorder:
             return await turn.transaction.find(PendingDecision, latest.decision)
         return None
 
-    def doubt(self, turn: TurnContext, id: str, text: str, target: Target | None) -> None:
+    def doubt(self, turn: TurnContext, id: str, query: Query, target: Target | None) -> None:
         """List a query for review, with the answer that was wrong if it had one."""
         skill, entry = (target.skill, target.entry) if target else (None, None)
         turn.transaction.log(
             Doubt(
-                id=id, person=turn.person, at=turn.now, text=text[:MAX_TEXT],
+                id=id, person=turn.person, at=turn.now, text=query.text[:MAX_TEXT],
                 skill=skill, entry=entry, simulated=turn.simulated,
+                vector=query.vector, encoder=query.encoder,
             )
         )  # fmt: skip
 

@@ -145,5 +145,5 @@ class Orchestrator:
 
     def _note_abstention(self, turn: TurnContext, decision: Decision) -> None:
         pending = self.feedback.await_feedback(turn, decision)
-        self.feedback.doubt(turn, pending.id, decision.text, None)
+        self.feedback.doubt(turn, pending.id, decision.query, None)
         self.tallies.add("abstained")

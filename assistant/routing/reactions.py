@@ -62,7 +62,7 @@ class Reactions:
         if pending := await self._latest_answer(turn):
             decision = Decision.from_bytes(pending.decision)
             if self.feedback.remark(turn, pending, "objection"):
-                self.feedback.doubt(turn, pending.id, decision.text, decision.target)
+                self.feedback.doubt(turn, pending.id, decision.query, decision.target)
             if offer:
                 self._offer_next_best(turn, pending.id, decision)
 
@@ -133,7 +133,7 @@ class Reactions:
             turn.say(self.phrases.declined)
             if menu.kind == "close call":
                 self.feedback.doubt(
-                    turn, pending.id, Decision.from_bytes(pending.decision).text, None
+                    turn, pending.id, Decision.from_bytes(pending.decision).query, None
                 )
         elif not (sent := await self._send(turn, pending, chosen, ask=menu.kind == "next best")):
             return
@@ -166,7 +166,7 @@ class Reactions:
     def _turn_down(self, turn: TurnContext, pending: PendingDecision) -> bool:
         """Note a bad answer for the operators. False if there is nothing else to offer."""
         decision = Decision.from_bytes(pending.decision)
-        self.feedback.doubt(turn, pending.id, decision.text, decision.target)
+        self.feedback.doubt(turn, pending.id, decision.query, decision.target)
         return self._offer_next_best(turn, pending.id, decision)
 
     def _offer_next_best(self, turn: TurnContext, id: str, decision: Decision) -> bool:
