@@ -77,7 +77,7 @@ class Assistant:
             orchestrator = Orchestrator(settings, bidder, caller, reactions, feedback, tallies)
         topics = Topics(phrases, skills, interviewer)
         reader = SmallTalkReader(settings.words, router.encoder if router else None)
-        small_talker = SmallTalker(phrases, reader, topics, router, reactions)
+        self.small_talker = small_talker = SmallTalker(phrases, reader, topics, router, reactions)
         self._dialogue = Dialogue(
             settings, interviewer, topics, small_talker, orchestrator, reactions
         )

@@ -32,6 +32,10 @@ class SmallTalker:
         after_answer = latest is not None and turn.now < latest.until
         return await self.router.consult(lambda router: self._read(router, text, after_answer))
 
+    def read_opening(self, router: Router, text: str) -> SmallTalk | None:
+        """As `read`, for the first message of a conversation."""
+        return self._read(router, text, after_answer=False)
+
     async def respond(self, turn: TurnContext, talk: SmallTalk) -> None:
         """Learn from it, and reply unless a query follows it."""
         reactions, phrases = self.reactions, self.phrases
