@@ -53,7 +53,8 @@ async def _fresh(settings: Settings, algorithm: str) -> Router:
     async with SkillSet.open(settings.skills) as skills:
         if not (configured := routes(settings, skills)):
             raise UserError("The config has no skills, so there is no router to replay.")
-    return Router(configured.skills, settings.router.encoder, algorithm, random_state=0)
+    encoder, picks = settings.router.encoder, configured.picks
+    return Router(configured.skills, encoder, algorithm, random_state=0, picks=picks)
 
 
 async def _read_log(settings: Settings, since: float, simulated: bool) -> DecisionLog:

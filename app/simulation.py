@@ -75,7 +75,8 @@ def compare(
     """Play the queries in one random order to the configured router and to the baselines."""
     queries = random.Random(seed).sample(simulation.queries, len(simulation.queries))
     skills, picks = simulation.configured.skills, simulation.configured.picks
-    choices, notes = {}, list(simulation.notes)
+    choices: dict[str, list[str | None]] = {}
+    notes = list(simulation.notes)
     for algorithm in dict.fromkeys([settings.algorithm, "ilinucb-plus", "ilinucb"]):
         router = Router(
             skills, simulation.encoder, algorithm, settings.abstain_below, seed, picks=picks

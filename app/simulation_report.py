@@ -84,7 +84,9 @@ class SimulationResult:
     def __str__(self) -> str:
         layout = "{:<30}{:>7}{:>13}{:>11}{:>19}"
         table = [layout.format(*row) for row in [("", *HEADINGS), *self.rows()]]
-        return "\n".join([fill(self.setting, 80), *self.notes, "", *table, "", self.verdict()])
+        return "\n".join(
+            [fill(self.setting, 80), *self.notes, "", *table, "", fill(self.verdict(), 80)]
+        )
 
 
 def gain_interval(gains: Array, wordings: Sequence[str]) -> tuple[float, float]:

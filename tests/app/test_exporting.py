@@ -79,6 +79,17 @@ async def test_decisions_carry_their_feedback_and_stay_text(assistant, export):
     assert sum(exact["probabilities"].values()) == pytest.approx(1)
 
 
+async def test_a_decision_has_its_entry_and_replaces_an_export_without_one(
+    assistant, export, tmp_path
+):
+    person = Person(assistant)
+    for text in ("when is payday", "thanks"):
+        await person.say(text)
+    (tmp_path / "out.csv").write_text(",".join(exporting.DECISION_COLUMNS[:-2]) + "\n")
+    [row] = await export("decisions")
+    assert (row["entry"], row["remark"]) == ("payday", "thanks")
+
+
 async def test_a_forgotten_person_is_not_exported(assistant, export):
     await rate(assistant, "when is payday", 5)
     await finish(assistant, "rest:a", "yes", "8")
