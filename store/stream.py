@@ -12,7 +12,7 @@ from askfew.store.ledger import EVENT_BYTES, Ledger
 from askfew.store.records import read
 
 APPEND, CLEAR, READ = Script("append"), Script("clear_outbox"), Script("read_stream")
-APPEND_ONE, SAVE, REPLACE = Script("append_one"), Script("save_snapshot"), Script("replace_field")
+ADD, SAVE, REPLACE = Script("add_events"), Script("save_snapshot"), Script("replace_field")
 BATCH = 200
 SHORTEST_STREAM = 1200
 """Enough events for a snapshot to fall due."""
@@ -51,9 +51,11 @@ class Stream:
         self._most = max(SHORTEST_STREAM, SHARDS * ledger.room["events"] // EVENT_BYTES)
         self._stream = keys.router("events")
 
-    async def append(self, event: Event) -> None:
-        """Append an event that does no harm if it arrives twice. Feedback comes by `relay`."""
-        await self._database.run(APPEND_ONE, [self._stream], msgpack.encode(event))
+    async def append(self, *events: Event) -> None:
+        """Append events that do no harm if they arrive twice. Feedback comes by `relay`."""
+        for first in range(0, len(events), BATCH):
+            batch = map(msgpack.encode, events[first : first + BATCH])
+            await self._database.run(ADD, [self._stream], *batch)
 
     async def relay(self, shard: int, *, urgent: bool = False) -> None:
         """Move a shard's outbox to the stream. Each event arrives once, whoever else relays.

@@ -1,7 +1,7 @@
 """The tallies of all replicas over a span of time, as series."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from functools import partial
 
@@ -13,11 +13,9 @@ from askfew.store.tallies import SECONDS, Period, Tally
 Counts = NDArray[np.float64]
 """One number for each period of a span, the running one last."""
 
-SATISFIED = ("4", "5")
-
 
 @dataclass(frozen=True)
-class Span:
+class TimeSpan:
     title: str
     period: Period
     periods: int
@@ -31,17 +29,17 @@ class Span:
 
 
 SPANS = {
-    "5m": Span("5 minutes", 10, 30, "10 seconds", "Seconds", 1),
-    "1h": Span("Hour", 60, 60, "minute", "Minutes", 60),
-    "24h": Span("24 hours", 3600, 24, "hour", "Hours", 3600),
-    "30d": Span("30 days", 86_400, 30, "day", "Days", 86_400),
+    "5m": TimeSpan("5 minutes", 10, 30, "10 seconds", "Seconds", 1),
+    "1h": TimeSpan("Hour", 60, 60, "minute", "Minutes", 60),
+    "24h": TimeSpan("24 hours", 3600, 24, "hour", "Hours", 3600),
+    "30d": TimeSpan("30 days", 86_400, 30, "day", "Days", 86_400),
 }
 
 
 class History:
     """A tally is named by its first parts, and summed over the labels that are left out."""
 
-    def __init__(self, span: Span, periods: Mapping[int, Mapping[Tally, float]]) -> None:
+    def __init__(self, span: TimeSpan, periods: Mapping[int, Mapping[Tally, float]]) -> None:
         self.span, self.length = span, len(periods)
         zeros = partial(np.zeros, self.length)
         rows: defaultdict[Tally, Counts] = defaultdict(zeros)
@@ -63,10 +61,22 @@ class History:
     def total(self, *tally: str) -> float:
         return float(self.series(*tally).sum())
 
-    def satisfied(self, *skill: str) -> Counts:
-        """The ratings of four or five stars."""
-        ratings = self.split("ratings", *skill)
-        return sum((ratings[n] for n in SATISFIED if n in ratings), np.zeros(self.length))
+    def ending_in(self, labels: Collection[str], *tally: str) -> Counts:
+        """A tally's series, for some values of its last label."""
+        rows = self.split(*tally)
+        return sum((rows[label] for label in labels if label in rows), np.zeros(self.length))
+
+    def good_ratings(self, *skill: str) -> Counts:
+        """Four or five stars, or a yes to the offer of a questionnaire."""
+        accepted = self.ending_in(["accepted"], "offers", *skill)
+        return self.ending_in(["4", "5"], "ratings", *skill) + accepted
+
+    def bad_ratings(self, *skill: str) -> Counts:
+        declined = self.ending_in(["declined"], "offers", *skill)
+        return self.ending_in(["1", "2"], "ratings", *skill) + declined
+
+    def ratings(self, *skill: str) -> Counts:
+        return self.series("ratings", *skill) + self.series("offers", *skill)
 
     def stars(self, *skill: str) -> float | None:
         ratings = self.split("ratings", *skill).items()

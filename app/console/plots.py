@@ -10,7 +10,7 @@ from askfew.app.console.history import Counts, History, quantile
 from askfew.surveys import charts
 from askfew.surveys.charts import Series
 
-WIDTH, HEIGHT = 380, 210
+WIDTH, HEIGHT = 310, 185
 UNKNOWN = "\N{EN DASH}"
 Z = 1.96
 
@@ -58,14 +58,14 @@ def counts_chart(history: History, lines: Mapping[str, Counts], noun: str) -> Ma
 
 
 def ratings_chart(history: History, *skill: str) -> Markup | None:
-    satisfied, rated = history.satisfied(*skill), history.series("ratings", *skill)
+    satisfied, rated = history.good_ratings(*skill), history.ratings(*skill)
     if not rated.any():
         return None
     shown, trials = _shown(rated), np.where(rated > 0, rated, np.nan)
     low, high = wilson(satisfied, trials)
-    line = _series(history, shown, "4 or 5 stars", satisfied / trials, low, high)
+    line = _series(history, shown, "Good ratings", satisfied / trials, low, high)
     bottom = np.floor(np.nanmin(low[shown]) * 10) / 10
-    label = "Share of 4 or 5 stars, with its 95% interval"
+    label = "Good ratings, with a 95% interval"
     return _chart(history, [line], label, (max(bottom, 0), 1), charts.percent)
 
 

@@ -1,5 +1,6 @@
 """How routing is going: for one skill, or for all together."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from markupsafe import Markup
@@ -21,7 +22,7 @@ class Traffic:
 
     @property
     def ratings(self) -> float:
-        return self.history.total("ratings", *self.skill)
+        return float(self.history.ratings(*self.skill).sum())
 
     @property
     def stars(self) -> float | None:
@@ -29,7 +30,29 @@ class Traffic:
 
     @property
     def satisfied(self) -> float | None:
-        return share(self.history.satisfied(*self.skill).sum(), self.ratings)
+        return share(self.history.good_ratings(*self.skill).sum(), self.ratings)
+
+    @property
+    def signs(self) -> dict[str, Counts]:
+        """Each way in which people say that they got the wrong thing."""
+        history = self.history
+        signs = {
+            "Bad ratings": history.bad_ratings(*self.skill),
+            "Objections": history.ending_in(["objection"], "remarks", *self.skill),
+        }
+        # A menu can hold several skills, so turning it down counts against none of them.
+        menus = {} if self.skill else {"None of these": history.series("menu_choices", "none")}
+        return signs | menus
+
+    @property
+    def mistakes(self) -> float:
+        return float(sum(counts.sum() for counts in self.signs.values()))
+
+    @property
+    def replies(self) -> float:
+        """What could be a mistake. A reply can precede the span, and its rating fall inside."""
+        menus = 0 if self.skill else self.history.total("close_calls")
+        return max(float(self.routed.sum()) + menus, self.mistakes)
 
     @property
     def failures(self) -> float:
@@ -49,9 +72,10 @@ class Traffic:
             lines["Failed"] = history.series("skill_failures", *self.skill)
         else:
             lines["Abstained"] = history.series("abstained")
-            lines["Did you mean"] = history.series("close_calls")
+            lines["Menus"] = history.series("close_calls")
         return {
             "Ratings": plots.ratings_chart(history, *self.skill),
+            "Mistakes": plots.counts_chart(history, self.signs, "Mistakes"),
             "Traffic": plots.counts_chart(history, lines, "Queries"),
             self.timing: plots.latency_chart(history, *self._timed),
         }
@@ -73,3 +97,13 @@ class SkillRow:
     open_breakers: int
     """The replicas that have stopped calling it."""
     traffic: Traffic
+
+
+def worst(skills: Collection[SkillRow]) -> str | None:
+    """The skill whose share of mistakes is surely highest: 30 in 100 is worse than 1 in 2."""
+    floors = {
+        skill.name: plots.wilson(skill.traffic.mistakes, skill.traffic.replies)[0]
+        for skill in skills
+        if skill.traffic.mistakes
+    }
+    return max(floors, key=floors.__getitem__) if floors and len(skills) > 1 else None

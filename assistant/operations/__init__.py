@@ -1,1 +1,1 @@
-"""What an operator does to an assistant: forget, roll back, retrain and teach."""
+"""What an operator does to an assistant: forget, roll back, retrain, review, teach and test."""

@@ -1,82 +1,150 @@
-"""Queries that the router abstained on or that were rated badly, and settling them."""
+"""Operators' labels: adding, correcting and removing them."""
 
-from collections import defaultdict
-from dataclasses import dataclass
+import math
+from collections.abc import Collection
+from pathlib import Path
 
 from askfew.assistant.assistant import Assistant
-from askfew.policies.routing.decision import MAX_TEXT
-from askfew.policies.routing.router import Router
-from askfew.policies.routing.rulings import Ruling, wording
-from askfew.store.archive import FiledDoubt
-from askfew.store.events import Labelled
-from askfew.store.keys import shard_of
+from askfew.assistant.config.settings import Settings
+from askfew.assistant.messages import Refused
+from askfew.assistant.opening import open_served_replica, open_store
+from askfew.assistant.operations.labelled_table import LabelledRow, LabelledTable, routed_titles
+from askfew.assistant.replica.router_replica import RouterReplica
+from askfew.inputs.errors import UserError
+from askfew.policies.routing.decision import MAX_TEXT, Target
+from askfew.policies.routing.learner import key_of
+from askfew.policies.routing.router import MAX_LABELS, Router
+from askfew.policies.routing.rulings import Label, label_id
+from askfew.skills.skill_set import SkillSet
+from askfew.store.events import Labelled, Unlabelled
+from askfew.surveys.spelling import counted, quoted
 
 
-@dataclass(frozen=True)
-class Case:
-    """All the doubts with one wording, the latest first."""
-
-    filed: list[FiledDoubt]
-
-    @property
-    def text(self) -> str:
-        return self.filed[0].doubt.text
-
-    @property
-    def at(self) -> float:
-        return self.filed[0].doubt.at
-
-    @property
-    def id(self) -> str:
-        return self.filed[0].doubt.id
-
-    @property
-    def simulated(self) -> bool:
-        return all(each.doubt.simulated for each in self.filed)
-
-    @property
-    def unanswered(self) -> bool:
-        return any(each.doubt.skill is None for each in self.filed)
-
-    @property
-    def rated_badly(self) -> list[str]:
-        return sorted({each.doubt.skill for each in self.filed if each.doubt.skill})
-
-    def disputes(self, router: Router) -> Ruling | None:
-        """The example or label that keeps sending this query to a skill that was rated badly."""
-        ruling = router.ruling(self.text)
-        return ruling if ruling and ruling.skills.intersection(self.rated_badly) else None
+def labelled(
+    text: str, target: Target | None, person: str = "", at: float | None = None
+) -> Labelled:
+    """With no target, nothing should answer. With no person, the words are the operator's own."""
+    skill, entry = (target.skill, target.entry) if target else ("", None)
+    return Labelled(text=text[:MAX_TEXT], skill=skill, entry=entry, person=person, at=at)
 
 
-async def cases(assistant: Assistant) -> list[Case]:
-    """Real ones before simulated ones, then the most frequent, then the latest."""
-    by_text: defaultdict[str, list[FiledDoubt]] = defaultdict(list)
-    for filed in await assistant.archive.doubts():
-        by_text[wording(filed.doubt.text)].append(filed)
-    return sorted(map(Case, by_text.values()), key=lambda case: (case.simulated, -len(case.filed)))
+def target_of(label: Label) -> Target | None:
+    return None if label.skill is None else Target(label.skill, label.entry)
 
 
-async def settle(assistant: Assistant, id: str, skill: str | None, *, keep: bool = False) -> bool:
-    """Close the case that holds a doubt, and teach its skill if given. False if it is gone.
-
-    The label expires as the person's other queries do, unless the operator chose to `keep` it.
-    """
-    for case in await cases(assistant):
-        if named := next((each for each in case.filed if each.doubt.id == id), None):
-            # Only the named doubt carries the label, so two clicks at once teach it once.
-            doubt = named.doubt
-            text, at = doubt.text[:MAX_TEXT], None if keep else doubt.at
-            event = Labelled(text=text, skill=skill, person=doubt.person, at=at) if skill else None
-            await assistant.archive.settle(named, event)
-            for other in case.filed:
-                if other is not named:
-                    await assistant.archive.settle(other)
-            await assistant.store.stream.relay(shard_of(named.doubt.person))
-            return True
-    return False
-
-
-async def label(assistant: Assistant, text: str, skill: str) -> None:
+async def add(
+    assistant: Assistant, replica: RouterReplica, text: str, target: Target | None
+) -> None:
     """Teach an operator's own wording. This replica's router knows it on return."""
-    await assistant.store.stream.append(Labelled(text=text, skill=skill, person=""))
+    await check_room(replica, [text])
+    await _apply(assistant, labelled(text, target))
+
+
+async def correct(assistant: Assistant, label: Label, target: Target | None) -> None:
+    """Give a label another target. It still expires, and is forgotten, with its person's words."""
+    person = await _person_of(assistant, label) if label.sender else ""
+    at = None if label.at == math.inf else label.at
+    await _apply(assistant, labelled(label.text, target, person, at))
+
+
+async def remove(assistant: Assistant, label: Label) -> None:
+    await _apply(assistant, Unlabelled(id=label.id))
+
+
+async def check_room(replica: RouterReplica, texts: Collection[str]) -> None:
+    """Raises Refused if labels for these texts would push out older ones."""
+    labels = await replica.consult(Router.labels)
+    if len(labels) + len(texts) <= MAX_LABELS:
+        return
+    if (total := len({label.id for label in labels} | {*map(label_id, texts)})) > MAX_LABELS:
+        raise Refused(
+            f"That would make {total:,} labels, and the router keeps {MAX_LABELS:,}. Nothing was "
+            "taught. Remove some on the console's Labels page, or make them examples of a skill.",
+            413,
+        )
+
+
+async def teach_table(settings: Settings, path: Path, encoding: str | None) -> list[str]:
+    """Teach a table's rows as labels, or none of them. Returns the lines of a report."""
+    table = LabelledTable(path, encoding)
+    async with SkillSet.open(settings.skills) as skills:
+        rows = table.rows(routed_titles(settings, skills), skills.entries)
+        entries = skills.entries
+    standalone = _without_follow_ups(rows)
+    wanted = _labels_of(table, standalone, entries.keys())
+    async with open_store(settings) as store, open_served_replica(settings, store) as replica:
+        known = {label.id: label for label in await replica.consult(Router.labels)}
+        events = [event for id, event in wanted.items() if not _is_taught(event, known.get(id))]
+        try:
+            await check_room(replica, [event.text for event in events])
+        except Refused as refusal:
+            raise UserError(str(refusal)) from None
+        if events:
+            await store.stream.append(*events)
+            await replica.follow()
+            await replica.save()  # Or every start would embed them all again.
+    new = len(wanted.keys() - known.keys())
+    lines = [*table.notes]
+    if skipped := len(rows) - len(standalone):
+        lines.append(
+            f"Left out as possible follow-ups: {counted(skipped, 'row')} with the skill of the "
+            "turn before. To teach them too, remove the column conversation."
+        )
+    if settings.router.shadow:
+        lines.append("In shadow mode the bids choose the skill, whatever the labels say.")
+    return [
+        *lines,
+        f"Taught {counted(new, 'new label')}, and changed {len(events) - new:,}. "
+        f"Already known: {len(wanted) - len(events):,}.",
+    ]
+
+
+async def _apply(assistant: Assistant, event: Labelled | Unlabelled) -> None:
+    await assistant.store.stream.append(event)
     await assistant.maintenance.learn()
+
+
+async def _person_of(assistant: Assistant, label: Label) -> str:
+    """The router keeps only a key of the person, so the log must say who that is."""
+    async for entry in assistant.archive.entries("decisions"):
+        if key_of(entry.person) == label.sender:
+            return entry.person
+    raise Refused("The log no longer says whose words these are. Remove this label instead.", 400)
+
+
+def _without_follow_ups(rows: list[LabelledRow]) -> list[LabelledRow]:
+    """A label holds in every conversation, so "yes" must not become one for being said in one."""
+    kept, before = [], dict[str, set[str]]()
+    for row in rows:
+        skills = {target.skill for target in row.targets}
+        if not (row.conversation and skills & before.get(row.conversation, set())):
+            kept.append(row)
+        before[row.conversation] = skills
+    return kept
+
+
+def _labels_of(
+    table: LabelledTable, rows: list[LabelledRow], with_entries: Collection[str]
+) -> dict[str, Labelled]:
+    """By id. Raises UserError for a row that cannot be a label."""
+    found: dict[str, tuple[LabelledRow, Target | None]] = {}
+    for row in rows:
+        if not row.text:
+            raise table.error(row.index, "the text is empty. Fill it in, or delete the row.")
+        if len(row.targets) > 1:
+            raise table.error(row.index, "a label names one skill, and this row has several.")
+        target = next(iter(row.targets), None)
+        if target and target.skill not in with_entries:
+            target = Target(target.skill)  # Such a skill chooses its own intent.
+        first, earlier = found.setdefault(label_id(row.text), (row, target))
+        if earlier != target:
+            problem = f"{quoted(row.text)} has another label on line {table.line(first.index)}."
+            raise table.error(row.index, f"{problem} Keep one of them.")
+    return {id: labelled(row.text, target) for id, (row, target) in found.items()}
+
+
+def _is_taught(event: Labelled, label: Label | None) -> bool:
+    """A label from a person's words does not count, since it can expire or be forgotten."""
+    if label is None or label.sender:
+        return False
+    return (label.skill or "", label.entry) == (event.skill, event.entry)

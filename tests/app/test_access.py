@@ -5,6 +5,7 @@ import io
 import logging
 from urllib.parse import urlsplit
 
+import aiohttp
 import pytest
 
 from askfew.app.access import is_loopback
@@ -82,3 +83,25 @@ async def test_a_config_that_counts_proxies_needs_the_token(open_server):
 def test_only_names_of_this_machine_are_loopback():
     assert all(map(is_loopback, ["localhost", "127.0.0.1:5055", "::1", "[::1]:5055"]))
     assert not any(map(is_loopback, ["", "0.0.0.0", "::", "localhost.example.com", "["]))
+
+
+async def test_the_consoles_cookie_opens_nothing_else(write_config, open_server, monkeypatch):
+    monkeypatch.setenv("ASKFEW_TOKEN", "secret")
+    server = await open_server()
+    async with aiohttp.ClientSession(cookie_jar=aiohttp.DummyCookieJar()) as http:
+        assert not (await http.get(server.private + "/console?token=wrong")).cookies
+        opened = await http.get(server.private + "/console?token=secret")
+        [cookie] = opened.cookies.values()
+        assert opened.status == 200 and cookie["httponly"] and cookie["samesite"] == "Lax"
+        assert "secret" not in cookie.output()
+
+        sent = {"Cookie": f"{cookie.key}={cookie.value}"}
+        for status, method, url, headers in [
+            (200, "POST", server.private + "/console/labels", {}),
+            (403, "POST", server.private + "/console/labels", {"Sec-Fetch-Site": "same-site"}),
+            (401, "GET", server.private + "/console", {"Cookie": f"{cookie.key}=é"}),
+            (401, "GET", server.private + "/metrics", {}),
+            (401, "POST", server.private + "/outcomes", {}),
+            (401, "POST", server.public + "/webhooks/rest/webhook", {}),
+        ]:
+            assert (await http.request(method, url, headers=sent | headers)).status == status

@@ -25,7 +25,13 @@ async def test_every_page_opens_before_the_first_turn(operator):
     assert "No turns in this span" in (await operator.open()).text
     assert "Nothing to review" in (await operator.open("/console/review?page=7")).text
     assert "Nobody has finished" in (await operator.open(TRIAGE)).text
-    for path in ("/", "/console/explain", "/console/skill?name=travel", "/console?span=never"):
+    for path in (
+        "/",
+        "/console/labels",
+        "/console/explain",
+        "/console/skill?name=travel",
+        "/console?span=never",
+    ):
         await operator.open(path)
     unknown = await operator.http.get(operator.server.private + "/console/skill?name=<b>")
     assert unknown.status == 404
@@ -41,13 +47,33 @@ async def test_traffic_and_ratings_are_summed_over_replicas(operator, open_assis
 
     for span in SPANS:
         page = await operator.open(f"/console?span={span}")
-        assert page.row("Payroll")[:3] == ["3", "67%", "3"]
-        assert page.row("Travel")[:3] == ["1", "0%", "1"]
+        assert page.row("Payroll")[:4] == ["3", "1 (33%)", "67%", "3"]
+        assert page.row("Travel")[:4] == ["1", "1 (100%)", "0%", "1"]
         assert "Turns 8 " in page.text
         assert "Simulated" not in page.text
     payroll = await operator.open("/console/skill?name=payroll")
-    assert "3.3 on average, of 3" in payroll.text
-    assert payroll.count('<figure class="chart">') == 3
+    assert "67% of 3 ratings, averaging 3.3 stars" in payroll.text
+    assert payroll.count('<figure class="chart">') == 4
+
+
+async def test_every_kind_of_mistake_shows_and_the_worst_skill_is_marked(operator):
+    counts = {
+        ("routed", "payroll"): 100, ("remarks", "payroll", "objection"): 30,
+        ("remarks", "payroll", "thanks"): 9, ("routed", "travel"): 2, ("ratings", "travel", "1"): 1,
+        ("routed", "triage"): 4, ("offers", "triage", "accepted"): 3,
+        ("offers", "triage", "declined"): 1, ("close_calls",): 14, ("menu_choices", "none"): 4,
+        ("menu_choices", "picked"): 8, ("unreachable", "travel"): 2,
+    }  # fmt: skip
+    for tally, count in counts.items():
+        for _ in range(count):
+            operator.server.assistant.store.tallies.add(*tally)
+    page = await operator.open()
+    assert "Answered 106 0 failed Mistakes 36 in 30% of replies Good ratings 60% of 5" in page.text
+    assert "Menus 14 4 got “None of these”" in page.text
+    assert "Travel could not be reached for 2 turns" in page.text
+    assert page.row("Payroll Worst")[:2] == ["100", "30 (30%)"]
+    assert page.text.count("Worst") == 1
+    assert page.row("Laptop check")[2:4] == ["75%", "4"]
 
 
 async def test_a_breaker_that_opens_on_another_replica_shows_until_it_closes(
@@ -98,7 +124,7 @@ async def test_a_questionnaire_shows_where_people_leave_and_how_right_it_is(oper
     assert page.row("Does it turn on?") == ["5", "0", "0%"]
     assert page.row("worn out") == ["2", "67%"]
     assert page.row(right.version) == ["3", "2", "50%", "9% to 91%"]
-    assert "2.0 on average, of 4" in page.text
+    assert "2.0 on average, from a list of 4" in page.text
 
 
 async def test_simulated_traffic_is_marked_and_kept_out_of_real_accuracy(operator):
@@ -161,7 +187,7 @@ def test_charts_can_be_drawn_whichever_periods_had_traffic(stars):
     periods = {n: {} for n in range(31)}
     for n, rating in stars.items():
         tallies = [("ratings", "a", str(rating)), ("routed", "a"), ("turn_seconds", "rest", "inf")]
-        periods[n] = dict.fromkeys(tallies, 1)
+        periods[n] = dict.fromkeys([*tallies, ("menu_choices", "none")], 1)
     for chart in Traffic(History(SPANS["5m"], periods)).charts().values():
         assert "nan" not in chart
         assert re.search(r'<polyline points="\d', chart)

@@ -5,12 +5,13 @@ import pytest
 
 from askfew.assistant.operations import forget
 from askfew.store.events import Expired, Labelled
+from askfew.store.records import Doubt
 from askfew.store.stream import START
 from tests.support.assistants import Person
 from tests.support.bots import Bot
-from tests.support.console import rate
+from tests.support.console import rate, with_entries
 
-REVIEW, EXPLAIN = "/console/review", "/console/explain"
+REVIEW, EXPLAIN, LABELS = "/console/review", "/console/explain", "/console/labels"
 HOSTILE = '"><script>alert(1)</script>{{ 7*7 }} umbrella rain'
 
 
@@ -40,7 +41,7 @@ async def test_one_click_teaches_every_replica(operator, open_assistant):
     assert listed.index("rain forecast") < listed.index("when is payday Rated badly: Payroll")
 
     after = await operator.post(REVIEW, id=filed.doubt.id, skill="travel")
-    assert "belongs to Travel" in after.text
+    assert "Taught. For that query, the assistant now answers with “Travel" in after.text
     assert "forecast" not in after.text
     assert await labels(there) == [("rain forecast", "travel")]
     assert "Flights" in await Person(there, "rest:c").say("rain forecast")
@@ -85,7 +86,7 @@ async def test_forgetting_a_person_erases_their_label_even_from_an_open_page(ope
 
 async def test_a_long_list_comes_in_pages(operator):
     for number in range(21):
-        await doubt(operator.server.assistant, f"rain forecast {number}")
+        await doubt(operator.server.assistant, f"qwz {number}")
     assert "Page 1 of 2" in (await operator.open(REVIEW)).text
     assert (await operator.open(REVIEW + "?page=2")).count("<form") == 1
 
@@ -95,7 +96,7 @@ async def test_explaining_asks_for_no_answer_and_leaves_no_trace(open_console, s
     bot = Bot(("cancel", "card"), [{"text": "Cancelled."}])
     operator = await open_console(skills={"bank": await bot.start(stack)})
     page = await operator.post(EXPLAIN, query="cancel my card")
-    assert "Goes to Bank" in page.text
+    assert "answers with “Bank”" in page.text
     chance, _, why, bid, _ = page.row("Bank")
     assert int(chance.strip(">%")) > 50
     assert "similar queries +" in why
@@ -113,15 +114,22 @@ async def test_any_query_can_be_explained(open_console, algorithm):
 
 
 async def test_a_wrong_label_is_corrected_from_the_explanation(operator):
-    assert "Abstains" in (await operator.post(EXPLAIN, query="rain forecast")).text
+    assert "abstains" in (await operator.post(EXPLAIN, query="rain forecast")).text
     for skill in ("payroll", "travel"):
         page = await operator.post(EXPLAIN, query="rain forecast", skill=skill)
-        assert f"Goes to {skill.title()}." in page.text
+        assert (
+            f"Taught. For that query, the assistant now answers with “{skill.title()}" in page.text
+        )
 
 
 async def test_users_text_stays_text(operator):
     await doubt(operator.server.assistant, HOSTILE)
-    for page in (await operator.open(REVIEW), await operator.post(EXPLAIN, query=HOSTILE)):
+    for page in (
+        await operator.open(REVIEW),
+        await operator.post(EXPLAIN, query=HOSTILE, skill="travel"),
+        await operator.post(LABELS, search=HOSTILE),
+        await operator.post("/console/find", find=HOSTILE, query=HOSTILE, **{"from": "explain"}),
+    ):
         assert "<script>alert" not in page
         assert "&#34;&gt;&lt;script&gt;alert(1)&lt;/script&gt;{{ 7*7 }}" in page
 
@@ -131,6 +139,7 @@ async def test_bad_forms_are_refused_and_lose_nothing(operator):
     form = {"id": (await doubt(assistant)).doubt.id, "skill": "travel"}
     for status, request in [
         (400, {"data": form | {"skill": "gone"}}),
+        (400, {"data": form | {"skill": "travel/gone"}}),
         (413, {"data": form | {"page": "1" * 70_000}}),
         (403, {"data": form, "headers": {"Origin": "https://elsewhere.example"}}),
         (200, {"data": b"\xff\xfe=%"}),
@@ -143,7 +152,7 @@ async def test_the_console_is_private_and_cannot_be_framed(write_config, open_co
     monkeypatch.setenv("ASKFEW_TOKEN", "secret")
     operator = await open_console()
     http, server = operator.http, operator.server
-    for path in ("/console", REVIEW, EXPLAIN, "/metrics"):
+    for path in ("/console", REVIEW, EXPLAIN, LABELS, "/metrics"):
         assert (await http.get(server.private + path)).status == 401
         assert (await http.get(server.public + path)).status == 404
     response = await http.get(server.private + REVIEW, headers={"Authorization": "Bearer secret"})
@@ -165,7 +174,7 @@ async def test_a_disputed_example_keeps_its_route_until_it_is_assigned(operator)
     [latest, *_] = await assistant.store.archive.doubts()
     await operator.post(REVIEW, id=latest.doubt.id, skill="travel")
     await labels(assistant)
-    assert "Goes to Travel." in (await operator.post(EXPLAIN, query="WHEN is payday!")).text
+    assert "answers with “Travel" in (await operator.post(EXPLAIN, query="WHEN is payday!")).text
 
 
 @pytest.mark.parametrize("choice", [{}, {"keep": "on"}])
@@ -177,3 +186,66 @@ async def test_an_assigned_query_expires_unless_it_is_kept(operator, choice):
     await labels(assistant)
     remembered = await assistant.router.consult(lambda router: router.snapshot())
     assert (b"sunny" in remembered) == bool(choice)
+
+
+async def test_like_questions_stand_together_and_some_can_be_settled(operator):
+    assistant = operator.server.assistant
+    for text in ("qwz", "qwz", "rain forecast", "sunny weather", "umbrella rain"):
+        await doubt(assistant, text)
+    page = await operator.open(REVIEW)
+    assert page.text.index("3 times in 3 wordings") < page.text.index("qwz Not answered 2 times")
+
+    await operator.post(REVIEW, id=page.values("id")[:1])
+    after = await operator.post(REVIEW, id=page.values("id")[:3], skill="travel")
+    assert "Taught. For those 2 wordings" in after.text
+    assert [filed.doubt.text for filed in await assistant.archive.doubts()] == ["qwz", "qwz"]
+    assert len(await labels(assistant)) == 2
+    assert "Nothing is ticked" in (await operator.post(REVIEW, skill="travel")).text
+
+
+async def test_doubts_of_an_earlier_encoder_are_grouped_too(operator):
+    assistant = operator.server.assistant
+    async with assistant.store.conversations.transaction(assistant.address("a")) as transaction:
+        for text in ("rain forecast", "sunny weather"):
+            transaction.log(Doubt(id=text, person=transaction.address.person, at=0, text=text))
+        await transaction.commit()
+    await doubt(assistant, "umbrella rain")
+    assert "3 times in 3 wordings" in (await operator.open(REVIEW)).text
+
+
+async def test_explain_shows_the_entry_and_the_queries_behind_it(open_console, tmp_path):
+    operator = await open_console(**with_entries(tmp_path))
+    await operator.post(EXPLAIN, query="sunny forecast", skill="payroll/payslip")
+    page = await operator.post(EXPLAIN, query="sunny rain forecast")
+    assert page.row("sunny forecast")[1:] == ["Label", "Payroll: my payslip"]
+    assert page.row("Payroll my payslip")
+    assert "Similar queries How near the query is" in page.text
+    assert not any("sunny" in url for url in operator.urls)
+
+
+async def test_a_skill_that_is_down_is_named_and_is_not_called_taught(open_console, stack):
+    bot = Bot(("cancel", "card"), [])
+    operator = await open_console(skills={"bank": await bot.start(stack)})
+    await bot.server.close()
+    page = await operator.post(EXPLAIN, query="cancel my card")
+    assert "apologises, because Bank is down" in page.text
+    page = await operator.post(EXPLAIN, query="rain forecast", skill="bank")
+    assert "Saved, but not settled" in page.text
+    assert "Taught" not in page.text
+
+
+async def test_a_skill_that_must_ask_which_entry_is_not_called_taught(open_console, tmp_path):
+    operator = await open_console(**with_entries(tmp_path, more=5))
+    page = await operator.post(EXPLAIN, query="rain forecast", skill="payroll")
+    assert "not settled. For that query, the assistant shows a menu: “Payroll: " in page.text
+
+
+async def test_a_greeting_is_explained_as_small_talk(operator):
+    assert "as small talk" in (await operator.post(EXPLAIN, query="hello")).text
+
+
+async def test_in_shadow_mode_a_label_is_not_called_taught(open_console):
+    operator = await open_console(router={"shadow": True})
+    page = await operator.post(EXPLAIN, query="when is my payday", skill="travel")
+    assert "assistant answers with “Payroll" in page.text
+    assert "Taught" not in page.text
