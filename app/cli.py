@@ -7,7 +7,7 @@ from typing import Any
 import typer
 from typer.core import TyperCommand, TyperOption
 
-from askfew.app.commands import init, operate, records, serve, simulate, train
+from askfew.app.commands import init, labelled, operate, records, serve, simulate, train
 from askfew.inputs.errors import UserError
 
 
@@ -41,6 +41,8 @@ for command in (
     operate.check,
     serve.serve,
     serve.chat,
+    labelled.teach,
+    labelled.test,
     simulate.simulate,
     operate.retrain,
     records.evaluate,
