@@ -137,8 +137,12 @@ class BlockWriter:
                 if not any(span.markdown.strip() for span in spans):
                     continue
                 name = header[column] if column < len(header) else ""
-                lead = ("; " if self._spans else "") + (name and f"{name}: ")
-                self._spans += [_Span(escaped(lead), lead), *_stripped(spans)]
+                label = [_Span(f"{escaped(name)}: ", f"{name}: ")] if name else []
+                if self._spans:
+                    self._spans += [_Span(" \u00b7 ", "; "), *label, *spans]
+                else:  # It names the row, unless it is a number, which needs its column's name.
+                    is_name = re.match(r"\W*[^\W\d]", cell.text())
+                    self._spans += _stressed(spans if is_name else label + spans, "**")
             self._end_paragraph()
         self._bullet, self._joint = "", "\n\n"
 
@@ -189,9 +193,7 @@ class BlockWriter:
             return [span._replace(navigates=leads_to_a_page(href)) for span in linked]
         if node.tag in ("code", "kbd") and "`" not in (code := node.text()):
             return _wrapped([_Span(re.sub(r"\s+", " ", code), code)], "`", "`")
-        if (mark := _MARKS.get(node.tag or "")) and not any("*" in s.markdown for s in spans):
-            return _wrapped(spans, mark, mark)
-        return spans
+        return _stressed(spans, _MARKS[node.tag]) if node.tag in _MARKS else spans
 
     def _link(self, label: list[_Span], href: str) -> list[_Span]:
         if not (address := href and self._location.resolve(href)):
@@ -242,10 +244,11 @@ def _sentences(text: str) -> Iterator[str]:
             )
 
 
-def _stripped(spans: list[_Span]) -> list[_Span]:
-    while not spans[-1].markdown.strip():
-        spans = spans[:-1]
-    return [*spans[:-1], spans[-1]._replace(markdown=spans[-1].markdown.rstrip())]
+def _stressed(spans: list[_Span], mark: str) -> list[_Span]:
+    """Marks within marks are not shown alike everywhere, and a long span could not be cut."""
+    is_plain = not any("*" in span.markdown for span in spans)
+    is_short = sum(len(span.text) for span in spans) <= BLOCK_LENGTH
+    return _wrapped(spans, mark, mark) if is_plain and is_short else spans
 
 
 def _wrapped(spans: list[_Span], opening: str, closing: str) -> list[_Span]:

@@ -19,17 +19,17 @@ Terms = NDArray[np.int64]
 
 class KeywordIndex:
     def __init__(self, texts: Sequence[str]) -> None:
-        stems = [_stems(text) for text in texts]
-        words = np.fromiter(chain.from_iterable(stems), np.int64)
-        owners = np.repeat(np.arange(len(texts), dtype=np.int32), [len(each) for each in stems])
+        stemmed = [stems(text) for text in texts]
+        words = np.fromiter(chain.from_iterable(stemmed), np.int64)
+        owners = np.repeat(np.arange(len(texts), dtype=np.int32), [len(each) for each in stemmed])
         together = owners[1:] == owners[:-1]
         self._words = _Bm25(words, owners, len(texts))
         self._pairs = _Bm25(_pairs(words)[together], owners[1:][together], len(texts))
         self._size = len(texts)
 
-    def scores(self, text: str) -> NDArray[np.float64]:
+    def scores(self, query: Sequence[int]) -> NDArray[np.float64]:
         """For each passage. They are 0 with no shared word, and near 1 for a close match."""
-        words = np.array(_stems(text), np.int64)
+        words = np.array(query, np.int64)
         found = [*self._words.matches(words), *self._pairs.matches(_pairs(words))]
         if not found:
             return np.zeros(self._size)
@@ -65,7 +65,7 @@ class _Bm25:
         ]
 
 
-def _stems(text: str) -> list[int]:
+def stems(text: str) -> list[int]:
     return [_stem(word) for word in plain_words(text) if word not in COMMON_WORDS]
 
 

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from askfew.policies.routing.encoders import Vector
-from askfew.skills.pages.keywords import KeywordIndex
+from askfew.skills.pages.keywords import KeywordIndex, stems
 from askfew.skills.pages.page import Passage
 
 CANDIDATES = 20
@@ -23,10 +23,12 @@ KEYWORDS = 0.25
 WHOLE_PAGE = 0.2
 LUCK = 0.06
 # The chances are a softmax of the pages' scores and one for "none of them". That one lies between
-# the best page's and a threshold, which rises with the log of the number of pages.
-SHARPNESS = 25.0
-THRESHOLD, PER_PAGE = 0.32, 0.045
-FOLLOWS_BEST = 0.55
+# the best page's and a threshold, which rises with the logs of the numbers of passages and of the
+# query's keywords: both raise the score of a page that is only on the same topic.
+SHARPNESS = 26.0
+THRESHOLD, PER_PASSAGE, PER_WORD = 0.2, 0.027, 0.07
+FEWEST_WORDS = 3
+FOLLOWS_BEST = 0.5
 
 SCALE = 127
 """Unit vectors are kept as bytes, which moves a cosine by about 0.002."""
@@ -52,14 +54,16 @@ class PageIndex:
 
     def chances(self, text: str, vector: Vector) -> dict[int, float]:
         """For the likeliest pages by number, the best first. What is left of 1 is for none."""
-        keywords, whole = KEYWORDS * self._keywords.scores(text), self._means @ vector
+        words = stems(text)
+        keywords, whole = KEYWORDS * self._keywords.scores(words), self._means @ vector
         rough = whole + np.maximum.reduceat(keywords, self._bounds[:-1])
         pages = np.argpartition(-rough, min(CANDIDATES, len(rough) - 1))[:CANDIDATES]
         rows = [self._rows(page) for page in pages]
         starts, together = np.cumsum([0, *map(len, rows[:-1])]), np.concatenate(rows)
         best = np.maximum.reduceat(self._cosines(together, vector) + keywords[together], starts)
         scores = best + WHOLE_PAGE * whole[pages] - self._luck[pages]
-        threshold = THRESHOLD + PER_PAGE * math.log(len(rough))
+        threshold = THRESHOLD + PER_PASSAGE * math.log(len(self._passages))
+        threshold += PER_WORD * math.log(max(len(words), FEWEST_WORDS))
         none = FOLLOWS_BEST * scores.max() + (1 - FOLLOWS_BEST) * threshold
         odds = np.exp(SHARPNESS * (scores - none))
         order = np.argsort(-odds, kind="stable")
@@ -68,7 +72,7 @@ class PageIndex:
 
     def best_passage(self, page: int, text: str, vector: Vector) -> Passage:
         rows = self._rows(page)
-        scores = self._cosines(rows, vector) + KEYWORDS * self._keywords.scores(text)[rows]
+        scores = self._cosines(rows, vector) + KEYWORDS * self._keywords.scores(stems(text))[rows]
         return self._passages[rows[scores.argmax()]]
 
     def _cosines(self, rows: NDArray[np.intp], vector: Vector) -> NDArray[np.float32]:

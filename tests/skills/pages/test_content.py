@@ -69,7 +69,8 @@ def test_a_declared_encoding_counts_unless_the_file_is_utf8(saved_as):
         ("One\nline, **bold** and `a*b`.", "One line, **bold** and `a*b`."),
         ("3. Open\n   - left\n   - right\n4. Close", "3. Open\n    - left\n    - right\n4. Close"),
         ("1. Run\n\n   ```sh\n   # ls\n   ```\n2. Wait", "1. Run\n\n```\n# ls\n```\n2. Wait"),
-        ("|Plan|Price|\n|-|-|\n|Solo|$5|\n|Team||", "- Plan: Solo; Price: $5\n- Plan: Team"),
+        ("|Plan|Price|\n|-|-|\n|Solo|$5|\n|Team||", "- **Solo** · Price: $5\n- **Team**"),
+        ("|Years|Days|\n|-|-|\n|5|28|", "- **Years: 5** · Days: 28"),
         ("Setext {#anchor}\n---\nText <!-- private -->", "**Setext**\n\nText"),
         ('!!! warning "Careful"\n    It is final.', "**Careful**\n\nIt is final."),
         (":::tip\nSave first.\n:::\n{% include footer.html %}", "Save first."),
@@ -142,9 +143,9 @@ def test_merged_cells_keep_their_columns():
     table = """<table><tr><th>Zone<th>Size<th>Price
     <tr><td rowspan=2>EU<td>Small<td>5<tr><td>Large<td>9<tr><td colspan=2>Other<td>20</table>"""
     assert shown(table, "a.html").splitlines() == [
-        "- Zone: EU; Size: Small; Price: 5",
-        "- Zone: EU; Size: Large; Price: 9",
-        "- Zone: Other; Price: 20",
+        "- **EU** · Size: Small · Price: 5",
+        "- **EU** · Size: Large · Price: 9",
+        "- **Other** · Price: 20",
     ]
 
 
