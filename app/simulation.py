@@ -4,7 +4,6 @@ import asyncio
 import random
 from collections import Counter
 from dataclasses import dataclass
-from pathlib import Path
 
 from askfew.app.simulation_report import CONFIDENT, NEAREST, SimulationResult
 from askfew.assistant.config.settings import RouterSettings, Settings
@@ -36,9 +35,8 @@ class Simulation:
     notes: list[str]
 
 
-async def collect(settings: Settings, path: Path, encoding: str | None) -> Simulation:
+async def collect(settings: Settings, table: LabelledTable) -> Simulation:
     """Read the queries, and ask every skill for its bid on each."""
-    table = LabelledTable(path, encoding)
     async with SkillSet.open(settings.skills) as skills:
         rows = table.rows(routed_titles(settings, skills), entries={})
         labels = [(row.text, frozenset(each.skill for each in row.targets)) for row in rows]

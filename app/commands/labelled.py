@@ -1,11 +1,15 @@
 """`askfew teach` and `askfew test`: tables of queries, with what should answer each."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from askfew.app.commands.options import Config, Encoding, run, use_one_thread
+from askfew.app.commands.options import Config, run, use_one_thread
+from askfew.app.commands.train import Encoding, PadRows, SheetName
+
+if TYPE_CHECKING:
+    from askfew.assistant.operations.labelled_table import LabelledTable
 
 COLUMNS = "A table with the columns text and skill, and optionally intent and conversation."
 
@@ -14,6 +18,8 @@ def teach(
     table: Annotated[Path, typer.Argument(help=COLUMNS)],
     config: Config = None,
     encoding: Encoding = None,
+    sheet: SheetName = None,
+    pad_rows: PadRows = False,
 ) -> None:
     """Teach the router a table of queries, as operators' labels.
 
@@ -24,7 +30,8 @@ def teach(
     from askfew.assistant.config.settings import load_settings
     from askfew.assistant.operations.teach import teach_table
 
-    print(*run(teach_table(load_settings(config), table, encoding)), sep="\n")
+    settings, read = load_settings(config), read_table(table, encoding, sheet, pad_rows)
+    print(*run(teach_table(settings, read)), sep="\n")
 
 
 def test(
@@ -35,6 +42,8 @@ def test(
     ] = 1,
     config: Config = None,
     encoding: Encoding = None,
+    sheet: SheetName = None,
+    pad_rows: PadRows = False,
 ) -> None:
     """Check what people would get for a table of queries. Exits 1 if cases fail.
 
@@ -45,7 +54,14 @@ def test(
     from askfew.assistant.config.settings import load_settings
     from askfew.assistant.operations.testing import run_cases
 
-    results = run(run_cases(load_settings(config), cases, encoding))
+    results = run(run_cases(load_settings(config), read_table(cases, encoding, sheet, pad_rows)))
     print(results)
     if results.share < (fail_under / 100 if fail_under > 1 else fail_under):
         raise typer.Exit(1)
+
+
+def read_table(path: Path, encoding: str | None, sheet: str | None, pad: bool) -> "LabelledTable":
+    from askfew.assistant.operations.labelled_table import LabelledTable
+    from askfew.surveys.tables.source import TableFormat
+
+    return LabelledTable(path, TableFormat(encoding, sheet=sheet, pad_rows=pad))

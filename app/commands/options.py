@@ -13,7 +13,6 @@ Config = Annotated[
     Path | None,
     typer.Option(metavar="FILE", help="The config. [default: ASKFEW_CONFIG, else askfew.yml]"),
 ]
-Encoding = Annotated[str | None, typer.Option(help="The file's encoding.")]
 
 T = TypeVar("T")
 

@@ -5,7 +5,9 @@ from typing import Annotated
 
 import typer
 
-from askfew.app.commands.options import Config, Encoding, run, use_one_thread
+from askfew.app.commands.labelled import read_table
+from askfew.app.commands.options import Config, run, use_one_thread
+from askfew.app.commands.train import Encoding, PadRows, SheetName
 from askfew.inputs.errors import UserError
 
 
@@ -25,6 +27,8 @@ def simulate(
     ] = 1.0,
     seed: Annotated[int, typer.Option(min=0, help="Same seed, same result.")] = 0,
     encoding: Encoding = None,
+    sheet: SheetName = None,
+    pad_rows: PadRows = False,
 ) -> None:
     """Play labelled queries against your skills' bids, and judge the router.
 
@@ -41,7 +45,7 @@ def simulate(
     settings = load_settings(config)
     simulation_report.check_target(out)
     audience = Audience(rated=rated, noise=0.5 if noise is None else noise, linked=linked)
-    prepared = run(simulation.collect(settings, queries, encoding))
+    prepared = run(simulation.collect(settings, read_table(queries, encoding, sheet, pad_rows)))
     result = simulation.compare(prepared, settings.router, audience, seed)
     simulation_report.write_page(result, out)
     typer.echo(f"{result}\n\nPlot: {out}")

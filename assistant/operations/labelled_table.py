@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 
 from askfew.assistant.config.settings import Settings
@@ -9,8 +10,8 @@ from askfew.inputs.errors import UserError
 from askfew.policies.routing.decision import Target
 from askfew.skills.skill_set import SkillSet
 from askfew.surveys.spelling import fold, quoted, suggest
-from askfew.surveys.tables.sheet import Sheet, read_sheet
-from askfew.surveys.tables.source import TableFormat
+from askfew.surveys.tables.sheet import Sheet, SheetField, read_sheet
+from askfew.surveys.tables.source import SourceRow, TableFormat
 
 MAX_ROWS = 100_000
 
@@ -25,17 +26,27 @@ class LabelledRow:
 
 
 class LabelledTable:
-    def __init__(self, path: Path, encoding: str | None = None) -> None:
+    def __init__(self, path: Path, format: TableFormat | None = None) -> None:
         """Raises UserError for a file that is no such table."""
-        self._sheet = sheet = read_sheet(path, ("text", "skill"), TableFormat(encoding))
-        if not 0 < len(sheet) <= MAX_ROWS:
-            raise UserError(f"{path} has {len(sheet):,} queries. Give from 1 to {MAX_ROWS:,}.")
-        self._texts, self._skills = (_column(sheet, name) for name in ("text", "skill"))
-        self._intents, self._conversations = (
-            _column(sheet, name) if sheet.find(name) else [""] * len(sheet)
-            for name in ("intent", "conversation")
+        self._sheet = sheet = read_sheet(path, ("text", "skill"), format)
+        named = ["text", "skill", *filter(sheet.find, ("intent", "conversation"))]
+        fields = {name: sheet.require_one(name) for name in named}
+        self._closing = _closing_rows(sheet) if fields["text"] is sheet.fields[0] else []
+        if (count := len(sheet) + len(self._closing)) > MAX_ROWS:
+            raise UserError(f"{path} has {count:,} queries. Give up to {MAX_ROWS:,}.")
+        self._texts = _cells(fields["text"]) + [row.cells[0] for row in self._closing]
+        self._skills, self._intents, self._conversations = (
+            (_cells(fields[name]) if name in fields else []) + [""] * count
+            for name in ("skill", "intent", "conversation")
         )
-        self.notes = list(sheet.notes)
+        self.notes = [note for note in sheet.notes if not (self._closing and "closing row" in note)]
+        if unused := [quoted(each.name) for each in sheet.fields if each not in fields.values()]:
+            self.notes.append(f"Columns that are not used: {', '.join(unused[:10])}.")
+
+    def require_texts(self) -> None:
+        if "" in self._texts:
+            problem = "the text is empty. Fill it in, or delete the row."
+            raise self.error(self._texts.index(""), problem)
 
     def rows(
         self, titles: Mapping[str, str], entries: Mapping[str, Mapping[str, str]]
@@ -65,7 +76,8 @@ class LabelledTable:
         return rows
 
     def line(self, index: int) -> int:
-        return self._sheet.line(index)
+        past = index - len(self._sheet)
+        return self._sheet.line(index) if past < 0 else self._closing[past].line
 
     def error(self, index: int, problem: str) -> UserError:
         return self._sheet.source.error(self.line(index), problem)
@@ -92,6 +104,14 @@ class _Names:
         return cell if cell in self._exact else self._folded.get(fold(cell))
 
 
-def _column(sheet: Sheet, name: str) -> list[str]:
-    field = sheet.require_one(name)
-    return [cell.strip() for cell in field.cells.each_row(field.labelled_texts)]
+def _cells(field: SheetField) -> list[str]:
+    return list(field.cells.each_row(field.labelled_texts))
+
+
+def _closing_rows(sheet: Sheet) -> list[SourceRow]:
+    """Last rows with only a first cell. A survey has remarks there, but we have queries that
+    nothing should answer."""
+    if sheet.source.variables:
+        return []
+    rows = islice(sheet.source.rows(sheet.header.rows[-1].last_line), sheet.rows[-1] + 1, None)
+    return [row for row in rows if any(row.cells[:1]) and not any(row.cells[1:])]

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Collection
-from pathlib import Path
 
 from askfew.assistant.assistant import Assistant
 from askfew.assistant.config.settings import Settings
@@ -64,9 +63,9 @@ async def check_room(replica: RouterReplica, texts: Collection[str]) -> None:
         )
 
 
-async def teach_table(settings: Settings, path: Path, encoding: str | None) -> list[str]:
+async def teach_table(settings: Settings, table: LabelledTable) -> list[str]:
     """Teach a table's rows as labels, or none of them. Returns the lines of a report."""
-    table = LabelledTable(path, encoding)
+    table.require_texts()
     async with SkillSet.open(settings.skills) as skills:
         rows = table.rows(routed_titles(settings, skills), skills.entries)
         entries = skills.entries
@@ -129,8 +128,6 @@ def _labels_of(
     """By id. Raises UserError for a row that cannot be a label."""
     found: dict[str, tuple[LabelledRow, Target | None]] = {}
     for row in rows:
-        if not row.text:
-            raise table.error(row.index, "the text is empty. Fill it in, or delete the row.")
         if len(row.targets) > 1:
             raise table.error(row.index, "a label names one skill, and this row has several.")
         target = next(iter(row.targets), None)

@@ -80,9 +80,9 @@ class WatchedSkills(SkillSet):
         return answer
 
 
-async def run_cases(settings: Settings, path: Path, encoding: str | None) -> CaseResults:
+async def run_cases(settings: Settings, table: LabelledTable) -> CaseResults:
     """Judge this config, with what has been learned. The same state gives the same result."""
-    table = LabelledTable(path, encoding)
+    table.require_texts()
     router = settings.router.model_copy(update={"seed": settings.router.seed or 0})
     settings = settings.model_copy(update={"router": router})
     async with WatchedSkills.open(settings.skills) as skills:

@@ -60,6 +60,14 @@ async def test_a_bad_table_teaches_nothing(askfew, monkeypatch, row, message):
     assert "Taught 1 new" in (await askfew("teach", "text,skill\nrain,travel\n")).output
 
 
+async def test_last_rows_with_no_skill_are_queries_and_not_remarks(askfew):
+    rows = "rain,travel\nsunny,travel\ncard,payroll\nwho won the match\n\ntell me a joke\n"
+    printed = (await askfew("teach", f"text,skill,intent,by\n{rows}", "--pad-rows")).output
+    assert printed.startswith("Columns that are not used: 'by'.\nTaught 5 new")
+    with pytest.raises(UserError, match=r"line 8.*line 2"):
+        await askfew("teach", f"text,skill,intent\n{rows}r a i n\n", "--pad-rows")
+
+
 async def test_a_follow_up_does_not_become_a_label(askfew):
     table = "conversation,text,skill\n1,rain,travel\n2,sunny,travel\n1,yes,travel\n1,card,payroll\n"
     printed = (await askfew("teach", table)).output
