@@ -22,7 +22,7 @@ import yaml
 
 from askfew.app.demo.setup import FILES
 from askfew.assistant.assistant import Assistant
-from askfew.assistant.config.settings import load_settings
+from askfew.assistant.config.settings import Settings, load_settings
 from askfew.assistant.messages import Message
 from askfew.policies.routing.encoders import load_encoder
 from askfew.policies.routing.router import Router
@@ -72,6 +72,13 @@ def write(folder: Path, pages: Pages) -> DocsConfig:
     for name, text in pages.items():
         (folder / "pages" / f"{name}.md").write_text(text, "utf-8")
     return DocsConfig.model_validate(KB, context={"folder": folder})
+
+
+def configured(folder: Path, faqs: bool = False) -> Settings:
+    files = sorted((FILES / "skills").glob("*.yml")) if faqs else []
+    skills = {"kb": KB} | {file.stem: {"kind": "faq", "path": str(file)} for file in files}
+    (folder / "askfew.yml").write_text(json.dumps({"skills": skills, "router": {"seed": 0}}))
+    return load_settings(folder / "askfew.yml")
 
 
 async def indexed(config: DocsConfig) -> DocsSkill:
@@ -130,10 +137,7 @@ async def outcomes(pages: Pages, questions: Sequence[Question], faqs: bool = Fal
     seen = Counter[str]()
     with TemporaryDirectory() as name:
         titles = DocsSkill(write(folder := Path(name), pages)).entries
-        files = sorted((FILES / "skills").glob("*.yml")) if faqs else []
-        skills = {"kb": KB} | {f.stem: {"kind": "faq", "path": str(f)} for f in files}
-        (folder / "askfew.yml").write_text(json.dumps({"skills": skills, "router": {"seed": 0}}))
-        async with Assistant.open(settings := load_settings(folder / "askfew.yml")) as assistant:
+        async with Assistant.open(settings := configured(folder, faqs)) as assistant:
             for number, question in enumerate(questions):
                 message = Message(f"rest:{number}", question.text, tracks_links=False)
                 reply = (await assistant.handle(message)).replies[0]
@@ -187,7 +191,9 @@ async def scale(data: Path, folder: Path) -> None:
     """Larger folders repeat the 150 pages, each copy with one line of its own."""
     pages, questions = government(data)
     queries, originals = [*map(Router({}).embed, (q.text for q in questions))], [*pages.values()]
-    print("pages | CPU s, first start | CPU s, later start | CPU ms a search (median)")
+    print(
+        "pages | CPU s, first start | CPU s, later start | median CPU ms, a search | a whole turn"
+    )
     for size in (150, 5_000):
         (project := folder / str(size)).mkdir()
         copies = {str(n): f"{originals[n % 150]}\n## Copy\nNumber {n}." for n in range(size)}
@@ -200,7 +206,14 @@ async def scale(data: Path, folder: Path) -> None:
             started = time.process_time()
             await skill.search(query)
             searches.append(time.process_time() - started)
-        print(size, *starts, f"{median(searches) * 1e3:.2f}", sep=" | ", flush=True)
+        turns = []
+        async with Assistant.open(configured(project)) as assistant:
+            for number, query in enumerate(queries):
+                started = time.process_time()
+                await assistant.handle(Message(f"rest:{number}", query.text))
+                turns.append(time.process_time() - started)
+        medians = (f"{median(times) * 1e3:.2f}" for times in (searches, turns))
+        print(size, *starts, *medians, sep=" | ", flush=True)
 
 
 if __name__ == "__main__":

@@ -1,16 +1,13 @@
 """FAQ matching on CLINC150, beside scikit-learn: python -m benchmarks.skills.faq DATA"""
 
-import asyncio
 import csv
-import json
 import random
 import sys
 import time
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable
 from pathlib import Path
 from statistics import mean
-from tempfile import TemporaryDirectory
 
 import numpy as np
 from sklearn.feature_extraction.text import TfidfVectorizer
@@ -18,12 +15,8 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 from sklearn.pipeline import make_pipeline
 
-from askfew.policies.routing.encoders import load_encoder
-from askfew.policies.routing.router import Router
-from askfew.skills.config import FaqConfig
 from askfew.skills.matcher import Matcher
-from askfew.skills.skill_set import SkillSet
-from askfew.skills.values import Examples, Request
+from askfew.skills.values import Examples
 
 Bidder = Callable[[str], tuple[str, float]]
 Row = dict[str, str]
@@ -76,24 +69,6 @@ def measure(
     )
 
 
-async def answered_right(skills: dict[str, dict[str, list[str]]], queries: list[Row]) -> str:
-    """Through real FAQ files, with the default encoder."""
-    encoder, outcomes = load_encoder("minilm"), Counter[str]()
-    router = Router({name: {} for name in skills}, encoder=encoder)
-    with TemporaryDirectory() as folder:
-        for name, examples in skills.items():
-            intents = {i: {"examples": texts, "answer": i} for i, texts in examples.items()}
-            await asyncio.to_thread(Path(folder, name).write_text, json.dumps({"intents": intents}))
-        async with SkillSet.open({n: FaqConfig(path=Path(folder, n)) for n in skills}) as skill_set:
-            await skill_set.use_encoder(encoder)
-            for row in queries:
-                request = Request(row["text"], "c", query=router.embed(row["text"]))
-                answer = await skill_set.answer(row["domain"], request)
-                right = "right" if answer.text == row["intent"] else "wrong"
-                outcomes["offers a choice" if answer.buttons else right] += 1
-    return ", ".join(f"{name} {count / len(queries):.1%}" for name, count in outcomes.most_common())
-
-
 def main(data: Path) -> None:
     with (data / "routing" / "clinc150.csv").open(encoding="utf-8") as file:
         rows = [row for row in csv.DictReader(file) if row["domain"] != "oos"]
@@ -103,7 +78,6 @@ def main(data: Path) -> None:
         skills = draw_skills(rows, per_intent)
         for fit in (matcher, logistic_regression):
             print(f"{per_intent} | {fit.__name__} | {measure(fit, skills, queries)}", flush=True)
-        print(f"{per_intent} | answers with MiniLM: {asyncio.run(answered_right(skills, queries))}")
 
 
 if __name__ == "__main__":

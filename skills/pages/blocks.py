@@ -163,7 +163,7 @@ class BlockWriter:
         is_navigation = all(span.navigates for span in spans if re.search(r"\w", span.text))
         for group in _packed(spans, BLOCK_LENGTH):
             markdown = "".join(span.markdown for span in group)
-            if markdown := re.sub(r" *\n[ \n]*", "\n", re.sub(" +", " ", markdown)).strip():
+            if markdown := re.sub(" ?\n ?", "\n", re.sub(" +", " ", markdown)).strip():
                 text = "" if is_navigation else one_line("".join(span.text for span in group))
                 self._blocks.append(TextBlock(self._bullet + markdown, text, self._joint))
                 self._bullet, self._joint = "", " "

@@ -7,7 +7,7 @@ import os
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from functools import cache
 from itertools import dropwhile
 from pathlib import Path, PurePosixPath
@@ -31,6 +31,7 @@ MAX_LISTED = 10
 
 _NOT_PUBLISHED = ("node_modules", "_drafts")
 _TITLE_PARTS = re.compile(r" (?:[|\u2013\u2014\u00b7\u00bb-]|::) ")
+_STEP = re.compile(r" *\d+\. ")
 
 log = logging.getLogger(__name__)
 
@@ -40,7 +41,7 @@ def read_folder(folder: Path, base_url: str | None, parsed: ContentCache) -> dic
     contents = _contents(folder, base_url, parsed)
     html = [c for at, c in contents.items() if at.path.suffix.lower() not in MARKDOWN_SUFFIXES]
     site_names = _on_most([_TITLE_PARTS.split(each.title) for each in html], at_least=2)
-    site_text = _on_most([[block.text for block in each.blocks] for each in html], at_least=3)
+    site_text = _on_most([[block.markdown for block in each.blocks] for each in html], at_least=3)
     pages: dict[str, HelpPage] = {}
     seen = set()
     for location, each in contents.items():
@@ -143,18 +144,21 @@ def _walk(folder: Path) -> Iterator[Path]:
 
 
 def _on_most(pages: list[list[str]], at_least: int) -> set[str]:
-    """The texts that more than half of the pages have, and which are therefore the site's."""
+    """The texts that three pages in four have, and which are therefore the site's."""
     counts = Counter(text for texts in pages for text in set(texts))
-    return {text for text, count in counts.items() if count >= max(at_least, len(pages) // 2 + 1)}
+    return {text for text, count in counts.items() if count >= max(at_least, 0.75 * len(pages))}
 
 
 def _trimmed(body: list[TextBlock], site_text: set[str]) -> list[TextBlock]:
-    """Without the site's text at either end. Between them, a repeated step is still a step."""
+    """Without the site's menus, and its text at either end. A repeated step is still a step."""
 
-    def from_first_own(each: Iterable[TextBlock]) -> list[TextBlock]:
-        return list(dropwhile(lambda block: block.text in site_text, each))
+    def is_the_sites(block: TextBlock) -> bool:
+        return block.markdown in site_text and not _STEP.match(block.markdown)
 
-    return from_first_own(from_first_own(body[::-1])[::-1]) or body
+    kept = [block for block in body if block.text or block.level or not is_the_sites(block)]
+    for _ in ("end", "start"):
+        kept = list(dropwhile(is_the_sites, reversed(kept)))
+    return kept or body
 
 
 def _own_title(title: str, heading: str, site_names: set[str]) -> str:

@@ -25,9 +25,9 @@ LUCK = 0.06
 # The chances are a softmax of the pages' scores and one for "none of them". That one lies between
 # the best page's and a threshold, which rises with the logs of the numbers of passages and of the
 # query's keywords: both raise the score of a page that is only on the same topic.
-SHARPNESS = 26.0
+SHARPNESS = 25.0
 THRESHOLD, PER_PASSAGE, PER_WORD = 0.2, 0.027, 0.07
-FEWEST_WORDS = 3
+FEWEST_WORDS = 4
 FOLLOWS_BEST = 0.5
 
 SCALE = 127
@@ -73,7 +73,7 @@ class PageIndex:
     def best_passage(self, page: int, text: str, vector: Vector) -> Passage:
         rows = self._rows(page)
         scores = self._cosines(rows, vector) + KEYWORDS * self._keywords.scores(stems(text))[rows]
-        return self._passages[rows[scores.argmax()]]
+        return self._passages[int(rows[scores.argmax()])]
 
     def _cosines(self, rows: NDArray[np.intp], vector: Vector) -> NDArray[np.float32]:
         texts, headings = self._texts[rows] @ vector, self._headings[rows] @ vector

@@ -17,7 +17,7 @@ async def test_the_skills_of_the_manual_answer(harness, monkeypatch):
     travel, games = blocks("skills.md", "python")
     for name, text in {"askfew.yml": config, "payroll.yml": payroll, "games.py": games}.items():
         (harness.folder / name).write_text(text)
-    assert len(load_settings(harness.folder / "askfew.yml").skills) == 6
+    assert len(load_settings(harness.folder / "askfew.yml").skills) == 7
 
     apps = []
     monkeypatch.setattr(web, "run_app", lambda app, **_: apps.append(app))

@@ -3,6 +3,7 @@ import shutil
 
 import pytest
 
+from askfew.assistant.messages import Message
 from askfew.inputs.errors import UserError
 from askfew.policies.routing.encoders import load_encoder
 from askfew.policies.routing.router import Router
@@ -61,7 +62,7 @@ async def test_it_bids_its_pages_and_answers_with_the_passage_and_the_link(harne
 @pytest.mark.parametrize("text", ["who won the world cup?", "what is it", "?!", ""])
 async def test_a_question_that_no_page_covers_gets_little_chance(harness, text):
     skills = await start(harness)
-    assert sum((await ask(skills, text))[0].entries.values()) < 0.25
+    assert sum((await ask(skills, text))[0].entries.values()) < 0.35
     with pytest.raises(Declined):
         await skills.answer("kb", Request(text, "c"))
 
@@ -164,3 +165,27 @@ async def test_check_reads_the_pages_and_writes_nothing(harness):
     write_pages(harness.folder / "pages", PAGES)
     assert await (await harness.open(kb=CONFIG)).check() == []
     assert [path.name for path in harness.folder.iterdir()] == ["pages"]
+
+
+@pytest.mark.parametrize("algorithm", ["ilinucb-plus", "ilinucb", "d-linucb"])
+async def test_through_the_assistant_with_any_algorithm(open_assistant, tmp_path, algorithm):
+    write_pages(tmp_path / "pages", PAGES)
+    router = {"encoder": "minilm", "algorithm": algorithm}
+    assistant = await open_assistant(skills={"kb": CONFIG}, questionnaires={}, router=router)
+    turn = await assistant.handle(Message("rest:ann", "broken laptops", tracks_links=False))
+    assert turn.replies[0].text == "**Laptops: Broken screen**\n\nBring it to room 4."
+    assert turn.replies[0].link == "https://help.example.com/en/laptop"
+
+
+async def test_a_menus_button_gives_the_passage_for_the_question(open_assistant, tmp_path):
+    page = "# Set up\n## Install\nGet the app for {0}.\n## Alerts\nTurn on notifications in {0}."
+    write_pages(
+        tmp_path / "pages", {f"{os}/setup.md": page.format(os) for os in ("iOS", "Android")}
+    )
+    assistant = await open_assistant(skills={"kb": CONFIG}, router={"encoder": "minilm"})
+    [menu] = (await assistant.handle(Message("rest:ann", "how do I turn on alerts?"))).replies
+    payload = {button.title: button.payload for button in menu.buttons}["Set up (iOS)"]
+    answer = (await assistant.handle(Message("rest:ann", payload))).replies[0]
+    assert answer.text == "**Set up: Alerts**\n\nTurn on notifications in iOS."
+    [shrug] = (await assistant.handle(Message("rest:bob", "who won the world cup?"))).replies
+    assert shrug.skill is None

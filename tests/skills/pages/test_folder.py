@@ -58,13 +58,19 @@ def test_what_is_no_page_is_left_out(read, tmp_path, caplog):
 
 def test_the_sites_name_and_unmarked_text_are_left_out(read):
     def page(title, topic):
-        body = f"<h1>{topic}</h1><p>Open Settings.<p>Pick {topic}."
+        menu = "<p><a href='/'>Home</a>"
+        body = f"<h1>{topic}</h1>{menu}<p>Open Settings.<ol><li>Pick {topic}.<li>Save.</ol>"
         return f"<title>{title}</title><div>Call us today</div>{body}<div>© Acme</div>"
 
     titles = {"Bills": "Your bills | Acme", "Cards": "Acme - Cards", "Loans": "Acme"}
     pages = read({f"{topic}.html": page(title, topic) for topic, title in titles.items()})
     assert [each.title for each in pages.values()] == ["Your bills", "Cards", "Loans"]
-    assert [b.text for b in pages["Cards"].blocks] == ["Cards", "Open Settings.", "Pick Cards."]
+    assert [b.text for b in pages["Cards"].blocks] == [
+        "Cards",
+        "Open Settings.",
+        "Pick Cards.",
+        "Save.",
+    ]
 
 
 def test_pages_of_one_title_get_different_buttons(read):
