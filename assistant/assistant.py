@@ -75,6 +75,7 @@ class Assistant:
             caller = SkillCaller(skills, feedback, phrases, tallies, chance)
             reactions = Reactions(phrases, bidder, caller, interviewer, feedback, tallies)
             orchestrator = Orchestrator(settings, bidder, caller, reactions, feedback, tallies)
+        self.orchestrator = orchestrator
         topics = Topics(phrases, skills, interviewer)
         reader = SmallTalkReader(settings.words, router.encoder if router else None)
         self.small_talker = small_talker = SmallTalker(phrases, reader, topics, router, reactions)

@@ -106,14 +106,14 @@ class Orchestrator:
         return replace(decision.for_skill(forced), menu=menu, ask_probability=0.0)
 
     async def _serve(self, turn: TurnContext, decision: Decision, skill: str) -> None:
-        if menu := self._menu(decision, skill):
+        if menu := self.menu(decision, skill):
             self._offer_menu(turn, replace(decision, menu=menu))
         elif skill in self.settings.questionnaires:
             self._offer_questionnaire(turn, decision, skill)
         else:
             await self.caller.deliver(turn, decision, skill)
 
-    def _menu(self, decision: Decision, skill: str) -> tuple[Target, ...]:
+    def menu(self, decision: Decision, skill: str) -> tuple[Target, ...]:
         """An FAQ's general examples in the config can win too, and stand for no one entry."""
         entries = self.bidder.skills.entries.get(skill)
         is_vague = entries and decision.entry not in entries
