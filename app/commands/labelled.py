@@ -23,8 +23,8 @@ def teach(
 ) -> None:
     """Teach the router a table of queries, as operators' labels.
 
-    An empty skill means that none should answer. Running servers follow at once, and teaching
-    a table again changes nothing.
+    An empty skill means that none should answer. Running servers follow, and teaching a
+    table again changes nothing.
     """
     use_one_thread()
     from askfew.assistant.config.settings import load_settings

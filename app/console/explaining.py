@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import fmean
 from typing import NamedTuple
 
@@ -69,7 +69,9 @@ class Explained:
         return list(Counter(self.neighbours).items())[:SIMILAR]
 
     def target(self, skill: str) -> Target:
-        return Target(skill, self.skills[skill].entry)
+        """With its best entry, unless that is a general example or has left the config."""
+        best = Target(skill, self.skills[skill].entry)
+        return best if best in self.targets else Target(skill)
 
     def reasons(self, skill: str) -> list[tuple[str, float]]:
         """The parts that most set a skill's score apart from the average skill's."""
@@ -111,6 +113,8 @@ class Explainer:
         if decision.skill and bidding.failures:
             bidding.drop_failed(decision)
             decision = await bidder.decide(bidding)
+        if decision.skill and (orchestrator := self.assistant.orchestrator):
+            decision = replace(decision, menu=orchestrator.menu(decision, decision.skill))
 
         def look(router: Router) -> Explained:
             skills, similar = router.explain(query, bidding.bids), router.similar(query, SEARCHED)

@@ -14,6 +14,7 @@ from askfew.app.console.questionnaires import Funnel
 from askfew.app.console.skills import SkillRow, Traffic, worst
 from askfew.assistant.assistant import Assistant
 from askfew.assistant.turn_context import SIMULATED
+from askfew.policies.routing.router import Router
 
 
 def mount(app: web.Application, assistant: Assistant) -> None:
@@ -34,7 +35,7 @@ class Console:
         self.pages = Pages(assistant)
 
     async def overview(self, request: web.Request) -> web.Response:
-        span, history = await self.history(request)
+        (span, history), router = await self.history(request), self.assistant.router
         catalogue, skills = self.assistant.catalogue.items(), await self.skills(history)
         return await self.pages.show(
             "overview",
@@ -43,6 +44,7 @@ class Console:
             traffic=Traffic(history),
             backlog=await self.assistant.monitor.backlog(),
             skills=skills,
+            trust=await router.consult(Router.trust) if router else {},
             worst=worst(skills.values()),
             funnels=[Funnel(name, versions.current, history) for name, versions in catalogue],
         )

@@ -72,6 +72,7 @@ async def test_every_kind_of_mistake_shows_and_the_worst_skill_is_marked(operato
     assert "Menus 14 4 got “None of these”" in page.text
     assert "Travel could not be reached for 2 turns" in page.text
     assert page.row("Payroll Worst")[:2] == ["100", "30 (30%)"]
+    assert [page.row(remark)[0] for remark in ("Thanks", "Objection")] == ["9", "30"]
     assert page.text.count("Worst") == 1
     assert page.row("Laptop check")[2:4] == ["75%", "4"]
 
