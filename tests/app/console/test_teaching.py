@@ -242,7 +242,7 @@ async def test_a_skill_that_must_ask_which_entry_is_not_called_taught(open_conso
 
 async def test_an_faqs_general_example_is_explained_as_the_menu_that_it_gets(open_console):
     payroll = {"kind": "faq", "path": "payroll.yml", "examples": ["bank transfer"]}
-    operator = await open_console(skills={"payroll": payroll})
+    operator = await open_console(skills={"payroll": payroll}, questionnaires={})
     page = await operator.post(EXPLAIN, query="bank transfer")
     assert "shows a menu: “Payroll: when is payday”" in page.text
     assert page.values("skill")[0] == "payroll"
