@@ -74,9 +74,10 @@ class Explained:
         return best if best in self.targets else Target(skill)
 
     def reasons(self, skill: str) -> list[tuple[str, float]]:
-        """The parts that most set a skill's score apart from the average skill's."""
+        """The parts that most set a skill's score apart from the average of any others."""
+        others = [view.parts for name, view in self.skills.items() if name != skill]
         leads = [
-            (name, part - fmean(other.parts[name] for other in self.skills.values()))
+            (name, part - fmean([other[name] for other in others] or [0]))
             for name, part in self.skills[skill].parts.items()
         ]
         leads.sort(key=lambda lead: abs(lead[1]), reverse=True)
