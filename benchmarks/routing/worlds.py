@@ -41,26 +41,26 @@ class World:
 
 def clinc(data: Path, seed: int) -> World:
     """CLINC150's ten domains as ten skills."""
-    queries, domains = _read(data / "clinc150.csv")
+    queries, domains = read(data / "clinc150.csv")
     return _world(queries, domains, seed)
 
 
 def three_skills(data: Path, seed: int) -> World:
     """Three of the domains that are most alike."""
-    queries, domains = _read(data / "clinc150.csv")
+    queries, domains = read(data / "clinc150.csv")
     return _world(queries, {d: domains[d] for d in ("banking", "credit_cards", "work")}, seed)
 
 
 def fifty_skills(data: Path, seed: int) -> World:
     """Each domain cut into five skills of three intents."""
-    queries, domains = _read(data / "clinc150.csv")
+    queries, domains = read(data / "clinc150.csv")
     skills = {f"{d}_{part}": domains[d][part::5] for d in domains for part in range(5)}
     return _world(queries, skills, seed)
 
 
 def unequal(data: Path, seed: int) -> World:
     """Eight skills of 2 to 75 intents. The smallest have one example, and two never bid."""
-    queries, domains = _read(data / "clinc150.csv")
+    queries, domains = read(data / "clinc150.csv")
     intents = [intent for domain in domains.values() for intent in domain]
     parts = np.split(np.roll(intents, 7 * seed), np.cumsum([2, 2, 3, 4, 9, 20, 35]))
     world = _world(queries, {f"size{n}": part.tolist() for n, part in enumerate(parts)}, seed)
@@ -74,7 +74,7 @@ def unequal(data: Path, seed: int) -> World:
 
 def banking(data: Path, seed: int) -> World:
     """Banking77's close intents dealt at random to seven skills, each sharing two with another."""
-    queries, _ = _read(data / "banking77.csv")
+    queries, _ = read(data / "banking77.csv")
     intents = np.random.default_rng(seed).permutation(sorted(queries)).tolist()
     return _world(queries, {f"bank{n}": (2 * intents)[11 * n :][:13] for n in range(7)}, seed)
 
@@ -129,11 +129,11 @@ def newcomer(data: Path, seed: int) -> World:
 
 def out_of_scope(data: Path, seed: int) -> World:
     """A tenth of the queries belong to no skill."""
-    queries, domains = _read(data / "clinc150.csv")
+    queries, domains = read(data / "clinc150.csv")
     return _world(queries, domains, seed, strays=queries["oos"][: TURNS // 10])
 
 
-def _read(path: Path) -> tuple[dict[str, list[str]], dict[str, list[str]]]:
+def read(path: Path) -> tuple[dict[str, list[str]], dict[str, list[str]]]:
     """Return the distinct queries of each intent, and the intents of each domain."""
     queries, domains = defaultdict(list), defaultdict(set)
     with path.open(newline="", encoding="utf-8") as file:

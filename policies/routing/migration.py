@@ -37,7 +37,7 @@ def _neighbours(old: dict[str, Any]) -> tuple[dict[str, Any], list[dict[str, Any
         new, lesson = np.zeros(len(index), dtype), rows["lesson"][index]
         for row, text in zip(new, (texts[each] for each in index), strict=True):
             row["words"], row["text"] = word_keys(text), text_key(text)
-        for name in ("intent", "success", "failure", "evidence", "precision"):
+        for name in ("intent", "success", "failure"):
             new["lesson"][name] = lesson[name]
         new["lesson"]["right"], new["lesson"]["tried"] = lesson["right"] + 1, lesson["tried"] + 1
         new["lesson"]["success"] *= lesson["right"] >= 0

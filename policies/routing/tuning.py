@@ -4,7 +4,7 @@ docs/figures/routing.md says how they were chosen, and what each part buys.
 """
 
 # Answer, ask or abstain
-SURE = 0.75
+SURE = 0.73
 """The chance from which a target answers without a menu."""
 ON_MENU = 0.03
 """The chance that earns a place on a menu."""
@@ -23,28 +23,24 @@ benefit of the doubt."""
 # The weight of each feature before any feedback, for a skill as a whole, an entry, and an entry
 # that its skill searched for. The last number is how far feedback may be expected to move it.
 PRIORS = {
-    "base rate": (-2.2, -6.5, 0.0, 0.5),
-    "similar queries": (3.0, 2.0, 2.0, 0.7),
+    "base rate": (-3.6, -6.6, 0.0, 0.5),
+    "similar queries": (3.4, 1.2, 2.0, 0.7),
     "similar queries of another intent": (-0.7, 0, 0, 0.5),
     "similar failures": (-2.0, -2.0, -2.0, 0.7),
-    "poor feedback nearby": (-4.0, 0, 0, 0.3),
-    "typical query": (0, 3.0, 0, 0.7),
-    "topic": (2.3, 2.0, 0, 1.0),
-    "words": (0.7, 0.7, 0, 0.5),
-    "known words": (0, 0.5, 0, 0.5),
+    "typical query": (0, 3.5, 0, 0.7),
+    "topic": (3.3, 3.5, 0, 1.0),
+    "words": (0.7, 0.6, 0, 0.5),
     "similar queries of the skill": (0, 5.0, 3.0, 0.1),
     "own search": (0, 0, 1.0, 0.2),
     "confidence": (0.7, 0, 0, 0.7),
     "certainty": (0.4, 0, 0, 0.5),
     "relevance of the reply": (2.5, 0, 0, 0.7),
-    "record of the intent": (0.5, 0, 0, 0.5),
     "unusual confidence": (0.9, 0, 0, 0.4),
-    "newcomer": (2.5, 0, 0, 0.1),
+    "newcomer": (3.9, 0, 0, 0.1),
     "newcomer's confidence": (3.0, 0, 0, 0.1),
 }
 OWN_DEVIATION = 0.4
 """How far one skill's base rate may be expected to differ from the others'."""
-OPTIMISM = 0.5
 
 # Cosines
 UNRELATED = 0.25
@@ -53,7 +49,7 @@ ALIKE = 0.6
 """Above it, feedback on one query says something of another."""
 COVERED = 0.45
 """From it, the nearest example or label speaks for a query."""
-SHARP, BROAD = 0.05, 0.2
+SHARP = 0.05
 """The width of the kernel that weighs neighbours."""
 NEIGHBOURS = 32
 """Among examples and labels, and as many among turns."""

@@ -16,19 +16,21 @@ UNLISTED = 0.002
 
 
 def weighed(table: TargetTable, context: RoutingContext, likeness: Array, near: Array) -> Array:
-    """Return each skill or its likeliest entries, given `likeness` and the targets `near`."""
+    """Return each skill, or else its entries that have the most `likeness` or are among `near`."""
     wanted = np.zeros(len(table.targets), bool)
     wanted[near] = True
     wanted[[table.numbers[target] for target in context.named]] = True
+    wanted[likeness.argpartition(-min(CANDIDATES, len(likeness)))[-CANDIDATES:]] = True
     numbers: list[int] = []
     for name in context.candidates:
+        whole = table.numbers[Target(name)]
         if (entries := table.entries.get(name)) is None:
-            numbers.append(table.numbers[Target(name)])
+            numbers.append(whole)
             continue
-        wanted[[table.numbers[Target(name, e)] for e in context.bids.get(name, NO_BID).entries]] = (
-            True
-        )
-        count = min(CANDIDATES, len(entries))
+        for entry in context.bids.get(name, NO_BID).entries:
+            wanted[table.numbers[Target(name, entry)]] = True
+        is_sought = wanted[whole] or len(context.candidates) == 1
+        count = min(CANDIDATES if is_sought else 1, len(entries))
         wanted[entries[likeness[entries].argpartition(-count)[-count:]]] = True
         numbers += entries[wanted[entries]].tolist()
     return _described(table, context, numbers)

@@ -66,6 +66,6 @@ def _reinstate(known: Memory, memory: Memory, is_skill: Array) -> None:
     """Trust a doubted example again once the skill has done well on a query like it."""
     doubted = np.flatnonzero(known.rows["doubted"] & is_skill[known.rows["lesson"]["right"]])
     lesson = memory.rows["lesson"]
-    proved = is_skill[lesson["right"]] & (lesson["success"] > 0.8) & (lesson["evidence"] > 0)
+    proved = is_skill[lesson["right"]] & (lesson["success"] > 0.8) & (lesson["failure"] == 0)
     nearest = (known.points[doubted] @ memory.points[proved].T).max(axis=1, initial=0)
     known.rows["doubted"][doubted[nearest > tuning.ALIKE]] = False

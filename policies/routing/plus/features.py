@@ -49,7 +49,8 @@ def features(
     """Return (queries, candidates, PRIORS). Past turns are judged without their `own` part."""
     columns = _from_neighbours(table, near, candidates)
     columns |= stats.fit(points, words, candidates, own)
-    columns["similar queries of another intent"] *= columns.pop("knows")
+    knows_intent = stats.count(candidates["intent"], candidates["target"]) > 0.5
+    columns["similar queries of another intent"] *= knows_intent
     has_confidence = ~np.isnan(candidates["confidence"])
     confidence = np.where(has_confidence, candidates["confidence"], 0.5)
     certainty, relevance = certainty_of(confidence), candidates["relevance"]
@@ -89,19 +90,14 @@ def _from_neighbours(table: TargetTable, near: Nearest, candidates: Array) -> di
     of_skill = floor + np.vecdot(table.whole[lessons["right"]] == whole, success)
     lift = scale * np.log1p(of_group / np.maximum(of_skill - of_group, floor))
 
-    broad = np.exp(np.minimum(cosines - 0.7, 0) / tuning.BROAD)
     in_intent = 1 + np.vecdot(
         right & (lessons["intent"] == candidates["intent"][..., None]), success
     )
-    presumed, weight = right & tried, broad * lessons["success"]
-    evidence = np.vecdot(presumed, weight * lessons["evidence"])
-    precision = 1 + np.vecdot(presumed, weight * lessons["precision"])
     return {
         "similar queries": similarity,
         "similar failures": similarity * (1 - 1 / outweighed) + scale * np.log(outweighed) / 2,
         "similar queries of the skill": lift,
         "similar queries of another intent": similarity - scale * np.log(in_intent),
-        "poor feedback nearby": np.maximum(-evidence, 0) / precision * (0.5 + similarity),
     }
 
 

@@ -31,7 +31,7 @@ class Knowledge:
         """Computed when first needed, so that teaching a table costs one computation."""
         if self._sums is None or len(self._sums.mass) != len(self.table.targets):
             self._sums, self._stats = Sums.of(self.known, self.table), None
-        self._stats = self._stats or MemoryStats(self.table, self._sums, self.known, self.turns)
+        self._stats = self._stats or MemoryStats(self.table, self._sums, self.turns)
         return self._stats
 
     def set_lessons(self, lessons: Array) -> None:

@@ -23,8 +23,6 @@ LESSON = np.dtype(
         ("intent", "<i4"),  # the intent that `right` claimed
         ("success", "<f4"),  # the weight of this query as one that belongs to `right`
         ("failure", "<f4"),  # its weight as one that does not belong to `tried`
-        ("evidence", "<f4"),  # the feedback alone on `tried`, from -1 to 1, weighted
-        ("precision", "<f4"),  # its square, weighted
     ]
 )
 CANDIDATE = np.dtype(

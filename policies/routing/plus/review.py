@@ -40,7 +40,7 @@ def review(
     improved = signals.improved(table, turns, softmax(weights.scores(table, fit, candidates)))
     lessons, backing = _lessons(table, rows, softmax(tuning.TEMPER * scores), signals)
     backing = raters.backing(who, knowledge.turns.points, *backing) * heard
-    for column in ("success", "failure", "evidence", "precision"):
+    for column in ("success", "failure"):
         lessons[column] *= backing
     # What a removed target taught is kept as it is, in case it comes back.
     knowledge.set_lessons(np.where(table.active[targets[:, 0]], lessons, rows["lesson"]))
@@ -104,9 +104,8 @@ def _lessons(
     lessons["intent"] = np.pad(candidates["intent"], ((0, 0), (0, 1)))[each, best]
     lessons["success"] = belief[each, best] ** 2 * np.where(is_vouched, 1, tuning.RUNNER_UP)
     lessons["success"] *= ~is_turned_down
-    lessons["tried"], lessons["evidence"] = targets[:, 0], evidence[:, 0]
+    lessons["tried"] = targets[:, 0]
     lessons["failure"] = (1 - belief[:, 0]).clip(0) ** 2 * (evidence[:, 0] < 0)
-    lessons["precision"] = evidence[:, 0] ** 2
 
     target, claim = targets[each, about], evidence[each, about]
     contests = (claim < 0) | (candidates["chance"][each, about] < tuning.LIKELY)

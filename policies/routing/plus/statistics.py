@@ -6,7 +6,7 @@ import numpy as np
 
 from askfew.policies.routing import tuning
 from askfew.policies.routing.learner import Array
-from askfew.policies.routing.plus.memory import INTENT_BUCKETS, Memory
+from askfew.policies.routing.plus.memory import Memory
 from askfew.policies.routing.plus.targets import NOTHING, TargetTable
 
 
@@ -19,7 +19,7 @@ class Sums:
     """(targets, dimension)"""
     mass: Array
     words: Array
-    """A hash table, by target and word. NOTHING stands for all targets."""
+    """A hash table, by target and word or intent. NOTHING stands for all targets."""
 
     @classmethod
     def of(cls, memory: Memory, table: TargetTable) -> "Sums":
@@ -37,11 +37,12 @@ class Sums:
         counts = np.zeros(2 ** max((16 * len(row)).bit_length(), 18), np.float32)
         for owner in (right[row], NOTHING):
             np.add.at(counts, _cell(words[row, column], owner, counts), success[row])
+        np.add.at(counts, _cell(lessons["intent"][counted], right, counts), success)
         return cls(scaled.T @ scaled, points, np.bincount(right, success, targets), counts)
 
 
 class MemoryStats:
-    def __init__(self, table: TargetTable, known: Sums, examples: Memory, turns: Memory) -> None:
+    def __init__(self, table: TargetTable, known: Sums, turns: Memory) -> None:
         self._sums = known, (learned := Sums.of(turns, table))
         self._table = table
         ridge = tuning.RIDGE * np.eye(len(known.gram), dtype=np.float32)
@@ -49,17 +50,6 @@ class MemoryStats:
         self._points, self._mass = known.points + learned.points, known.mass + learned.mass
         self._squares = np.vecdot(self._points, self._points)
         self._shares = (self._mass + 1) / (self._mass.sum() + np.count_nonzero(self._mass) + 1)
-        lessons = np.concatenate([examples.rows["lesson"], turns.rows["lesson"]])
-        self._intents = np.zeros((3, len(table.skills), INTENT_BUCKETS), np.float32)
-        np.add.at(
-            self._intents[0],
-            (table.skill_of[lessons["right"]], lessons["intent"]),
-            lessons["success"],
-        )
-        lessons, first = turns.rows["lesson"], turns.rows["candidates"][:, 0]
-        cells = table.skill_of[lessons["tried"]], first["intent"]
-        np.add.at(self._intents[1], cells, lessons["evidence"])
-        np.add.at(self._intents[2], cells, lessons["precision"])
 
     def likeness(self, point: Array) -> Array:
         """Return the cosine of one query with each target's average query."""
@@ -82,9 +72,6 @@ class MemoryStats:
         squares = self._squares[target]
         words = words[:, None, : max(np.count_nonzero(words.any(axis=0)), 1)]
         counts, totals = self.count(words, target[:, :, None]), self.count(words)
-        known, evidence, precision = self._intents[
-            :, self._table.skill_of[target], candidates["intent"]
-        ]
         if own is not None:
             weight = (own["success"] * self._table.active[own["right"]])[:, None]
             mine = weight * (target == own["right"][:, None])
@@ -93,22 +80,15 @@ class MemoryStats:
             dots, squares = dots - mine, squares - 2 * mine * dots + mine**2
             counts = np.maximum(counts - mine[:, :, None], 0)
             totals = np.maximum(totals - weight[:, :, None], 0)
-            known = known - mine
-            evidence[:, 0] -= own["evidence"]
-            precision[:, 0] -= own["precision"]
         smoothing, present = tuning.WORD_SMOOTHING, words > 0
         lifts = np.log(
             (counts / self._shares[target][..., None] + smoothing) / (totals + smoothing)
         )
         wording = lifts.sum(axis=-1) / np.sqrt(present.sum(axis=-1) + 1)
-        rarity = present * np.log((self._mass.sum() + 2) / (totals + 1)).clip(0)
         return {
             "typical query": 4 * dots / np.sqrt(np.maximum(squares, 0.01)),
             "topic": topic,
             "words": 2 * np.tanh(wording / 4),
-            "known words": 4 * np.vecdot(np.minimum(counts, 1), rarity) / (rarity.sum(axis=-1) + 1),
-            "record of the intent": (candidates["intent"] > 0) * evidence / (precision + 3),
-            "knows": (candidates["intent"] > 0) & (known > 0.5),
         }
 
 
