@@ -24,6 +24,7 @@ class Standings:
     def __init__(self, view: Assessment, ruling: Ruling | None) -> None:
         ruled = np.array([ruling is not None and ruling.allows(t) for t in view.targets])
         self.view, self.parts = view, np.column_stack([view.parts, LEAD * ruled])
+        self._ruled = ruled
         self.is_uncovered = ruling is not None and not ruling.targets
         chances = view.chances
         if ruled.any() or self.is_uncovered:
@@ -39,16 +40,18 @@ class Standings:
             self.skill_chances[skill] = min(self.skill_chances.get(skill, 0) + self.chances[row], 1)
 
     def menu(self, first: int) -> list[int]:
-        others = [r for r in self.order if r != first and self.chances[r] >= tuning.ON_MENU]
+        others = [row for row in self.alternatives(first) if self.chances[row] >= tuning.ON_MENU]
         return [first, *others][:MENU]
 
     def alternatives(self, first: int | None) -> list[int]:
-        """Those with a fair chance of being right, given that the first is not."""
-        chances = self.view.chances.tolist()
-        left = 1 - chances[first] if first is not None and self.view.calibrated else 1
-        least = tuning.PLAUSIBLE * left if self.view.calibrated else tuning.ON_MENU
-        rows = [row for row in self.order if max(chances[row], self.chances[row]) >= least]
-        return [row for row in rows if row != first and not self.is_uncovered][:ALTERNATIVES]
+        """Those that are related to the query, and may well be right if the first is not."""
+        view, left = self.view, 1.0
+        if view.calibrated and first is not None:
+            left -= view.chances[first]
+        odds = np.exp(view.parts.sum(axis=1)) if view.calibrated else view.chances
+        fits = (odds >= tuning.RELATED) & (view.chances >= tuning.PLAUSIBLE * left)
+        offered = ((fits | self._ruled) & (not self.is_uncovered)).tolist()
+        return [row for row in self.order if offered[row] and row != first][:ALTERNATIVES]
 
 
 class Chooser:

@@ -86,6 +86,5 @@ def _neighbours(old: dict[str, Any]) -> tuple[dict[str, Any], list[dict[str, Any
         "turns": turns,
         "weights": {"shared": weights.shared, "own": weights.own},
         "signals": {"engagement": signals.engagement, "said": signals.said},
-        "count": old["turns"],
-        "due": 0.0,
+        "counts": (old["turns"], len(new), 0),
     }, labels

@@ -8,8 +8,9 @@ SURE = 0.73
 """The chance from which a target answers without a menu."""
 ON_MENU = 0.03
 """The chance that earns a place on a menu."""
-PLAUSIBLE = 0.02
-"""The chance, given that the first choice is wrong, that earns a place among the next best."""
+RELATED, PLAUSIBLE = 0.2, 0.01
+"""What earns a place among the next best: these odds against "none of them", and this chance
+given that the first choice is wrong."""
 LIKELY = 1 / 3
 """The chance from which a target counts as a query's established route."""
 NEAR_TIE, CONFIDENCE_TIE = 0.4, 0.1
@@ -23,12 +24,12 @@ benefit of the doubt."""
 # The weight of each feature before any feedback, for a skill as a whole, an entry, and an entry
 # that its skill searched for. The last number is how far feedback may be expected to move it.
 PRIORS = {
-    "base rate": (-3.6, -6.6, 0.0, 0.5),
-    "similar queries": (3.4, 1.2, 2.0, 0.7),
+    "base rate": (-2.9, -6.6, 0.0, 0.5),
+    "similar queries": (3.2, 1.2, 2.0, 0.7),
     "similar queries of another intent": (-0.7, 0, 0, 0.5),
     "similar failures": (-2.0, -2.0, -2.0, 0.7),
     "typical query": (0, 3.5, 0, 0.7),
-    "topic": (3.3, 3.5, 0, 1.0),
+    "topic": (2.8, 3.5, 0, 1.0),
     "words": (0.7, 0.6, 0, 0.5),
     "similar queries of the skill": (0, 5.0, 3.0, 0.1),
     "own search": (0, 0, 1.0, 0.2),
@@ -36,9 +37,11 @@ PRIORS = {
     "certainty": (0.4, 0, 0, 0.5),
     "relevance of the reply": (2.5, 0, 0, 0.7),
     "unusual confidence": (0.9, 0, 0, 0.4),
-    "newcomer": (3.9, 0, 0, 0.1),
+    "newcomer": (3.2, 0, 0, 0.1),
     "newcomer's confidence": (3.0, 0, 0, 0.1),
 }
+LEEWAY = (1.0, 0.3, 0.3)
+"""The share of that movement which each of the three gets. Bots differ more than entries do."""
 OWN_DEVIATION = 0.4
 """How far one skill's base rate may be expected to differ from the others'."""
 
@@ -93,7 +96,7 @@ OTHERS_HEARD = 10
 """Turns from elsewhere, after which a network is one rater also on a skill without examples."""
 NAME_VOTES = 3
 """Conversations that must agree before one network teaches a name."""
-NAME_ODDS = (9.0, 1.5)
+NAME_ODDS = (9.0, 0.6)
 """The odds that such a name gives its target: as a rule, and where another would have answered."""
 
 # Drift

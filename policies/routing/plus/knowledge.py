@@ -76,8 +76,8 @@ class Knowledge:
             rows["lesson"]["right"][index] = self._aim(by_text[self.known.texts[index]])
         self._sums = None
 
-    def set_skills(self, index: SkillIndex, renamed: Mapping[str, str]) -> bool:
-        """Add and drop examples, embedding only new texts. True if any came or went."""
+    def set_skills(self, index: SkillIndex, renamed: Mapping[str, str]) -> None:
+        """Add and drop examples, embedding only new texts."""
         known, turns, self._index = self.known, self.turns.rows, index
         numbered = [
             turns["candidates"]["target"], turns["lesson"]["right"], turns["lesson"]["tried"],
@@ -100,7 +100,6 @@ class Knowledge:
             lesson = known.add(text, moved[text] if text in moved else self._embed(text))["lesson"]
             lesson["right"], lesson["intent"] = number, intent
         self.reweigh()
-        return bool(gone.any() or wanted)
 
     def similar(self, point: Array, count: int) -> list[Neighbour]:
         found = []

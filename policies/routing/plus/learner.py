@@ -29,7 +29,7 @@ from askfew.policies.routing.plus.features import Nearest, features
 from askfew.policies.routing.plus.knowledge import Knowledge
 from askfew.policies.routing.plus.memory import surplus, word_keys
 from askfew.policies.routing.plus.review import review
-from askfew.policies.routing.plus.signals import Signals, engagement_gap
+from askfew.policies.routing.plus.signals import Signals, corrects, engagement_gap
 from askfew.policies.routing.plus.weights import Weights, softmax
 from askfew.policies.routing.rulings import Label
 from askfew.policies.routing.skill_index import SkillIndex
@@ -43,15 +43,14 @@ class NeighbourLearner:
         self._encoder = encoder
         self._knowledge = Knowledge(encoder)
         self._weights, self._signals = Weights.prior(), Signals.prior()
-        self._turns = 0
-        self._due = 1.0
-        """Turns until the next review."""
+        self._turns = self._kept = self._agreed = 0
+        """Turns ever learned from, turns left by the last trim, and agreements since the review."""
         self._latest: tuple[Query, object, tuple[Array, Array, Array, Nearest]] | None = None
 
     def assess(self, context: RoutingContext) -> Assessment:
         knowledge, table = self._knowledge, self._knowledge.table
         points, words, likeness, near = self._look_up(context.query)
-        taught = names.taught(knowledge, context.query.text)
+        taught = names.taught(knowledge, context.query.text, points[0])
         nearby = np.append(near.lessons["right"], np.array([each[0] for each in taught], int))
         weighed = candidates.weighed(table, context, likeness, nearby)
         fit = features(table, knowledge.stats, near, points, words, weighed[None])[0]
@@ -85,28 +84,22 @@ class NeighbourLearner:
         same = np.flatnonzero(turns.rows["decision"] == key)
         if not seen.shown:
             same = same[turns.rows["candidates"]["target"][same, 0] == table.number(seen.target)]
+        index = int(same[0]) if len(same) else self._remember(context, seen, key)
+        row = turns.rows[index : index + 1]
         if len(same):
-            row = turns.rows[same[0] : same[0] + 1]
             row["candidates"] = candidates.remembered(table, context, seen, row["candidates"][0])
-            row["revisited"] = 0
-        else:
-            row = self._remember(context, seen, key)
         if not seen.shown:
             row["rating"], row["engagement"] = seen.rating, seen.engagement  # None is NaN.
             row["remark"] = (None, *REMARKS).index(seen.remark)
-        is_typical = raters.in_proportion(raters.raters_of(table, turns.rows))[
-            same[0] if len(same) else -1
-        ]
+        row["revisited"], row["corrects"] = 0, corrects(row)
+        who = raters.raters_of(table, turns.rows)
+        typical = raters.in_proportion(who)
         if not len(same):
-            self._count(context, row, is_typical)
-        is_correction = (
-            seen.shown
-            or seen.remark == "objection"
-            or (seen.rating or 0) < 0.5 * (seen.rating is not None)
-        )
-        self._due -= tuning.URGENCY if is_correction and is_typical else 1
-        if self._due <= 0:
+            self._count(context, row, typical[index])
+        if self._is_due(index, who, typical):
             self._review()
+        elif len(turns) > self._kept + tuning.MAX_PERIOD:
+            self._trim()
 
     def add_label(self, label: Label) -> None:
         self._knowledge.add_label(label)
@@ -119,8 +112,7 @@ class NeighbourLearner:
         self._knowledge.aim_labels(labels)
 
     def set_skills(self, index: SkillIndex, renamed: Mapping[str, str]) -> None:
-        if self._knowledge.set_skills(index, renamed):
-            self._due = 0
+        self._knowledge.set_skills(index, renamed)
 
     def forget(self, sender: str) -> None:
         if sender:
@@ -145,14 +137,13 @@ class NeighbourLearner:
         return {
             **self._knowledge.state(),
             **estimates,
-            "count": self._turns,
-            "due": float(self._due),
+            "counts": (self._turns, self._kept, self._agreed),
         }
 
     def load(self, state: dict[str, Any], same_encoder: bool) -> None:
         self._knowledge.load(state, same_encoder)
         self._weights, self._signals = Weights(**state["weights"]), Signals(**state["signals"])
-        self._turns, self._due = state["count"], state["due"]
+        self._turns, self._kept, self._agreed = state["counts"]
 
     def _look_up(self, query: Query) -> tuple[Array, Array, Array, Nearest]:
         """Search the memory, unless a shortlist has just done so for the same query."""
@@ -163,7 +154,7 @@ class NeighbourLearner:
             self._latest = query, stats, (points, words, stats.likeness(points[0]), near)
         return self._latest[2]
 
-    def _remember(self, context: RoutingContext, seen: Observation, key: int) -> Array:
+    def _remember(self, context: RoutingContext, seen: Observation, key: int) -> int:
         knowledge, point = self._knowledge, self._point(context.query)
         weighed = candidates.remembered(knowledge.table, context, seen, None)
         row = knowledge.turns.add(context.query.text, point)
@@ -174,7 +165,7 @@ class NeighbourLearner:
         # A menu shows what an entry is about, not what it says. So passing it over is no dislike.
         is_passed_over = seen.shown and not seen.target
         row["covered"] = not is_passed_over and knowledge.covers(point, int(weighed["target"][0]))
-        return row
+        return len(knowledge.turns) - 1
 
     def _count(self, context: RoutingContext, row: Array, is_typical: bool) -> None:
         table = self._knowledge.table
@@ -187,13 +178,30 @@ class NeighbourLearner:
                 if bid.confidence is not None:
                     table[name].hear(bid.confidence)
 
+    def _is_due(self, index: int, who: Array, typical: Array) -> bool:
+        """Whether enough is new, after this turn. What one rater says alone hurries nothing."""
+        rows, points = self._knowledge.turns.rows, self._knowledge.turns.points
+        is_correction = rows["corrects"][index]
+        if is_correction or not typical[index]:
+            others = (rows["corrects"] == is_correction) & ((who != who[index]) | (who == 0))
+            if (points[others] @ points[index] > tuning.ALIKE).any():
+                self._agreed += tuning.URGENCY if is_correction else 1
+        new = rows["corrects"][typical & (rows["revisited"] == 0)]
+        count = len(new) - new.sum() * (new.sum() <= tuning.BUSY) + self._agreed
+        return bool(count >= min(max(int(self._kept * tuning.GROWTH), 1), tuning.MAX_PERIOD))
+
     def _review(self) -> None:
         knowledge, table = self._knowledge, self._knowledge.table
         if drift.raise_alarms(table, knowledge.known, knowledge.turns, self._signals, self._turns):
             knowledge.reweigh()
         self._weights, self._signals = review(knowledge, self._weights, self._signals, self._turns)
-        knowledge.drop_turns(surplus(knowledge.turns.rows, table.retired))
-        self._due = min(max(int(len(knowledge.turns) * tuning.GROWTH), 1), tuning.MAX_PERIOD)
+        self._agreed = 0
+        self._trim()
+
+    def _trim(self) -> None:
+        knowledge = self._knowledge
+        knowledge.drop_turns(surplus(knowledge.turns.rows, knowledge.table.retired))
+        self._kept = len(knowledge.turns)
 
     def _erase(self, unwanted: Array) -> None:
         if unwanted.any():

@@ -51,7 +51,8 @@ TURN = np.dtype(
         ("revisited", "<i8"),  # the turn at which `features` were computed, or 0
         ("rating", "<f4"),  # NaN if there is none, like the next
         ("engagement", "<f4"),
-        ("remark", "<i4"),  # 1 + its place among the remarks, or 0
+        ("corrects", "<i2"),  # whether a person spoke against the route
+        ("remark", "<i2"),  # 1 + its place among the remarks, or 0
         ("covered", "<i4"),  # whether the first candidate has the nearest example or label
     ]
 )

@@ -21,7 +21,7 @@ from askfew.policies.routing.plus.weights import softmax
 CAPITALISED = re.compile(r"(?<=[\w,] )[^\W\d_a-z]\w+")
 
 
-def taught(knowledge: Knowledge, text: str) -> list[tuple[int, float, bool]]:
+def taught(knowledge: Knowledge, text: str, point: Array) -> list[tuple[int, float, bool]]:
     """Find the targets that visitors agree on for a word of this text which is otherwise unknown.
 
     Returns each with its share of their votes, and whether they write the word as a name.
@@ -36,12 +36,14 @@ def taught(knowledge: Knowledge, text: str) -> list[tuple[int, float, bool]]:
         rows = visits[(held == keys[place]).nonzero()[0]][-tuning.PER_SENDER :]
         if len(rows) < tuning.NAME_VOTES:
             continue
+        written = " . ".join(knowledge.turns.texts[row] for row in rows)
+        is_name = words[place] in map(str.lower, CAPITALISED.findall(written))
+        if not is_name:  # An ordinary word says nothing of a query about something else.
+            rows = rows[knowledge.turns.points[rows] @ point > tuning.ALIKE]
         votes = _votes(turns.take(rows), table.active)
         skills = Counter(table.skill_of[list(votes.values())].tolist())
         for skill, count in skills.most_common(1):
             if count >= tuning.NAME_VOTES and count > 2 / 3 * len(votes):
-                written = " . ".join(knowledge.turns.texts[row] for row in rows)
-                is_name = words[place] in map(str.lower, CAPITALISED.findall(written))
                 targets = Counter(t for t in votes.values() if table.skill_of[t] == skill)
                 return [(target, n / count, is_name) for target, n in targets.most_common(3)]
     return []

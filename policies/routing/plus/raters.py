@@ -36,7 +36,8 @@ def in_proportion(raters: Array) -> Array:
     """Mark the turns of raters who are among several, and not far busier than the others."""
     _, which, counts = np.unique(raters, return_inverse=True, return_counts=True)
     usual = np.sort(np.append(np.zeros(tuning.QUORUM), counts))[-tuning.QUORUM]
-    marked: Array = (raters == 0) | (counts[which] <= tuning.BUSY * usual)
+    is_usual = counts <= tuning.BUSY * usual
+    marked: Array = (raters == 0) | (is_usual[which] & (is_usual.sum() >= tuning.QUORUM))
     return marked
 
 

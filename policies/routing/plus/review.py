@@ -12,7 +12,7 @@ from askfew.policies.routing.plus import raters
 from askfew.policies.routing.plus.features import Nearest, features
 from askfew.policies.routing.plus.knowledge import Knowledge
 from askfew.policies.routing.plus.memory import LESSON
-from askfew.policies.routing.plus.signals import SAID, Signals, said_of
+from askfew.policies.routing.plus.signals import SAID, SIGNS, Signals, said_of
 from askfew.policies.routing.plus.targets import NOTHING, TargetTable
 from askfew.policies.routing.plus.weights import Weights, posterior, softmax
 
@@ -50,7 +50,7 @@ def review(
 def _revisit(knowledge: Knowledge, now: int) -> None:
     """Give the stalest turns the features that they would have if each were new."""
     rows = knowledge.turns.rows
-    stalest = np.argsort(rows["revisited"], kind="stable")[: tuning.REVISITS]
+    stalest = np.lexsort((-rows["turn"], rows["revisited"]))[: tuning.REVISITS]
     own, points = rows.take(stalest), knowledge.turns.points[stalest]
     near = Nearest.find(knowledge.known, knowledge.turns, points, own)
     rows["features"][stalest] = features(
@@ -76,8 +76,8 @@ def _lessons(
     candidates, each, said = turns["candidates"], np.arange(len(turns)), said_of(turns)
     targets, picked = candidates["target"], candidates["picked"]
     # Where an example covers the query, a complaint is put down to the answer, not the route.
-    said *= (signals.said > 0) | (turns["covered"][:, None] == 0)
-    odds, verdict = signals.odds(table, turns, said, picked), said @ np.sign(signals.said)
+    said *= (SIGNS > 0) | (turns["covered"][:, None] == 0)
+    odds, verdict = signals.odds(table, turns, said, picked), said @ SIGNS
     chances = np.where(table.is_group[targets], candidates["chance"] / 2, chances)
 
     # However sure the model is, what a person says outright is heard.
@@ -97,7 +97,7 @@ def _lessons(
     belief = posterior(chances, odds)
     belief = np.column_stack([belief, (1 - belief.sum(axis=1)) * (picked < 0).any(axis=1)])
     best, evidence = belief.argmax(axis=1), (odds - 1) / (odds + 1)
-    is_turned_down = (best == 0) & ((picked[:, 0] < 0) | (verdict < 0))
+    is_turned_down = (best == 0) & ((evidence[:, 0] < 0) | (verdict < 0))
     is_vouched = (best == about) | (best == targets.shape[1])
     lessons = np.zeros(len(turns), LESSON)
     lessons["right"] = np.pad(targets, ((0, 0), (0, 1)), constant_values=NOTHING)[each, best]

@@ -14,6 +14,7 @@ from askfew.policies.routing.plus.targets import TargetTable
 from askfew.policies.routing.plus.weights import posterior
 
 SAID = ("good", "bad", *REMARKS)
+SIGNS = np.sign(np.log([tuning.ODDS[name] for name in SAID]))
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,9 +59,9 @@ class Signals:
             gradients[:, kind] = said[:, kind] * (right - posterior(chances, alone)[:, 0])
         step = (gradients.sum(axis=0) + prior - self.said) / ((gradients**2).sum(axis=0) + 1)
         least = [np.log(tuning.MIN_RATING_ODDS) * (name not in REMARKS) for name in SAID]
-        size = (self.said + step.clip(-1, 1) / 2) * np.sign(prior)
+        size = (self.said + step.clip(-1, 1) / 2) * SIGNS
         size = size.clip(least, np.log(tuning.MAX_ODDS))
-        return Signals(_engagement_odds(counts), size * np.sign(prior))
+        return Signals(_engagement_odds(counts), size * SIGNS)
 
     def trust(self) -> dict[str, float]:
         """Return how far each remark moves an even chance towards certainty."""
@@ -72,6 +73,14 @@ def said_of(turns: Array) -> Array:
     verdict = verdicts(turns)
     remarks = turns["remark"][:, None] == 1 + np.arange(len(REMARKS))
     return np.column_stack([verdict.clip(0), (-verdict).clip(0), remarks])
+
+
+def corrects(turns: Array) -> Array:
+    """Mark the turns on which a person turned the first choice down, or chose an unlikely one."""
+    candidates, stance = turns["candidates"], said_of(turns) @ SIGNS
+    is_unlikely, picked = candidates["chance"][:, 0] < tuning.LIKELY, candidates["picked"][:, 0]
+    marked: Array = (stance < 0) | (picked < 0) | (is_unlikely & ((stance > 0) | (picked > 0)))
+    return marked
 
 
 def verdicts(turns: Array) -> Array:

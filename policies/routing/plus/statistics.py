@@ -34,7 +34,7 @@ class Sums:
         points[present] = np.add.reduceat(scaled * root, starts)
         words = memory.rows["words"][counted]
         row, column = words.nonzero()
-        counts = np.zeros(2 ** max((16 * len(row)).bit_length(), 18), np.float32)
+        counts = np.zeros(2 ** max((16 * len(row)).bit_length(), 20), np.float32)
         for owner in (right[row], NOTHING):
             np.add.at(counts, _cell(words[row, column], owner, counts), success[row])
         np.add.at(counts, _cell(lessons["intent"][counted], right, counts), success)

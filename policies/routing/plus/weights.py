@@ -52,7 +52,7 @@ class Weights:
         by_skill = np.bincount(cells.ravel(), pull.ravel(), count * len(own))
         gradients = np.hstack([(by_kind @ features)[:, free], by_skill.reshape(count, len(own))])
 
-        deviations = np.broadcast_to([row[-1] for row in tuning.PRIORS.values()], free.shape)
+        deviations = np.outer(tuning.LEEWAY, [row[-1] for row in tuning.PRIORS.values()])
         precision = np.append(deviations[free], np.full(len(own), tuning.OWN_DEVIATION)) ** -2
         departure = np.append((self.shared - prior)[free], own)
         curvature = gradients.T @ gradients + np.diag(precision)
