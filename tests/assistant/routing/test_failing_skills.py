@@ -149,7 +149,8 @@ async def test_an_offer_does_not_start_an_excluded_questionnaire(assistant):
 
 
 async def test_a_picked_skill_gets_the_whole_of_a_long_message(open_assistant, stack):
-    bank, text = Bot(("card", "bank"), [{"text": "Done"}]), "when is payday " * 200 + "the end"
+    bank = Bot(("card", "bank"), [{"text": "Done"}])
+    text = "when is payday " * 60 + "card bank " * 200 + "the end"
     skills = {"payroll": FAQS["payroll"], "bank": await bank.start(stack)}
     person = Person(await open_assistant(skills=skills, questionnaires={}))
     await person.say(text)
