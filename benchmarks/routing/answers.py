@@ -19,6 +19,8 @@ from benchmarks.routing.faqs import Faqs, Question
 
 ABSTAIN_BELOW = 0.25
 EARLY, LATE = slice(1000), slice(-2000, None)
+FITTING = slice(1000, 2000)
+"""The questions whose true answers semantic-router is given."""
 
 
 @dataclass(frozen=True)
@@ -111,7 +113,9 @@ def outcomes(contender: str, data: Path, scenario: FaqScenario, seeds: Sequence[
     for seed in (scenario.draws * each + n for each in seeds for n in range(scenario.draws)):
         world = world_of(scenario.build, data, seed)
         if contender == "semantic-router":
-            choose = peers.semantic_router_for_entries(world, encoder.encode)
+            choose = peers.semantic_router_for_entries(
+                world, world.questions[FITTING], encoder.encode
+            )
             answers = [(question, choose(question.text)) for question in world.questions]
             rights = [(q, answer, q.is_answered_by(answer)) for q, answer in answers]
             runs.append(

@@ -1,18 +1,20 @@
 """Other routers, given the same information as ours."""
 
+import operator
 import random
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from askfew.policies.routing.choice import confidences
-from askfew.policies.routing.decision import Bid, Decision, Query
+from askfew.policies.routing.decision import Bid, Decision, Query, Target
 from askfew.policies.routing.encoders import Encoder, unit, words_of
 from askfew.policies.routing.learner import Signal, vector_of
 from askfew.policies.routing.router import Router
 from askfew.policies.routing.skill_index import Skills, texts_of
+from benchmarks.routing.faqs import Faqs, Question
 
 
 @dataclass(frozen=True)
@@ -112,10 +114,38 @@ class VowpalWabbit:
         return unit(self._encoder.spread(self._encoder.encode(text)))
 
 
-def semantic_router(
-    skills: Skills, encode: Callable[[str], Any], aggregation: str = "sum"
-) -> Callable[[str], str | None]:
+def semantic_router(skills: Skills, encode: Callable[[str], Any]) -> Callable[[str], str | None]:
     """Return semantic-router's choice for a text. It does not learn, and never abstains here."""
+    router = _semantic_router({name: texts_of(skills[name]) for name in skills}, encode, "sum")
+    return lambda text: router(text).name
+
+
+def semantic_router_for_entries(
+    world: Faqs, fitting: Sequence[Question], encode: Callable[[str], Any]
+) -> Callable[[str], Target | None]:
+    """A route for each entry. Its calibrator and its threshold are fitted on labelled questions.
+
+    It gets whichever aggregation and threshold decide most of those rightly.
+    """
+    targets = {f"{s}/{e}": Target(s, e) for s, entries in world.skills.items() for e in entries}
+    routes = {name: world.skills[t.skill][t.entry or ""] for name, t in targets.items()}
+    texts = [question.text for question in fitting]
+    truths = [q.right and f"{q.right.skill}/{q.right.entry}" for q in fitting]
+    tried = []
+    for aggregation in ("max", "sum"):
+        router = _semantic_router(routes, encode, aggregation)
+        router.fit(texts, truths)
+        choices = [router(text, threshold=0.0) for text in texts]
+        for threshold in np.arange(0.05, 1, 0.05).tolist():
+            names = [choice.name if choice.confidence >= threshold else None for choice in choices]
+            tried.append((sum(map(operator.eq, names, truths)), threshold, router))
+    _, threshold, router = max(tried, key=operator.itemgetter(0))
+    return lambda text: targets.get(router(text, threshold=threshold).name)
+
+
+def _semantic_router(
+    routes: Mapping[str, Collection[str]], encode: Callable[[str], Any], aggregation: str
+) -> Any:
     from semantic_router import IndexedRouter, Route
     from semantic_router.encoders import DenseEncoder
 
@@ -123,13 +153,8 @@ def semantic_router(
         def __call__(self, docs: list[str]) -> list[list[float]]:
             return [encode(text).tolist() for text in docs]
 
-    router = IndexedRouter(
+    return IndexedRouter(
         encoder=SameEncoder(name="same"),
-        routes=[
-            Route(name=name, utterances=sorted(texts_of(skills[name])))
-            for name in skills
-            if texts_of(skills[name])
-        ],
+        routes=[Route(name=name, utterances=sorted(each)) for name, each in routes.items() if each],
         aggregation=aggregation,
     )
-    return lambda text: router(text).name

@@ -208,6 +208,7 @@ class Router:
         old, (self._index, renamed) = self._index, self._index.changed(skills, others or {}, picks)
         if (old.skills, old.picks) != (self.skills, self.picks):
             self._announce_skills(renamed)
+            self._neighbours.review()
             self._changes += 1
 
     def forget(self, sender: str) -> None:

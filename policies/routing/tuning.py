@@ -4,7 +4,7 @@ docs/figures/routing.md says how they were chosen, and what each part buys.
 """
 
 # Answer, ask or abstain
-SURE = 0.73
+SURE = 0.7
 """The chance from which a target answers without a menu."""
 ON_MENU = 0.03
 """The chance that earns a place on a menu."""
@@ -24,12 +24,12 @@ benefit of the doubt."""
 # The weight of each feature before any feedback, for a skill as a whole, an entry, and an entry
 # that its skill searched for. The last number is how far feedback may be expected to move it.
 PRIORS = {
-    "base rate": (-2.9, -6.6, 0.0, 0.5),
-    "similar queries": (3.2, 1.2, 2.0, 0.7),
+    "base rate": (-2.9, -6.1, 0.0, 0.5),
+    "similar queries": (3.2, 1.0, 2.0, 0.7),
     "similar queries of another intent": (-0.7, 0, 0, 0.5),
     "similar failures": (-2.0, -2.0, -2.0, 0.7),
-    "typical query": (0, 3.5, 0, 0.7),
-    "topic": (2.8, 3.5, 0, 1.0),
+    "typical query": (0, 3.15, 0, 0.7),
+    "topic": (2.8, 3.0, 0, 1.0),
     "words": (0.7, 0.6, 0, 0.5),
     "similar queries of the skill": (0, 5.0, 3.0, 0.1),
     "own search": (0, 0, 1.0, 0.2),
@@ -40,7 +40,7 @@ PRIORS = {
     "newcomer": (3.2, 0, 0, 0.1),
     "newcomer's confidence": (3.0, 0, 0, 0.1),
 }
-LEEWAY = (1.0, 0.3, 0.3)
+LEEWAY = (1.0, 0.5, 0.5)
 """The share of that movement which each of the three gets. Bots differ more than entries do."""
 OWN_DEVIATION = 0.4
 """How far one skill's base rate may be expected to differ from the others'."""
@@ -48,7 +48,7 @@ OWN_DEVIATION = 0.4
 # Cosines
 UNRELATED = 0.25
 """Below it, two queries have nothing in common."""
-ALIKE = 0.6
+ALIKE = 0.5
 """Above it, feedback on one query says something of another."""
 COVERED = 0.45
 """From it, the nearest example or label speaks for a query."""
@@ -89,7 +89,7 @@ REVISITS = 320
 # Whose word counts
 CAPACITY, PER_SENDER, PER_TEXT = 4000, 30, 8
 """Turns that are remembered: in all, of one person, and with one wording."""
-QUORUM, BUSY, PER_RATER = 3, 3, 15
+QUORUM, BUSY, PER_RATER = 5, 3, 15
 """A rater with over BUSY times the turns of the QUORUM-th busiest needs another's agreement. Only
 the latest PER_RATER turns of anyone count."""
 OTHERS_HEARD = 10

@@ -49,6 +49,13 @@ def router(given=None, **options):
     return Router(skills() if given is None else given, **options)
 
 
+def faqs(given=None, **options):
+    """A router that picks entries, each of which is about the topic of its name."""
+    files = {"hr": ("pay", "leave"), "office": ("trip", "desk")}
+    given = given or {n: {t: skills(t)[t]["main"] for t in own} for n, own in files.items()}
+    return router(given, **{"picks": list(given), "abstain_below": 0.25, **options})
+
+
 def queries(count, owners=None, seed=0, lead=0.2):
     """Queries on each topic of `owners`. Its owner bids `lead` more than others, on average."""
     rng, owners = random.Random(seed), owners or {topic: topic for topic in TOPICS}

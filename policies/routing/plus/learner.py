@@ -97,7 +97,7 @@ class NeighbourLearner:
         if not len(same):
             self._count(context, row, typical[index])
         if self._is_due(index, who, typical):
-            self._review()
+            self.review()
         elif len(turns) > self._kept + tuning.MAX_PERIOD:
             self._trim()
 
@@ -190,7 +190,8 @@ class NeighbourLearner:
         count = len(new) - new.sum() * (new.sum() <= tuning.BUSY) + self._agreed
         return bool(count >= min(max(int(self._kept * tuning.GROWTH), 1), tuning.MAX_PERIOD))
 
-    def _review(self) -> None:
+    def review(self) -> None:
+        """Judge the remembered turns again, by what is known now."""
         knowledge, table = self._knowledge, self._knowledge.table
         if drift.raise_alarms(table, knowledge.known, knowledge.turns, self._signals, self._turns):
             knowledge.reweigh()
@@ -206,7 +207,7 @@ class NeighbourLearner:
     def _erase(self, unwanted: Array) -> None:
         if unwanted.any():
             self._knowledge.drop_turns(unwanted)
-            self._review()
+            self.review()
 
     def _point(self, query: Query) -> Array:
         return unit(self._encoder.spread(vector_of(query)))

@@ -12,7 +12,7 @@ from askfew.policies.routing.plus import raters
 from askfew.policies.routing.plus.features import Nearest, features
 from askfew.policies.routing.plus.knowledge import Knowledge
 from askfew.policies.routing.plus.memory import LESSON
-from askfew.policies.routing.plus.signals import SAID, SIGNS, Signals, said_of
+from askfew.policies.routing.plus.signals import SAID, SIGNS, Signals, is_route, said_of
 from askfew.policies.routing.plus.targets import NOTHING, TargetTable
 from askfew.policies.routing.plus.weights import Weights, posterior, softmax
 
@@ -108,5 +108,5 @@ def _lessons(
     lessons["failure"] = (1 - belief[:, 0]).clip(0) ** 2 * (evidence[:, 0] < 0)
 
     target, claim = targets[each, about], evidence[each, about]
-    contests = (claim < 0) | (candidates["chance"][each, about] < tuning.LIKELY)
+    contests = (claim < 0) | ~is_route(candidates)[each, about]
     return lessons, (table.skill_of[target], target, claim, contests)

@@ -75,10 +75,17 @@ def said_of(turns: Array) -> Array:
     return np.column_stack([verdict.clip(0), (-verdict).clip(0), remarks])
 
 
+def is_route(candidates: Array) -> Array:
+    """Mark the candidate, if any, that was both the likeliest and likely."""
+    chances = candidates["chance"]
+    marked: Array = chances >= chances.max(axis=1, keepdims=True, initial=tuning.LIKELY)
+    return marked
+
+
 def corrects(turns: Array) -> Array:
     """Mark the turns on which a person turned the first choice down, or chose an unlikely one."""
     candidates, stance = turns["candidates"], said_of(turns) @ SIGNS
-    is_unlikely, picked = candidates["chance"][:, 0] < tuning.LIKELY, candidates["picked"][:, 0]
+    is_unlikely, picked = ~is_route(candidates)[:, 0], candidates["picked"][:, 0]
     marked: Array = (stance < 0) | (picked < 0) | (is_unlikely & ((stance > 0) | (picked > 0)))
     return marked
 

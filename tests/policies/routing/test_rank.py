@@ -1,12 +1,14 @@
 """Whose word counts: labels and examples, then many people, then one person or network."""
 
+import random
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from askfew.policies import Bid
+from askfew.policies import Bid, Router, Target
 from askfew.policies.routing.router import ALGORITHMS
-from tests.support.topics import TOPICS, errors, queries, router, skills
+from tests.support.topics import ENCODER, TOPICS, errors, faqs, queries, router, skills
 
 both_families = pytest.mark.parametrize("algorithm", ["ilinucb-plus", "ilinucb"])
 COVERED = [f"{topic}{n} {topic}{n + 1}" for topic in TOPICS for n in range(1, 12)]
@@ -96,6 +98,47 @@ def test_an_office_teaches_a_new_name(algorithm):
     assert learner.route("tax1 tax3").skill != "desk"
     rate(learner, "tax1 tax2", "desk", 1.0, range(5), "office")
     assert learner.route("tax1 tax3").skill == "desk"
+
+
+@pytest.mark.parametrize("background", [[], ["office"] * 2, ["ann", "bob"], list("abcdefghijkl")])
+def test_a_visitor_who_objects_and_picks_the_next_best_changes_no_answer_or_menu(background):
+    learner, rng = faqs(), random.Random(0)
+    topics = ["pay", "leave", "trip", "desk", "tax"]
+    # No word comes twice, so none is an in-house name.
+    texts = [" ".join(f"{rng.choice(topics)}{n}{end}" for end in "123") for n in range(150)]
+    for number, source in enumerate(background):
+        decision = learner.route(f"pay{number} pay1")
+        learner.learn(decision, 1.0, sender=str(number), source=source)
+
+    def outcomes():
+        copy = Router.restore(
+            learner.snapshot(), encoder=ENCODER, abstain_below=0.25, random_state=0
+        )
+        return [{*d.menu} or d.target for d in map(copy.route, texts)]
+
+    before = outcomes()
+    for number, decision in enumerate(map(learner.route, texts[:50])):
+        visitor = {"sender": f"visitor {number}", "source": "network"}
+        learner.learn(decision, 0.0, **visitor)
+        for target in decision.alternatives[:1]:
+            learner.learn_choice(decision, decision.alternatives[:3], target, **visitor)
+            learner.learn(decision.for_target(target), 1.0, **visitor)
+    assert outcomes() == before
+
+
+def test_an_office_adds_its_own_name_to_a_menu_but_takes_no_answer_away():
+    learner, pay, trip = faqs(), Target("hr", "pay"), Target("office", "trip")
+    for number in range(20):
+        for text in ("pay1 pay2 pay3 Skylark", "pay1 pay2 pay4 ordinary"):
+            decision = learner.route(text)
+            learner.learn_choice(decision, [pay, trip], trip, sender=str(number), source="office")
+    assert learner.route("pay1 pay2 pay3 skylark").menu == (pay, trip)
+    assert (learner.route("Skylark today").target, learner.route("Skylark today").menu) == (
+        trip,
+        (),
+    )
+    for text in ("pay1 pay2 pay3", "pay1 pay2 pay4 ordinary"):
+        assert (learner.route(text).target, learner.route(text).menu) == (pay, ())
 
 
 def test_a_visitor_cannot_undo_what_an_office_taught():
