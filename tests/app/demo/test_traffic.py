@@ -1,9 +1,12 @@
 import asyncio
 import random
 
+import aiohttp
+
 from askfew.app.demo import traffic
+from askfew.app.demo.setup import FILES
 from askfew.policies.routing.decision import Decision
-from tests.support.assistants import eventually
+from tests.support.assistants import Person, eventually
 
 
 async def visits(assistant, skill, wish, count):
@@ -38,3 +41,36 @@ async def test_all_that_the_simulation_logs_is_marked(assistant, caplog):
     simulation.cancel()
     assert all(decision.simulated for decision in log)
     assert "failed" not in caplog.text
+
+
+async def test_the_nine_names_are_learned_and_the_console_shows_the_mistakes(open_server):
+    skills = {
+        n: {"kind": "faq", "path": str(FILES / "skills" / f"{n}.yml")} for n in traffic.JARGON
+    }
+    server = await open_server(skills=skills, questionnaires={}, router={"encoder": "minilm"})
+    assistant, rng = server.assistant, random.Random(0)
+
+    async def known():
+        await assistant.maintenance.learn()
+        titles, found = assistant.bidder.titles(), set()
+        for skill, (name, _) in traffic.JARGON.items():
+            person = Person(assistant, f"test:{rng.random()}")
+            await person.say(f"how do I use {name}")
+            found |= {skill} if person.turn.replies[0].skill == titles[skill] else set()
+        return found
+
+    assert len(await known()) <= 4
+    wishes = (wish for wish in traffic.wishes(rng) if wish[0] != traffic.TRIAGE)
+    for number, wish in zip(range(600), wishes, strict=False):
+        await traffic.Visitor(assistant, f"simulated:{number % traffic.PEOPLE}", rng, 0).visit(
+            *wish
+        )
+    assert await known() == traffic.JARGON.keys()
+
+    await assistant.maintenance.flush_tallies()
+    async with aiohttp.ClientSession(server.private) as http:
+        overview, review = [
+            await (await http.get(p)).text() for p in ("/console", "/console/review")
+        ]
+    assert sum(name in review for name, _ in traffic.JARGON.values()) >= 5
+    open("/tmp/v/overview.html", "w").write(overview)
