@@ -51,6 +51,12 @@ class Labelled(Record, tag="labelled/1"):
     entry: str | None = None
 
 
+class Relabelled(Record, tag="relabelled/1"):
+    id: str
+    skill: str | None = None
+    entry: str | None = None
+
+
 class Unlabelled(Record, tag="unlabelled/1"):
     id: str
 
@@ -63,4 +69,4 @@ class Expired(Record, tag="expired/1"):
     before: float
 
 
-Event = Feedback | Chosen | Configured | Labelled | Unlabelled | Forgotten | Expired
+Event = Feedback | Chosen | Configured | Labelled | Relabelled | Unlabelled | Forgotten | Expired

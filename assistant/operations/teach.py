@@ -1,6 +1,5 @@
 """Operators' labels: adding, correcting and removing them."""
 
-import math
 from collections.abc import Collection
 
 from askfew.assistant.assistant import Assistant
@@ -11,11 +10,10 @@ from askfew.assistant.operations.labelled_table import LabelledRow, LabelledTabl
 from askfew.assistant.replica.router_replica import RouterReplica
 from askfew.inputs.errors import UserError
 from askfew.policies.routing.decision import MAX_TEXT, Target
-from askfew.policies.routing.learner import key_of
 from askfew.policies.routing.router import MAX_LABELS, Router
 from askfew.policies.routing.rulings import Label, label_id
 from askfew.skills.skill_set import SkillSet
-from askfew.store.events import Labelled, Unlabelled
+from askfew.store.events import Labelled, Relabelled, Unlabelled
 from askfew.surveys.spelling import counted, quoted
 
 
@@ -41,9 +39,8 @@ async def add(
 
 async def correct(assistant: Assistant, label: Label, target: Target | None) -> None:
     """Give a label another target. It still expires, and is forgotten, with its person's words."""
-    person = await _person_of(assistant, label) if label.sender else ""
-    at = None if label.at == math.inf else label.at
-    await _apply(assistant, labelled(label.text, target, person, at))
+    skill, entry = (target.skill, target.entry) if target else (None, None)
+    await _apply(assistant, Relabelled(id=label.id, skill=skill, entry=entry))
 
 
 async def remove(assistant: Assistant, label: Label) -> None:
@@ -98,17 +95,9 @@ async def teach_table(settings: Settings, table: LabelledTable) -> list[str]:
     ]
 
 
-async def _apply(assistant: Assistant, event: Labelled | Unlabelled) -> None:
+async def _apply(assistant: Assistant, event: Labelled | Relabelled | Unlabelled) -> None:
     await assistant.store.stream.append(event)
     await assistant.maintenance.learn()
-
-
-async def _person_of(assistant: Assistant, label: Label) -> str:
-    """The router keeps only a key of the person, so the log must say who that is."""
-    async for entry in assistant.archive.entries("decisions"):
-        if key_of(entry.person) == label.sender:
-            return entry.person
-    raise Refused("The log no longer says whose words these are. Remove this label instead.", 400)
 
 
 def _without_follow_ups(rows: list[LabelledRow]) -> list[LabelledRow]:

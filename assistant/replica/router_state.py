@@ -20,6 +20,7 @@ from askfew.store.events import (
     Feedback,
     Forgotten,
     Labelled,
+    Relabelled,
     Unlabelled,
 )
 from askfew.store.records import Record
@@ -88,6 +89,8 @@ class RouterState:
             case Labelled():
                 at, skill = math.inf if event.at is None else event.at, event.skill or None
                 self.router.teach(event.text, skill, event.person, at, entry=event.entry)
+            case Relabelled():
+                self.router.relabel(event.id, event.skill, event.entry)
             case Unlabelled():
                 self.router.remove_label(event.id)
             case Forgotten():

@@ -181,12 +181,12 @@ class Router:
 
         Without `at` it never expires. A label for a skill that is not here waits for it.
         """
-        target = None if skill is None else self._index.renamed(Target(skill, entry))
-        name, entry = (target.skill, target.entry) if target else (None, None)
-        label = Label(clip(text, MAX_TEXT), name, key_of(sender), float(at), entry)
-        self._neighbours.remove_labels(self._rulings.add(label))
-        self._neighbours.add_label(label)
-        self._changes += 1
+        self._add_label(Label(clip(text, MAX_TEXT), skill, key_of(sender), float(at), entry))
+
+    def relabel(self, id: str, skill: str | None, entry: str | None = None) -> None:
+        """Give a label another target. It is still its sender's, and expires when it would have."""
+        if label := self._rulings.labels.get(id):
+            self._add_label(replace(label, skill=skill, entry=entry))
 
     def labels(self) -> list[Label]:
         """Return the labels, the oldest first."""
@@ -299,6 +299,15 @@ class Router:
         for learner in self._learners.values():
             learner.set_skills(self._index, renamed)
         self._neighbours.aim_labels(self.labels())
+
+    def _add_label(self, label: Label) -> None:
+        named = None if label.skill is None else Target(label.skill, label.entry)
+        target = named and self._index.renamed(named)
+        name, entry = (target.skill, target.entry) if target else (None, None)
+        label = replace(label, skill=name, entry=entry)
+        self._neighbours.remove_labels(self._rulings.add(label))
+        self._neighbours.add_label(label)
+        self._changes += 1
 
     def _remove_labels(self, ids: Sequence[str]) -> bool:
         self._neighbours.remove_labels(gone := self._rulings.remove(ids))
