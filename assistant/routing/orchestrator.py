@@ -15,7 +15,7 @@ from askfew.assistant.routing.reactions import Reactions
 from askfew.assistant.routing.restrictions import allows, forced_skill
 from askfew.assistant.turn_context import TurnContext
 from askfew.policies.routing.decision import Decision, Target
-from askfew.skills.values import SkillFailed
+from askfew.skills.values import Declined, SkillFailed
 from askfew.store.records import Choice
 from askfew.store.tallies import Tallies
 
@@ -72,6 +72,8 @@ class Orchestrator:
         among = [name for name in self.bidder.titles() if allows(turn.message, name)]
         bidding = await self.bidder.collect(text, among, turn.source)
         await self.reactions.note_rephrasing(turn, bidding.query)
+        if forced and isinstance(bidding.failures.get(forced), Declined):
+            del bidding.failures[forced]  # It only declined to bid, and the caller insists.
         bidding.stand_in(guess=guess or bool(forced))
         for _ in range(ATTEMPTS + bool(bidding.failures)):
             if not (bidding.names and (decision := vet(await self._decide(bidding, forced)))):
@@ -115,11 +117,10 @@ class Orchestrator:
 
     def menu(self, decision: Decision, skill: str) -> tuple[Target, ...]:
         """An FAQ's general examples in the config can win too, and stand for no one entry."""
-        entries = self.bidder.skills.entries.get(skill)
-        is_vague = entries and decision.entry not in entries
-        targets = (*decision.menu, *decision.alternatives) if is_vague else decision.menu
-        if is_vague:
-            targets += tuple(Target(skill, entry) for entry in islice(entries or (), MENU_SIZE))
+        entries, targets = self.bidder.skills.entries.get(skill), decision.menu
+        if entries and decision.entry not in entries:
+            likely = (each for each in (*targets, *decision.alternatives) if each.skill == skill)
+            targets = (*likely, *(Target(skill, entry) for entry in islice(entries, MENU_SIZE)))
         return tuple(dict.fromkeys(filter(self.bidder.title, targets)))[:MENU_SIZE]
 
     def _offer_menu(self, turn: TurnContext, decision: Decision) -> None:

@@ -16,7 +16,7 @@ Value = TypeVar("Value")
 @dataclass(frozen=True, slots=True)
 class SkillIndex:
     skills: Skills = field(default_factory=dict)
-    picks: Sequence[str] = ()
+    picks: Sequence[str] = field(default_factory=list)
     """The skills whose intents are entries, among which the router picks."""
     former_names: Mapping[str, str] = field(default_factory=dict)
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from msgspec import msgpack
 
 from askfew.policies.routing.decision import Decision
-from askfew.store.events import Event, Feedback
+from askfew.store.events import Chosen, Event, Feedback
 from askfew.store.records import LoggedDecision
 from tests.support.redis_servers import logged_commands
 
@@ -27,6 +27,8 @@ class Kept:
     runs: dict
     ratings: list
     """Each query and rating that ever entered the router's stream."""
+    lessons: int
+    """How many events taught something: those ratings, and what rephrased queries said."""
     routers: list
     """For each replica, how many changes its router has seen, and how it scores one query."""
 
@@ -44,8 +46,8 @@ def faults_in(history, kept):
     faults += [f"lost: rating {rating}" for rating in acknowledged - streamed]
     faults += [f"doubled: rating {rating}" for rating in streamed - acknowledged]
     for changes, scores in kept.routers:
-        if changes - 1 != len(history.ratings):  # The first change names the skills.
-            faults.append(f"applied: a router took {changes - 1} of {len(history.ratings)} ratings")
+        if changes - 1 != kept.lessons:  # The first change names the skills.
+            faults.append(f"applied: a router took {changes - 1} of {kept.lessons} events")
         if scores != kept.routers[0][1]:
             faults.append("diverged: two routers score one query differently")
     return faults
@@ -60,12 +62,16 @@ async def read_kept(store, nodes, replicas):
     commands = (command for node in nodes for command in logged_commands(node.folder))
     appending = [b"XADD", store.keys.router("events").encode()]
     events = (msgpack.decode(each[-1], type=Event) for each in commands if each[:2] == appending)
+    lessons = [event for event in events if isinstance(event, Feedback | Chosen)]
     ratings = [
         (Decision.from_bytes(event.decision).text, event.rating)
-        for event in events
+        for event in lessons
         if isinstance(event, Feedback)
+        and event.rating is not None
+        and "rating" not in (event.earlier or ())
     ]
-    return Kept(runs, ratings, [await router_of(store, replica) for replica in replicas])
+    routers = [await router_of(store, replica) for replica in replicas]
+    return Kept(runs, ratings, len(lessons), routers)
 
 
 async def router_of(store, replica):

@@ -172,7 +172,7 @@ async def test_an_embedded_chat_is_used_by_keyboard_alone(page, embed):
     for key in ("Tab", "Enter"):
         await page.keyboard.press(key)
     await shows(page, "Hello!")
-    for key in ("Shift+Tab", "Enter"):
+    for key in (*3 * ["Shift+Tab"], "Enter"):  # Back past the two skills' topics.
         await page.keyboard.press(key)
     await shows(page, "Does it turn on?")
     await expect(page.get_by_role("textbox")).to_be_focused()
