@@ -1,8 +1,6 @@
 import asyncio
 import random
 
-import aiohttp
-
 from askfew.app.demo import traffic
 from askfew.app.demo.setup import FILES
 from askfew.policies.routing.decision import Decision
@@ -43,12 +41,12 @@ async def test_all_that_the_simulation_logs_is_marked(assistant, caplog):
     assert "failed" not in caplog.text
 
 
-async def test_the_nine_names_are_learned_and_the_console_shows_the_mistakes(open_server):
+async def test_the_nine_names_are_learned_and_the_console_shows_the_mistakes(open_console):
     skills = {
         n: {"kind": "faq", "path": str(FILES / "skills" / f"{n}.yml")} for n in traffic.JARGON
     }
-    server = await open_server(skills=skills, questionnaires={}, router={"encoder": "minilm"})
-    assistant, rng = server.assistant, random.Random(0)
+    operator = await open_console(skills=skills, questionnaires={}, router={"encoder": "minilm"})
+    assistant, rng = operator.server.assistant, random.Random(0)
 
     async def known():
         await assistant.maintenance.learn()
@@ -67,10 +65,7 @@ async def test_the_nine_names_are_learned_and_the_console_shows_the_mistakes(ope
         )
     assert await known() == traffic.JARGON.keys()
 
-    await assistant.maintenance.flush_tallies()
-    async with aiohttp.ClientSession(server.private) as http:
-        overview, review = [
-            await (await http.get(p)).text() for p in ("/console", "/console/review")
-        ]
-    assert sum(name in review for name, _ in traffic.JARGON.values()) >= 5
-    open("/tmp/v/overview.html", "w").write(overview)
+    overview, review = await operator.open(), await operator.open("/console/review")
+    mistakes = [overview.row(title)[1] for title in assistant.bidder.titles().values()]
+    assert "Worst" in overview.text and sum(cell != "0" for cell in mistakes) >= 3
+    assert sum(name in review.text for name, _ in traffic.JARGON.values()) >= 5

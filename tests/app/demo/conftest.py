@@ -1,0 +1,1 @@
+from tests.support.console import open_console  # noqa: F401
