@@ -35,7 +35,7 @@ JARGON = {
     "accounts": ("Keyring", "for resetting my password"),
     "office": ("the Hive", "for booking a desk"),
     "learning": ("the Academy", "where the training courses are"),
-    "careers": ("Ladder", "where the open roles are posted"),
+    "careers": ("Ladder", "for finding internal job openings"),
 }
 """The company's own names for things, and how someone would explain each. No example has them, so
 only people can teach them."""

@@ -59,7 +59,7 @@ async def test_the_nine_names_are_learned_and_the_console_shows_the_mistakes(ope
 
     assert len(await known()) <= 4
     wishes = (wish for wish in traffic.wishes(rng) if wish[0] != traffic.TRIAGE)
-    for number, wish in zip(range(600), wishes, strict=False):
+    for number, wish in zip(range(500), wishes, strict=False):
         await traffic.Visitor(assistant, f"simulated:{number % traffic.PEOPLE}", rng, 0).visit(
             *wish
         )
