@@ -111,11 +111,13 @@ def _abstains(context: RoutingContext, standings: Standings, below: float, shado
     if not any(character.isalnum() for character in context.query.text):
         return True
     bid, view = confidences(context.candidates, context.bids), standings.view
+    first, likeliest = standings.order[0], max(standings.skill_chances.values())
+    target = view.targets[first]
+    is_ours = target.entry is not None and not context.bids.get(target.skill, Bid()).entries
     # A skill may be all but sure while none of its many entries is.
-    skills = [
-        p for p in standings.skill_chances.values() if p >= tuning.SURE or not view.calibrated
-    ]
-    if max(*standings.chances, *skills, shadow * max(bid.values())) >= below:
+    if view.calibrated and is_ours and likeliest < tuning.SURE:
+        likeliest = sum(standings.chances[row] for row in standings.menu(first)) / tuning.CAUTION
+    if max(likeliest, shadow * max(bid.values())) >= below:
         return False
     # A skill that is never tried can never prove itself.
     return not any(bid[name] >= max(bid.values()) for name in view.on_trial)

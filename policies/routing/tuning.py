@@ -6,6 +6,8 @@ docs/figures/routing.md says how they were chosen, and what each part buys.
 # Answer, ask or abstain
 SURE = 0.7
 """The chance from which a target answers without a menu."""
+CAUTION = 1.8
+"""Entries found by their examples must together reach this many times `abstain_below`."""
 ON_MENU = 0.03
 """The chance that earns a place on a menu."""
 RELATED, PLAUSIBLE = 0.2, 0.01
@@ -32,7 +34,7 @@ PRIORS = {
     "topic": (2.8, 3.0, 0, 1.0),
     "words": (0.7, 0.6, 0, 0.5),
     "similar queries of the skill": (0, 5.0, 3.0, 0.1),
-    "own search": (0, 0, 1.0, 0.2),
+    "own search": (0, 0, 0.87, 0.2),
     "confidence": (0.7, 0, 0, 0.7),
     "certainty": (0.4, 0, 0, 0.5),
     "relevance of the reply": (2.5, 0, 0, 0.7),

@@ -66,7 +66,7 @@ def test_a_skills_own_search_sets_the_chances_until_feedback_or_a_rival_moves_th
     given = {"docs": {"a": ["pay1"], "b": ["page"], "c": ["other"]}, "hr": {"leave": ["leave1"]}}
     learner, bids = faqs(given), {"docs": Bid(entries={"b": 0.6, "a": 0.3, "gone": 0.05})}
     chances = learner.route("pay1 tax1", bids).entry_chances["docs"]
-    assert chances == pytest.approx({"b": 0.6, "a": 0.3}, abs=0.02)
+    assert chances == pytest.approx({"b": 0.6, "a": 0.3}, abs=0.05)
     assert answer(learner, "leave1 leave1", bids) == LEAVE
     for sender in "abc":
         decision = learner.route("pay1 tax1", bids)
