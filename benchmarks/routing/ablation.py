@@ -19,7 +19,7 @@ from benchmarks.routing import answers, errors
 
 Change = Callable[[], AbstractContextManager[Any]]
 INTENT = "similar queries of another intent"
-FAQS, BOTS = ("clinc", "banking"), ("glove-cold", "banking-cold", "banking")
+FAQS, BOTS = ("clinc", "banking"), ("glove-cold", "banking-cold")
 
 
 def without(*features: str) -> Change:
@@ -35,6 +35,7 @@ CHANGES: dict[str, tuple[Change, bool, bool]] = {  # Whether it bears on FAQs, a
     "similar queries": (without("similar queries", INTENT), True, True),
     "similar failures": (without("similar failures"), True, True),
     "typical query": (without("typical query"), True, False),
+    "few examples": (without("few examples"), True, False),
     "topic": (without("topic"), True, True),
     "words": (without("words"), True, True),
     "the bid's intent": (without(INTENT), False, True),

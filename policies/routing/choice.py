@@ -22,7 +22,9 @@ class Standings:
     """The targets in order, once a label or an example has had its say."""
 
     def __init__(self, view: Assessment, ruling: Ruling | None) -> None:
-        ruled = np.array([ruling is not None and ruling.allows(t) for t in view.targets])
+        ruled = np.zeros(len(view.targets), bool)
+        if ruling:
+            ruled[:] = [ruling.allows(target) for target in view.targets]
         self.view, self.parts = view, np.column_stack([view.parts, LEAD * ruled])
         self._ruled = ruled
         self.is_uncovered = ruling is not None and not ruling.targets
@@ -36,8 +38,9 @@ class Standings:
         """Each skill's best row, best first."""
         self.skill_chances: dict[str, float] = {}
         for row in self.order:
-            self.best.setdefault(skill := view.targets[row].skill, row)
-            self.skill_chances[skill] = min(self.skill_chances.get(skill, 0) + self.chances[row], 1)
+            if (skill := view.targets[row].skill) not in self.best:
+                self.best[skill], self.skill_chances[skill] = row, 0.0
+            self.skill_chances[skill] += self.chances[row]
 
     def menu(self, first: int) -> list[int]:
         others = [row for row in self.alternatives(first) if self.chances[row] >= tuning.ON_MENU]
@@ -71,7 +74,7 @@ class Chooser:
     ) -> Decision:
         names, view, totals = context.candidates, standings.view, standings.parts.sum(axis=1)
         scores = {name: float(totals[standings.best[name]]) for name in names}
-        chances = {name: standings.skill_chances[name] for name in names}
+        chances = {name: min(standings.skill_chances[name], 1.0) for name in names}
         merits = shadow_merits(chances, context.bids) if shadow else scores
         ranking = tuple(sorted(names, key=merits.__getitem__, reverse=True))
         first, probabilities = None, dict.fromkeys(names, 0.0)

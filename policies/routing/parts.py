@@ -8,6 +8,7 @@ PART_MEANINGS = {
     "similar queries of another intent": "The similar queries have another intent than its bid.",
     "similar failures": "People turned it down on similar queries, or nothing covered those.",
     "typical query": "How near the query is to the average of the entry's queries.",
+    "few examples": "An entry with few known queries need not be as near.",
     "topic": "How far the query has what sets its queries apart from the others'.",
     "words": "How much commoner the query's words are in its queries than in the others'.",
     "similar queries of the skill": "Similar queries are known to be this skill's, with no entry.",

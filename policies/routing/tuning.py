@@ -31,6 +31,7 @@ PRIORS = {
     "similar queries of another intent": (-0.7, 0, 0, 0.5),
     "similar failures": (-2.0, -2.0, -2.0, 0.7),
     "typical query": (0, 3.15, 0, 0.7),
+    "few examples": (0, 1.2, 0, 0.5),
     "topic": (2.8, 3.0, 0, 1.0),
     "words": (0.7, 0.6, 0, 0.5),
     "similar queries of the skill": (0, 5.0, 3.0, 0.1),

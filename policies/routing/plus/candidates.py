@@ -11,6 +11,7 @@ from askfew.policies.routing.plus.memory import CANDIDATE, CANDIDATES, intent_bu
 from askfew.policies.routing.plus.targets import NOTHING, TargetTable
 
 NO_BID = Bid()
+BLANK = np.array([(NOTHING, 0, 0, None, None, None, 0)], CANDIDATE)
 UNLISTED = 0.002
 """The least chance that a skill's own search can give an entry, or "none of mine"."""
 
@@ -59,19 +60,16 @@ def remembered(
 
 
 def _described(table: TargetTable, context: RoutingContext, numbers: Sequence[int]) -> Array:
-    cells: list[tuple[float | None, ...]] = []
-    for number in numbers:
+    cells = BLANK.repeat(len(numbers))
+    cells["target"] = numbers
+    for place, number in enumerate(numbers if context.bids else ()):
         target = table.targets[number]
-        bid, relevance = context.bids.get(target.skill, NO_BID), context.relevance.get(target.skill)
-        if target.entry is None:
-            cells.append((number, intent_bucket(bid.intent), 0, bid.confidence, relevance, None, 0))
-        else:
-            cells.append((number, 0, 0, None, None, _search(bid, target.entry), 0))
-    return np.array(cells, CANDIDATE)
-
-
-def _search(bid: Bid, entry: str) -> float | None:
-    if not bid.entries:
-        return None
-    none = max(1 - sum(bid.entries.values()), UNLISTED)
-    return math.log(max(bid.entries.get(entry, 0), UNLISTED * none) / none)
+        if (bid := context.bids.get(target.skill)) and target.entry is None:
+            relevance = context.relevance.get(target.skill)
+            cells[place] = number, intent_bucket(bid.intent), 0, bid.confidence, relevance, None, 0
+        elif bid and bid.entries and target.entry is not None:
+            none = max(1 - sum(bid.entries.values()), UNLISTED)
+            cells["search"][place] = math.log(
+                max(bid.entries.get(target.entry, 0) / none, UNLISTED)
+            )
+    return cells

@@ -12,7 +12,7 @@ from askfew.policies.routing.plus.targets import SkillStats, TargetTable
 def raise_alarms(
     table: TargetTable, known: Memory, memory: Memory, signals: Signals, now: int
 ) -> bool:
-    """Mark each skill whose answers got much worse. True if that changed any example's standing.
+    """Mark each skill whose answers got much worse. True if that changed the memory.
 
     It goes on trial without its earlier successes, unless the router picks its entries: their
     examples cannot be about anything else. Remarks raise no alarm, as content people say nothing.
@@ -36,7 +36,8 @@ def raise_alarms(
         elif skill.alarm_turn:
             _reinstate(known, memory, table.skill_of == number)
     memory.drop(stale)
-    return bool((before != known.rows["doubted"]).any())
+    is_new = any(skill.alarm_turn == now > 0 for skill in table.skills)
+    return is_new or bool((before != known.rows["doubted"]).any())
 
 
 def _change_point(rows: Array, own: Array, odds: Array) -> int | None:

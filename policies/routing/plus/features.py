@@ -1,40 +1,12 @@
 """How well a query fits a target, as a few numbers that mean the same for every target."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from askfew.policies.routing import tuning
 from askfew.policies.routing.learner import Array
-from askfew.policies.routing.plus.memory import Memory
+from askfew.policies.routing.plus.neighbours import Nearest
 from askfew.policies.routing.plus.statistics import MemoryStats
 from askfew.policies.routing.plus.targets import NOTHING, TargetTable, certainty_of
-
-
-@dataclass(frozen=True, slots=True)
-class Nearest:
-    """The remembered queries nearest to some queries. Each array is (queries, neighbours)."""
-
-    cosines: Array
-    lessons: Array
-    is_example: Array
-
-    @classmethod
-    def find(
-        cls, known: Memory, turns: Memory, points: Array, own: Array | None = None
-    ) -> "Nearest":
-        """Where the queries are the remembered turns `own`, those are left out."""
-        lessons = turns.rows["lesson"]
-        hidden = lessons["success"] + lessons["failure"] == 0
-        if own is not None:
-            hidden = hidden | (own["decision"][:, None] == turns.rows["decision"])
-        to_known, near_known = _top(points @ known.points.T)
-        to_turns, near_turns = _top(np.where(hidden, -1, points @ turns.points.T))
-        return cls(
-            np.hstack([to_known, to_turns]),
-            np.hstack([known.rows["lesson"][near_known], lessons[near_turns]]),
-            np.hstack([~known.rows["is_label"][near_known], np.zeros(near_turns.shape, bool)]),
-        )
 
 
 def features(
@@ -99,10 +71,3 @@ def _from_neighbours(table: TargetTable, near: Nearest, candidates: Array) -> di
         "similar queries of the skill": lift,
         "similar queries of another intent": similarity - scale * np.log(in_intent),
     }
-
-
-def _top(cosines: Array) -> tuple[Array, Array]:
-    """Return each row's highest cosines, in any order, and their columns."""
-    count = min(tuning.NEIGHBOURS, cosines.shape[1])
-    columns = cosines.argpartition(-count)[:, -count:] if count else cosines.astype(int)
-    return cosines[np.arange(len(cosines))[:, None], columns].astype(float), columns

@@ -10,6 +10,7 @@ from askfew.policies.routing.decision import Target
 from askfew.policies.routing.encoders import Encoder, unit
 from askfew.policies.routing.learner import Array, Neighbour
 from askfew.policies.routing.plus.memory import KNOWN, TURN, Memory, intent_bucket, text_key
+from askfew.policies.routing.plus.neighbours import NeighbourSearch
 from askfew.policies.routing.plus.statistics import MemoryStats, Sums
 from askfew.policies.routing.plus.targets import NOTHING, SkillStats, TargetTable
 from askfew.policies.routing.rulings import Label
@@ -31,7 +32,9 @@ class Knowledge:
         """Computed when first needed, so that teaching a table costs one computation."""
         if self._sums is None or len(self._sums.mass) != len(self.table.targets):
             self._sums, self._stats = Sums.of(self.known, self.table), None
-        self._stats = self._stats or MemoryStats(self.table, self._sums, self.turns)
+        if self._stats is None:
+            search = NeighbourSearch(self.known, self.turns)
+            self._stats = MemoryStats(self.table, self._sums, self.turns, search)
         return self._stats
 
     def set_lessons(self, lessons: Array) -> None:
@@ -52,7 +55,8 @@ class Knowledge:
         """Whether the nearest example or label that still stands is near, and is this target's."""
         rows = self.known.rows
         cosines = self.known.points @ point * ~rows["doubted"]
-        is_own = np.isin(rows["lesson"]["right"], (target, self.table.whole[target]))
+        right = rows["lesson"]["right"]
+        is_own = (right == target) | (right == self.table.whole[target])
         return bool(cosines[is_own].max(initial=0) >= cosines.max(initial=tuning.COVERED))
 
     def is_labelled(self, turns: Array) -> Array:

@@ -25,9 +25,10 @@ from askfew.policies.routing.learner import (
 )
 from askfew.policies.routing.parts import NAME
 from askfew.policies.routing.plus import candidates, drift, names, raters
-from askfew.policies.routing.plus.features import Nearest, features
+from askfew.policies.routing.plus.features import features
 from askfew.policies.routing.plus.knowledge import Knowledge
 from askfew.policies.routing.plus.memory import surplus, word_keys
+from askfew.policies.routing.plus.neighbours import Nearest
 from askfew.policies.routing.plus.review import review
 from askfew.policies.routing.plus.signals import Signals, corrects, engagement_gap
 from askfew.policies.routing.plus.weights import Weights, softmax
@@ -147,11 +148,12 @@ class NeighbourLearner:
 
     def _look_up(self, query: Query) -> tuple[Array, Array, Array, Nearest]:
         """Search the memory, unless a shortlist has just done so for the same query."""
-        knowledge, stats = self._knowledge, self._knowledge.stats
+        stats = self._knowledge.stats
         if self._latest is None or self._latest[:2] != (query, stats):
             points, words = self._point(query)[None], np.array([word_keys(query.text)], np.uint32)
-            near = Nearest.find(knowledge.known, knowledge.turns, points)
-            self._latest = query, stats, (points, words, stats.likeness(points[0]), near)
+            cosines = stats.search.cosines(points)
+            near = stats.search.nearest(cosines)
+            self._latest = query, stats, (points, words, stats.likeness(cosines[0]), near)
         return self._latest[2]
 
     def _remember(self, context: RoutingContext, seen: Observation, key: int) -> int:

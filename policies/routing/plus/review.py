@@ -9,7 +9,7 @@ import numpy as np
 from askfew.policies.routing import tuning
 from askfew.policies.routing.learner import REMARKS, Array
 from askfew.policies.routing.plus import raters
-from askfew.policies.routing.plus.features import Nearest, features
+from askfew.policies.routing.plus.features import features
 from askfew.policies.routing.plus.knowledge import Knowledge
 from askfew.policies.routing.plus.memory import LESSON
 from askfew.policies.routing.plus.signals import SAID, SIGNS, Signals, is_route, said_of
@@ -52,7 +52,8 @@ def _revisit(knowledge: Knowledge, now: int) -> None:
     rows = knowledge.turns.rows
     stalest = np.lexsort((-rows["turn"], rows["revisited"]))[: tuning.REVISITS]
     own, points = rows.take(stalest), knowledge.turns.points[stalest]
-    near = Nearest.find(knowledge.known, knowledge.turns, points, own)
+    search = knowledge.stats.search
+    near = search.nearest(search.cosines(points), own["decision"])
     rows["features"][stalest] = features(
         knowledge.table,
         knowledge.stats,

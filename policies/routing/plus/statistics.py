@@ -7,6 +7,7 @@ import numpy as np
 from askfew.policies.routing import tuning
 from askfew.policies.routing.learner import Array
 from askfew.policies.routing.plus.memory import Memory
+from askfew.policies.routing.plus.neighbours import NeighbourSearch
 from askfew.policies.routing.plus.targets import NOTHING, TargetTable
 
 
@@ -42,19 +43,22 @@ class Sums:
 
 
 class MemoryStats:
-    def __init__(self, table: TargetTable, known: Sums, turns: Memory) -> None:
+    def __init__(
+        self, table: TargetTable, known: Sums, turns: Memory, search: NeighbourSearch
+    ) -> None:
         self._sums = known, (learned := Sums.of(turns, table))
-        self._table = table
+        self._table, self.search = table, search
         ridge = tuning.RIDGE * np.eye(len(known.gram), dtype=np.float32)
         self._inverse = np.linalg.inv(known.gram + learned.gram + ridge)
         self._points, self._mass = known.points + learned.points, known.mass + learned.mass
         self._squares = np.vecdot(self._points, self._points)
+        self._scales = table.active / np.sqrt(self._squares + 1e-9)
         self._shares = (self._mass + 1) / (self._mass.sum() + np.count_nonzero(self._mass) + 1)
 
-    def likeness(self, point: Array) -> Array:
-        """Return the cosine of one query with each target's average query."""
-        cosines: Array = self._points @ point / np.sqrt(self._squares + 1e-9)
-        return cosines
+    def likeness(self, cosines: Array) -> Array:
+        """From one query's cosines with the memory, to those with each target's average query."""
+        likeness: Array = self.search.totals(cosines, len(self._scales)) * self._scales
+        return likeness
 
     def count(self, words: Array, target: Array | int = NOTHING) -> Array:
         """Return the successes of a target that hold each word."""
@@ -69,7 +73,7 @@ class MemoryStats:
         target = candidates["target"]
         sums, whitened = self._points[target], points @ self._inverse
         dots, topic = np.vecdot(sums, points[:, None]), np.vecdot(sums, whitened[:, None])
-        squares = self._squares[target]
+        squares, mass = self._squares[target], self._mass[target]
         words = words[:, None, : max(np.count_nonzero(words.any(axis=0)), 1)]
         counts, totals = self.count(words, target[:, :, None]), self.count(words)
         if own is not None:
@@ -78,6 +82,7 @@ class MemoryStats:
             leverage = np.vecdot(whitened, points)[:, None]
             topic = (topic - mine * leverage) / (1 - weight * leverage)
             dots, squares = dots - mine, squares - 2 * mine * dots + mine**2
+            mass = mass - mine
             counts = np.maximum(counts - mine[:, :, None], 0)
             totals = np.maximum(totals - weight[:, :, None], 0)
         smoothing, present = tuning.WORD_SMOOTHING, words > 0
@@ -87,6 +92,7 @@ class MemoryStats:
         wording = lifts.sum(axis=-1) / np.sqrt(present.sum(axis=-1) + 1)
         return {
             "typical query": 4 * dots / np.sqrt(np.maximum(squares, 0.01)),
+            "few examples": 1 / np.maximum(mass, 1) - 0.2,
             "topic": topic,
             "words": 2 * np.tanh(wording / 4),
         }
