@@ -26,7 +26,8 @@ def review(
     table, rows = knowledge.table, knowledge.turns.rows
     _revisit(knowledge, now)
     who, targets = raters.raters_of(table, rows), rows["candidates"]["target"]
-    heard = (rows["revisited"] > 0) & table.active[targets[:, 0]] & ~knowledge.is_labelled(rows)
+    judged = (rows["revisited"] > 0) & table.active[targets[:, 0]]
+    heard = judged & ~knowledge.is_labelled(rows)
     typical = heard & raters.latest(who, raters.in_proportion(who))
     turns = rows.take(np.flatnonzero(typical & ~table.is_group[targets].any(axis=1)))
     fit, candidates = turns["features"], turns["candidates"]
@@ -42,8 +43,8 @@ def review(
     backing = raters.backing(who, knowledge.turns.points, *backing) * heard
     for column in ("success", "failure"):
         lessons[column] *= backing
-    # What a removed target taught is kept as it is, in case it comes back.
-    knowledge.set_lessons(np.where(table.active[targets[:, 0]], lessons, rows["lesson"]))
+    # A turn keeps its lesson while it awaits its features, or its target's return.
+    knowledge.set_lessons(np.where(judged, lessons, rows["lesson"]))
     return weights, improved
 
 

@@ -7,7 +7,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from askfew.policies import Bid, Decision, Router
+from askfew.policies import Bid, Decision, Router, Target
+from askfew.policies.routing import tuning
 from askfew.policies.routing.snapshot import MAGIC
 from tests.support.topics import ENCODER, router
 
@@ -41,7 +42,7 @@ def test_damaged_bytes_are_refused(data):
 
 
 @pytest.mark.parametrize("algorithm", ["ilinucb-plus", "ilinucb"])
-@pytest.mark.parametrize("version", [1])
+@pytest.mark.parametrize("version", [1, 2])
 def test_every_format_still_opens(algorithm, version):
     """Both algorithms in each fixture have learned that "tax" is a matter for desk."""
     snapshot = gzip.decompress((FIXTURES / f"snapshot-{version}.gz").read_bytes())
@@ -63,3 +64,13 @@ def test_only_what_is_read_of_a_long_query_is_stored():
     decision = learner.route("pay1 " * 200).with_text("pay1 " * 200 + "ending")
     learner.learn(decision, 1.0)
     assert b"ending" not in decision.to_bytes() + learner.snapshot()
+
+
+def test_turns_from_format_1_count_while_they_wait_to_be_judged_again(monkeypatch):
+    monkeypatch.setattr(tuning, "REVISITS", 1)
+    snapshot = gzip.decompress((FIXTURES / "snapshot-1.gz").read_bytes())
+    restored = Router.restore(snapshot, encoder=ENCODER, abstain_below=0.25)
+    before = restored.similar("tax1 tax2", 3)
+    restored.set_skills(restored.skills, picks=list(restored.skills))
+    assert len(restored.similar("tax1 tax2", 3)) == len(before) > 1
+    assert restored.route("tax1 tax2").target == Target("desk", "main")
