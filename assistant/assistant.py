@@ -73,7 +73,9 @@ class Assistant:
             self.bidder = bidder = Bidder(router, skills, routed)
             chance = random.Random(settings.router.seed)
             caller = SkillCaller(skills, feedback, phrases, tallies, chance)
-            reactions = Reactions(phrases, bidder, caller, interviewer, feedback, tallies)
+            reactions = Reactions(
+                phrases, settings.words, bidder, caller, interviewer, feedback, tallies
+            )
             orchestrator = Orchestrator(settings, bidder, caller, reactions, feedback, tallies)
         self.orchestrator = orchestrator
         topics = Topics(phrases, skills, interviewer)

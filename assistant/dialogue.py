@@ -14,8 +14,9 @@ from askfew.assistant.routing.small_talk import SmallTalker
 from askfew.assistant.routing.topics import Topics
 from askfew.assistant.turn_context import TurnContext
 from askfew.assistant.typed.intents import DROPPING, is_bare_verdict, read_pick
-from askfew.assistant.typed.readings import Accepted, Proposed
+from askfew.assistant.typed.readings import Accepted, Unclear
 from askfew.assistant.typed.replies import is_none, read_command, read_yes_no
+from askfew.assistant.typed.small_talk import VERDICTS
 
 
 @dataclass(frozen=True)
@@ -110,16 +111,28 @@ class Dialogue:
         match read_pick(text, titles, self.settings.words):
             case Accepted(str(index)):
                 return await self.payload(turn, options[int(index)][1])
-            case Proposed():
-                turn.say(self.settings.phrases.hint_menu, *(Button(*each) for each in options))
-                return True
-        return False
+            case Unclear() if (
+                turn.conversation.active_skill or turn.open_run or not _is_digit(text)
+            ):
+                return False
+        turn.say(self.settings.phrases.hint_menu, *(Button(*each) for each in options))
+        return True
 
     async def follow_up(self, turn: TurnContext, text: str) -> bool:
         return self.orchestrator is not None and await self.orchestrator.follow_up(turn, text)
 
     async def answer(self, turn: TurnContext, text: str) -> bool:
         return await self.interviewer.hear(turn, text)
+
+    async def small_talk(self, turn: TurnContext, text: str) -> bool:
+        """A greeting or a remark on the latest answer, which a query may follow."""
+        if not (talk := await self.small_talker.read(turn, text)):
+            return False
+        is_feedback = talk.kind in VERDICTS and turn.conversation.latest and not talk.rest
+        if turn.open_run and not is_feedback:
+            return False
+        await self.small_talker.respond(turn, talk)
+        return not talk.rest or await self.query(turn, talk.rest)
 
     async def aside(self, turn: TurnContext, text: str) -> bool:
         """Anything else while a run is open."""
@@ -141,13 +154,6 @@ class Dialogue:
             return False
         await self.interviewer.start(turn, None)
         return True
-
-    async def small_talk(self, turn: TurnContext, text: str) -> bool:
-        """A greeting or a remark on the latest answer, which a query may follow."""
-        if not (talk := await self.small_talker.read(turn, text)):
-            return False
-        await self.small_talker.respond(turn, talk)
-        return not talk.rest or await self.query(turn, talk.rest)
 
     async def query(self, turn: TurnContext, text: str) -> bool:
         """Anything else."""
@@ -175,9 +181,9 @@ TABLE: tuple[Row, ...] = (
     (Dialogue.verdict_on_menu,  {State.AT_MENU}),
     (Dialogue.follow_up,        {State.WITH_SKILL}),
     (Dialogue.answer,           {State.AT_QUESTION, State.AT_CONFIRMATION}),
+    (Dialogue.small_talk,       EVERY),
     (Dialogue.aside,            EVERY),
     (Dialogue.resume,           EVERY),
-    (Dialogue.small_talk,       EVERY),
     (Dialogue.query,            EVERY),
 )  # fmt: skip
 """Each kind of message, and the states in which it is heard. The first row that takes it wins."""
@@ -201,3 +207,7 @@ def enter_state(turn: TurnContext) -> State:
 
 def _plain(text: str) -> str:
     return text.casefold().rstrip(".!")
+
+
+def _is_digit(text: str) -> bool:
+    return len(text) == 1 and text.isdecimal()

@@ -26,6 +26,7 @@ class TurnContext:
     rephrases: str = ""
     """The decision on the earlier query that this turn's query puts another way."""
     _confirming: bool = False
+    _in_passing: bool = False
 
     @property
     def conversation(self) -> Conversation:
@@ -54,6 +55,11 @@ class TurnContext:
     def say(self, text: str, *buttons: Button) -> None:
         self.replies.append(Reply(text, buttons))
 
+    def say_in_passing(self, text: str) -> None:
+        """Say something after which typed text may still pick the earlier buttons."""
+        self.say(text)
+        self._in_passing = True
+
     def ask_to_confirm(self, reply: Reply) -> None:
         """Send a reply whose first button a typed yes presses, and whose second a no."""
         self.replies.append(reply)
@@ -62,13 +68,13 @@ class TurnContext:
     def finish(self) -> TurnResult:
         """Note which buttons the next typed message may pick, and sum the turn up."""
         conversation, asked = self.conversation, self.asked
-        if asked or not self.stale:
+        if asked or not (self.stale or self._in_passing):
             shown = [button for reply in self.replies for button in reply.buttons]
             buttons = [] if asked and not self._confirming else shown
             conversation.options = [(b.title, b.payload) for b in buttons if b.role == "option"]
             conversation.stars = [b.payload for b in buttons if b.role == "star"]
             conversation.confirming = self._confirming
-        if asked:
+        if asked and not any(reply.skill for reply in self.replies):
             conversation.latest = None
         offered = conversation.confirming and not asked
         return TurnResult(

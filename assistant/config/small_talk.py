@@ -13,11 +13,13 @@ who are you, what are your capabilities, what else can you do, I don't know what
 GOODBYE = """bye, goodbye, bye bye, bye for now, see you, see you later, see ya,
 talk to you later, good night, goodnight, have a nice day, take care, cya, I have to go,
 gotta go, that's all for now, that's all for today, no more questions, nothing else, I'm done,
-farewell, catch you later"""
+farewell, catch you later,
+that's all, that's everything"""
 
 OKAY = """ok, okay, k, alright, all right, right, sure, fine, yes, yeah, yep, I see, hmm, oh,
 ah, ugh, well, noted, will do, fair enough, interesting, never mind, no thanks, no thank you,
-no worries, no problem, sorry, lol, one moment"""
+no worries, no problem, sorry, lol, one moment,
+thanks anyway"""
 
 THANKS = """thanks, thank you, thanks a lot, thank you very much, many thanks, thx, ty, ta,
 cheers, great, perfect, got it, cool, nice, awesome, brilliant, excellent, lovely, understood,

@@ -37,15 +37,13 @@ class SkillCaller:
         self.tallies.add("routed", skill)
         return pending
 
-    async def carry_on(
-        self, turn: TurnContext, skill: str, text: str, decision: str, entry: str | None = None
-    ) -> bool:
+    async def carry_on(self, turn: TurnContext, skill: str, text: str, decision: str) -> bool:
         """Pass on a follow-up, or a click on the skill's own button. False if it declines."""
         pending = await turn.transaction.find(PendingDecision, decision)
         turn.conversation.active_skill = None
         turn.conversation.latest = LatestQuery(decision, turn.now + FOLLOW_UP_SECONDS)
         try:
-            self._present(turn, skill, await self._ask(turn, skill, text, entry), pending)
+            self._present(turn, skill, await self._ask(turn, skill, text, None), pending)
         except Declined:
             return False
         except SkillFailed as failure:

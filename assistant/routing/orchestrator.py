@@ -146,5 +146,6 @@ class Orchestrator:
 
     def _note_abstention(self, turn: TurnContext, decision: Decision) -> None:
         pending = self.feedback.await_feedback(turn, decision)
-        self.feedback.doubt(turn, pending.id, decision.query, None)
+        if any(map(str.isalpha, decision.text)):  # A stray digit is no gap in the content.
+            self.feedback.doubt(turn, pending.id, decision.query, None)
         self.tallies.add("abstained")

@@ -3,32 +3,29 @@
 from dataclasses import dataclass, replace
 
 from askfew.assistant.config.phrases import Phrases
+from askfew.assistant.config.words import Words
 from askfew.assistant.payloads import payload
 from askfew.assistant.questionnaires.interviewer import Interviewer
 from askfew.assistant.routing.answering import SkillCaller
 from askfew.assistant.routing.bidding import Bidder
 from askfew.assistant.routing.feedback import STARS, FeedbackRecorder
 from askfew.assistant.routing.menus import MENU_SIZE, choices_for, keep_menu, use_choice
+from askfew.assistant.routing.rephrasing import compare
 from askfew.assistant.routing.restrictions import excluded_skills
 from askfew.assistant.turn_context import TurnContext
+from askfew.assistant.typed.sentence import Reader
 from askfew.policies.routing.decision import Decision, Query, Target
-from askfew.policies.routing.encoders import unit
-from askfew.policies.routing.learner import vector_of
-from askfew.policies.routing.router import Router
-from askfew.policies.routing.rulings import wording
 from askfew.skills.values import SkillFailed
 from askfew.store.records import Choice, Menu, PendingDecision
 from askfew.store.tallies import Tallies
 
 BAD_STARS, GOOD_STARS = 2, 4
-REPHRASING, INVITED_REPHRASING = 0.7, 0.35
-"""How like the last query the next must be to put it another way: after an answer that stood, and
-after we asked for other words."""
 
 
 @dataclass(frozen=True)
 class Reactions:
     phrases: Phrases
+    words: Words
     bidder: Bidder
     caller: SkillCaller
     interviewer: Interviewer
@@ -73,13 +70,13 @@ class Reactions:
         if not earlier or earlier.remark == "thanks" or (earlier.rating or 0) > 0.5:
             return
         decision = Decision.from_bytes(earlier.decision)
-        disliked = earlier.remark == "objection" or earlier.rating is not None
-        stood = _is_answer(decision) and not disliked
-        likeness = await self.bidder.router.consult(lambda r: _likeness(r, decision.query, query))
-        if likeness >= (REPHRASING if stood else INVITED_REPHRASING):
+        rephrasing = await self.bidder.router.consult(
+            lambda router: compare(decision.query, query, router.encoder, Reader(self.words))
+        )
+        if rephrasing.explains:
             turn.rephrases = earlier.id
-            if stood and wording(decision.text) != wording(query.text):
-                self.feedback.remark(turn, earlier, "rephrasing")
+        if rephrasing.asks_again and _is_answer(decision) and earlier.rating is None:
+            self.feedback.remark(turn, earlier, "rephrasing")
 
     async def accept_offer(self, turn: TurnContext, token: str, questionnaire: str | None) -> None:
         pending = await turn.transaction.find(PendingDecision, token)
@@ -93,9 +90,11 @@ class Reactions:
             turn.stale = True
             return
         menu, choice = chosen
-        if menu.kind == "skill" and choice.skill:
+        if menu.kind == "skill" and choice.skill and choice.entry:
+            await self._open_entry(turn, Target(choice.skill, choice.entry), choice.text)
+        elif menu.kind == "skill" and choice.skill:
             turn.stale = not await self.caller.carry_on(
-                turn, choice.skill, choice.text, menu.decision, choice.entry
+                turn, choice.skill, choice.text, menu.decision
             )
         elif not (pending := await turn.transaction.find(PendingDecision, menu.decision)):
             turn.stale = True
@@ -103,6 +102,14 @@ class Reactions:
             self._decline_questionnaire(turn, pending)
         else:
             await self._settle(turn, pending, menu, choice, sure)
+
+    async def _open_entry(self, turn: TurnContext, target: Target, title: str) -> None:
+        """An entry that was picked from a topic answers as if its title had been asked."""
+        decision = await self.bidder.decide(await self.bidder.collect(title, [target.skill]))
+        try:
+            await self.caller.deliver(turn, decision.for_target(target), target.skill)
+        except SkillFailed as failure:
+            self.caller.apologise(turn, target.skill, failure)
 
     async def _latest_answer(self, turn: TurnContext) -> PendingDecision | None:
         pending = await self.feedback.latest(turn)
@@ -112,9 +119,12 @@ class Reactions:
         """What was right for a rephrased query is right for its first wording too."""
         first, pending.rephrases = pending.rephrases, ""
         if first and (earlier := await turn.transaction.find(PendingDecision, first)):
-            right, was = (Decision.from_bytes(each.decision).target for each in (pending, earlier))
-            shown = [target for target in dict.fromkeys([right, was]) if target]
-            self.feedback.choose(turn, earlier, shown, right)
+            right, was = (
+                Decision.from_bytes(pending.decision).target,
+                Decision.from_bytes(earlier.decision),
+            )
+            if right and right not in (was.target, *was.menu):  # Those they saw, and passed over.
+                self.feedback.choose(turn, earlier, [right, *filter(None, [was.target])], right)
 
     def _decline_questionnaire(self, turn: TurnContext, pending: PendingDecision) -> None:
         if not self.feedback.rate(turn, pending, 0.0):
@@ -189,10 +199,3 @@ class Reactions:
 
 def _is_answer(decision: Decision) -> bool:
     return decision.skill is not None and not decision.menu
-
-
-def _likeness(router: Router, earlier: Query, query: Query) -> float:
-    if earlier.encoder != query.encoder:
-        return 0.0
-    first, second = (unit(router.encoder.spread(vector_of(each))) for each in (earlier, query))
-    return float(first @ second)

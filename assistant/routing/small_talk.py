@@ -56,7 +56,7 @@ class SmallTalker:
                 "objection": phrases.nothing_better, "thanks": phrases.welcome,
                 "goodbye": phrases.goodbye, "okay": phrases.okay,
             }  # fmt: skip
-            turn.say(sentences[talk.kind])
+            turn.say_in_passing(sentences[talk.kind])
 
     def _read(self, router: Router, text: str, after_answer: bool) -> SmallTalk | None:
         if not (talk := self.reader.read(text, after_answer=after_answer)):

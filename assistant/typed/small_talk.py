@@ -54,11 +54,18 @@ class SmallTalkReader:
             each: k for each, (k, _) in zip(tokens[::-1], self._samples[::-1], strict=True)
         }
         self._terms = [self._terms_of(each) for each in tokens]
+        self._noes = set(map(self._tokens, words.no))
         common = (self._tokens(text) for text in (*words.negations, *words.joiners, *words.yes))
         self._vocabulary = {stem(token) for each in (*tokens, *common) for token in each}
 
     def read(self, text: str, *, after_answer: bool = False) -> SmallTalk | None:
         """The small talk that a message is, or that it begins with."""
+        first, _, others = text.partition(" ")
+        if self._tokens(first) in self._noes and self._tokens(text) not in self._exact:
+            # People leave out the comma of "no, that's all".
+            sequel = self._read_clause(others, after_answer=False)
+            if sequel and sequel.kind in ("goodbye", "thanks"):
+                return sequel
         found, end = [], 0
         for clause in islice(_CLAUSE.finditer(text), MOST_CLAUSES):
             if not (talk := self._read_clause(clause[0], after_answer)):
@@ -76,8 +83,8 @@ class SmallTalkReader:
             return None
         if len(found) > 1:  # The "no" of "no, that helps" objects to nothing.
             found = [talk for talk in found if talk is not _BARE_NO] or found
-        first = min(found, key=lambda talk: KINDS.index(talk.kind))
-        return SmallTalk(first.kind, first.likeness, rest)
+        main = min(found, key=lambda talk: KINDS.index(talk.kind))
+        return SmallTalk(main.kind, main.likeness, rest)
 
     def _read_clause(self, text: str, after_answer: bool) -> SmallTalk | None:
         if len(text) > MAX_LENGTH or not (tokens := self._tokens(text)):

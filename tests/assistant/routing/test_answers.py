@@ -149,3 +149,39 @@ async def test_a_general_example_of_an_faq_leads_to_its_entries(open_demo):
     person = Person(await open_demo(payroll=payroll | {"examples": ["Zorblax portal"]}))
     await person.say("Zorblax portal")
     assert "When is payday?" in person.buttons
+
+
+async def test_a_further_question_on_the_same_topic_teaches_nothing_of_the_first(person):
+    for text in ("can I sublet my desk", "none of these", "How do I book a desk?", "thanks"):
+        await person.say(text)
+    choices = [event for event in await taught(person.assistant) if isinstance(event, Chosen)]
+    assert all(event.chosen is None for event in choices)
+
+
+@pytest.mark.parametrize("text", ["no that's all", "no thats everything", "thanks anyway"])
+async def test_a_polite_closing_is_no_complaint(person, text):
+    await person.say("When is payday?")
+    await person.say(text)
+    assert not await doubts(person.assistant)
+
+
+async def test_a_menu_outlasts_a_pause_and_a_number_that_is_not_on_it(person):
+    await person.say(VAGUE)
+    place = 1 + list(person.buttons).index("When you leave")
+    for text in ("hmm", "7", str(place)):
+        await person.say(text)
+    assert person.text == "Hand it back." and not await doubts(person.assistant)
+
+
+async def test_an_answer_from_the_topics_can_be_objected_to(person):
+    for text in ("hi", "Payroll", "When is payday?", "that's not what I asked"):
+        await person.say(text)
+    assert await doubts(person.assistant) == [("When is payday?", "payday")]
+
+
+async def test_an_answer_between_two_questions_can_be_objected_to(person):
+    await person.start()
+    await person.say("yes")
+    await person.say("When is payday?")
+    assert (await person.say("that's not what I asked")).endswith("How old is it? (years)")
+    assert await doubts(person.assistant) == [("When is payday?", "payday")]
