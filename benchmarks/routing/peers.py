@@ -125,7 +125,7 @@ def semantic_router_for_entries(
 ) -> Callable[[str], Target | None]:
     """A route for each entry. Its calibrator and its threshold are fitted on labelled questions.
 
-    It gets whichever aggregation and threshold decide most of those rightly.
+    It gets whichever aggregation and threshold give the most right answers less wrong ones.
     """
     targets = {f"{s}/{e}": Target(s, e) for s, entries in world.skills.items() for e in entries}
     routes = {name: world.skills[t.skill][t.entry or ""] for name, t in targets.items()}
@@ -137,8 +137,9 @@ def semantic_router_for_entries(
         router.fit(texts, truths)
         choices = [router(text, threshold=0.0) for text in texts]
         for threshold in np.arange(0.05, 1, 0.05).tolist():
-            names = [choice.name if choice.confidence >= threshold else None for choice in choices]
-            tried.append((sum(map(operator.eq, names, truths)), threshold, router))
+            pairs = zip(choices, truths, strict=True)
+            rights = [c.name == truth for c, truth in pairs if c.confidence >= threshold]
+            tried.append((2 * sum(rights) - len(rights), threshold, router))
     _, threshold, router = max(tried, key=operator.itemgetter(0))
     return lambda text: targets.get(router(text, threshold=threshold).name)
 

@@ -16,7 +16,6 @@ from askfew.policies.routing.encoders import Encoder, Vector, load_encoder, unit
 from askfew.policies.routing.learner import (
     REMARKS,
     Explanation,
-    Learner,
     Neighbour,
     Observation,
     Remark,
@@ -26,14 +25,13 @@ from askfew.policies.routing.learner import (
     key_of,
     vector_of,
 )
+from askfew.policies.routing.learner_set import DEFAULT, LearnerSet
 from askfew.policies.routing.parts import PART_MEANINGS, RULING
-from askfew.policies.routing.plus.learner import NeighbourLearner
-from askfew.policies.routing.rulings import MAX_LABELS, Label, Ruling, Rulings
-from askfew.policies.routing.skill_index import SkillIndex, Skills
+from askfew.policies.routing.rulings import MAX_LABELS, Label, Ruling
+from askfew.policies.routing.skill_index import Skills
 
 __all__ = ["ALGORITHMS", "MAX_LABELS", "PART_MEANINGS", "Router"]
 
-DEFAULT = "ilinucb-plus"
 ALGORITHMS = (DEFAULT, "ilinucb", "ilinucb-sum", "d-linucb", "id-linucb")
 
 
@@ -65,26 +63,21 @@ class Router:
         self.shadow = shadow
         self._chooser = Chooser(ask_share, random_state)
         self._preview_point = lru_cache(maxsize=2000)(self._point)
-        self._index = SkillIndex()
-        self._rulings = Rulings(self._index)
-        self._neighbours = NeighbourLearner(self.encoder)
-        # Algorithms used before this one are kept too, and told of erasures and changes of skills.
-        self._learners: dict[str, Learner] = {DEFAULT: self._neighbours}
-        self._learner = self._learner_for(algorithm)
-        self._changes = 0
+        self._learned = LearnerSet(self.encoder)
+        self._learner = self._learned.learner(algorithm)
         self.set_skills(skills, picks=picks)
 
     @property
     def skills(self) -> Skills:
-        return self._index.skills
+        return self._learned.index.skills
 
     @property
     def picks(self) -> Sequence[str]:
-        return self._index.picks
+        return self._learned.index.picks
 
     @property
     def version(self) -> str:
-        return f"{self.algorithm}:{self._changes}"
+        return f"{self.algorithm}:{self._learned.changes}"
 
     def embed(self, text: str) -> Query:
         text = clip(text, MAX_TEXT)
@@ -102,7 +95,7 @@ class Router:
 
     def ruling(self, text: str) -> Ruling | None:
         """Return the label or the example that settles this text's route, if there is one."""
-        return self._rulings.find(text)
+        return self._learned.rulings.find(text)
 
     def route(
         self,
@@ -165,7 +158,9 @@ class Router:
 
         Any target may be shown, also after abstaining, and also a skill without naming its entry.
         """
-        if offered := [self._index.renamed(target) for target in (*shown, chosen) if target]:
+        if offered := [
+            self._learned.index.renamed(target) for target in (*shown, chosen) if target
+        ]:
             self._observe(decision, chosen, sender, source, at, shown=offered)
 
     def teach(
@@ -181,21 +176,22 @@ class Router:
 
         Without `at` it never expires. A label for a skill that is not here waits for it.
         """
-        self._add_label(Label(clip(text, MAX_TEXT), skill, key_of(sender), float(at), entry))
+        self._learned.add_label(
+            Label(clip(text, MAX_TEXT), skill, key_of(sender), float(at), entry)
+        )
 
     def relabel(self, id: str, skill: str | None, entry: str | None = None) -> None:
         """Give a label another target. It is still its sender's, and expires when it would have."""
-        if label := self._rulings.labels.get(id):
-            self._add_label(replace(label, skill=skill, entry=entry))
+        if label := self._learned.rulings.labels.get(id):
+            self._learned.add_label(replace(label, skill=skill, entry=entry))
 
     def labels(self) -> list[Label]:
         """Return the labels, the oldest first."""
-        return list(self._rulings.labels.values())
+        return list(self._learned.rulings.labels.values())
 
     def remove_label(self, id: str) -> bool:
         """Undo a label. False if there is none with this id."""
-        self._changes += 1
-        return self._remove_labels([id])
+        return self._learned.remove_label(id)
 
     def set_skills(
         self, skills: Skills, others: Skills | None = None, picks: Collection[str] | None = None
@@ -205,25 +201,15 @@ class Router:
         `others` are the skills of other routers whose feedback this one gets. It learns about
         those too, and knows one of its own by its examples, whatever they call it.
         """
-        old, (self._index, renamed) = self._index, self._index.changed(skills, others or {}, picks)
-        if (old.skills, old.picks) != (self.skills, self.picks):
-            self._announce_skills(renamed)
-            self._neighbours.review()
-            self._changes += 1
+        self._learned.set_skills(skills, others or {}, picks)
 
     def forget(self, sender: str) -> None:
         """Erase a person's remembered queries, and the labels taught from them."""
-        key = key_of(sender)
-        self._remove_labels([label.id for label in self.labels() if key and label.sender == key])
-        for learner in self._learners.values():
-            learner.forget(sender)
-        self._changes += 1
+        self._learned.forget(sender)
 
     def expire(self, before: float) -> None:
         """Erase the queries remembered before a time, in Unix seconds."""
-        self._remove_labels([label.id for label in self.labels() if label.at < before])
-        for learner in self._learners.values():
-            learner.expire(before)
+        self._learned.expire(before)
 
     def explain(
         self, query: str | Query, bids: Mapping[str, Bid] | None = None
@@ -245,27 +231,21 @@ class Router:
 
     def similar(self, query: str | Query, count: int = 5) -> list[Neighbour]:
         """Return the examples, labels and past queries that count for a query, nearest first."""
-        return self._neighbours.similar(self._own(query), count)
+        return self._learned.neighbours.similar(self._own(query), count)
 
     def health(self) -> dict[str, SkillHealth]:
         return {name: self._learner.health(name) for name in self.skills}
 
     def trust(self) -> dict[str, float]:
         """Return how far each kind of remark is found to tell, from 0 to 1."""
-        is_heard = self._learner is self._neighbours
-        return {remark: is_heard * trust for remark, trust in self._neighbours.trust().items()}
+        is_heard = self._learner is self._learned.neighbours
+        return {
+            remark: is_heard * trust for remark, trust in self._learned.neighbours.trust().items()
+        }
 
     def snapshot(self) -> bytes:
         """Return all that was learned. It holds users' queries, so keep it private."""
-        return snapshot.pack(
-            {
-                "encoder": self.encoder.name,
-                "index": self._index,
-                "labels": self.labels(),
-                "changes": self._changes,
-                "learners": {name: self._learners[name].state() for name in sorted(self._learners)},
-            }
-        )
+        return self._learned.snapshot()
 
     @classmethod
     def restore(cls, blob: bytes, **options: Any) -> "Router":
@@ -275,50 +255,17 @@ class Router:
         """
         state, picks = snapshot.unpack(blob), options.pop("picks", None)
         router = cls({}, **options)
-        router._index, router._changes = SkillIndex(**state["index"]), state["changes"]
-        for label in state["labels"]:
-            router._rulings.add(Label(**label))
-        for algorithm, learned in state["learners"].items():
-            router._learner_for(algorithm).load(learned, state["encoder"] == router.encoder.name)
-        router._announce_skills({})
+        router._learned.load(state)
         if picks is not None:
             router.set_skills(router.skills, picks=picks)
         return router
-
-    def _learner_for(self, algorithm: str) -> Learner:
-        if algorithm not in self._learners:
-            from askfew.policies.routing.linucb import (
-                LinUCB,  # It alone needs scipy, a slow import.
-            )
-
-            self._learners[algorithm] = LinUCB(algorithm, self.encoder, self._rulings)
-        return self._learners[algorithm]
-
-    def _announce_skills(self, renamed: Mapping[str, str]) -> None:
-        self._rulings.set_skills(self._index)
-        for learner in self._learners.values():
-            learner.set_skills(self._index, renamed)
-        self._neighbours.aim_labels(self.labels())
-
-    def _add_label(self, label: Label) -> None:
-        named = None if label.skill is None else Target(label.skill, label.entry)
-        target = named and self._index.renamed(named)
-        name, entry = (target.skill, target.entry) if target else (None, None)
-        label = replace(label, skill=name, entry=entry)
-        self._neighbours.remove_labels(self._rulings.add(label))
-        self._neighbours.add_label(label)
-        self._changes += 1
-
-    def _remove_labels(self, ids: Sequence[str]) -> bool:
-        self._neighbours.remove_labels(gone := self._rulings.remove(ids))
-        return bool(gone)
 
     def _standings(self, context: RoutingContext) -> Standings:
         ruling = self.ruling(context.query.text)
         context = replace(context, named=ruling.targets if ruling else ())
         view = self._learner.assess(context)
-        if self._learner is not self._neighbours and self.picks:
-            view = view.with_entries(self._neighbours.assess(context))
+        if self._learner is not self._learned.neighbours and self.picks:
+            view = view.with_entries(self._learned.neighbours.assess(context))
         return Standings(view, ruling)
 
     def _observe(
@@ -330,7 +277,7 @@ class Router:
         at: float,
         **signals: Any,
     ) -> None:
-        index = self._index
+        index = self._learned.index
         context = RoutingContext(
             self._own(decision.with_text(decision.text[:MAX_TEXT]).query),
             list(index.by_names_today(decision.chances)),
@@ -345,7 +292,7 @@ class Router:
                 decision.version, chances, sender, source or sender, float(at), target, **signals
             ),
         )
-        self._changes += 1
+        self._learned.changes += 1
 
     def _context(
         self, query: str | Query, bids: Mapping[str, Bid], among: Collection[str] | None
