@@ -28,7 +28,7 @@ def teach(
     """
     use_one_thread()
     from askfew.assistant.config.settings import load_settings
-    from askfew.assistant.operations.teach import teach_table
+    from askfew.assistant.operations.teach_table import teach_table
 
     settings, read = load_settings(config), read_table(table, encoding, sheet, pad_rows)
     print(*run(teach_table(settings, read)), sep="\n")

@@ -6,7 +6,12 @@ from tests.faults.history import History, Kept, faults_in
 
 ANSWERS = [("alpha", 1), ("beta", 2)]
 TOLD = {"replies": {"m": ["hi", "hi"]}, "runs": {"r": ANSWERS}, "ratings": {"q": 1.0}}
-KEPT = {"runs": {"r": ANSWERS}, "ratings": [("q", 1.0)], "routers": [(2, {"a": 1}), (2, {"a": 1})]}
+KEPT = {
+    "runs": {"r": ANSWERS},
+    "ratings": [("q", 1.0)],
+    "lessons": 1,
+    "routers": [(2, {"a": 1}), (2, {"a": 1})],
+}
 
 
 @pytest.mark.parametrize(

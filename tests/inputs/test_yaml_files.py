@@ -73,7 +73,7 @@ def test_all_problems_come_at_once_with_their_lines_and_the_nearest_keys(load, t
         "  line 1: Unknown key `titel`. Did you mean `title`?",
         "  line 2: port: This should be a whole number.",
         "  line 6: skills.a: Unknown key `ulr`. Did you mean `url`?",
-        "  line 7: skills.b: `kind` must be one of `faq`, `http`, `rasa`, `openai`, `a2a`, "
+        "  line 7: skills.b: `kind` must be one of `faq`, `docs`, `http`, `rasa`, `openai`, `a2a`, "
         "`python`. Did you mean `faq`?",
     ]
 
