@@ -24,7 +24,7 @@ class TurnContext:
     rated: str | None = None
     private_start: str | None = None
     rephrases: str = ""
-    """The decision on the earlier query that this turn's query puts another way."""
+    """The decision on the earlier query that this turn's query may put another way."""
     _confirming: bool = False
     _in_passing: bool = False
 

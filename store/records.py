@@ -99,7 +99,7 @@ class PendingDecision(Record, tag="pending/1"):
     rating: float | None = None
     remark: Remark | None = None
     rephrases: str = ""
-    """The decision on the query that this one puts another way."""
+    """The decision on the query that this one may put another way."""
     link: Literal["none", "sent", "followed", "closed"] = "none"
     link_time: float = 0.0
     """When the link was sent or, once followed, clicked."""

@@ -10,7 +10,7 @@ from askfew.assistant.routing.answering import SkillCaller
 from askfew.assistant.routing.bidding import Bidder
 from askfew.assistant.routing.feedback import STARS, FeedbackRecorder
 from askfew.assistant.routing.menus import MENU_SIZE, choices_for, keep_menu, use_choice
-from askfew.assistant.routing.rephrasing import compare
+from askfew.assistant.routing.rephrasing import RELATED, SAME, explains, likeness
 from askfew.assistant.routing.restrictions import excluded_skills
 from askfew.assistant.turn_context import TurnContext
 from askfew.assistant.typed.sentence import Reader
@@ -70,12 +70,10 @@ class Reactions:
         if not earlier or earlier.remark == "thanks" or (earlier.rating or 0) > 0.5:
             return
         decision = Decision.from_bytes(earlier.decision)
-        rephrasing = await self.bidder.router.consult(
-            lambda router: compare(decision.query, query, router.encoder, Reader(self.words))
-        )
-        if rephrasing.explains:
+        cosine = likeness(decision.query, query, self.bidder.router.encoder)
+        if cosine >= RELATED:
             turn.rephrases = earlier.id
-        if rephrasing.asks_again and _is_answer(decision) and earlier.rating is None:
+        if cosine >= SAME and _is_answer(decision) and earlier.rating is None:
             self.feedback.remark(turn, earlier, "rephrasing")
 
     async def accept_offer(self, turn: TurnContext, token: str, questionnaire: str | None) -> None:
@@ -116,15 +114,17 @@ class Reactions:
         return pending if pending and _is_answer(Decision.from_bytes(pending.decision)) else None
 
     async def _confirm(self, turn: TurnContext, pending: PendingDecision) -> None:
-        """What was right for a rephrased query is right for its first wording too."""
-        first, pending.rephrases = pending.rephrases, ""
-        if first and (earlier := await turn.transaction.find(PendingDecision, first)):
-            right, was = (
-                Decision.from_bytes(pending.decision).target,
-                Decision.from_bytes(earlier.decision),
-            )
-            if right and right not in (was.target, *was.menu):  # Those they saw, and passed over.
-                self.feedback.choose(turn, earlier, [right, *filter(None, [was.target])], right)
+        """What was right for a query that explains an earlier one is right for that one too."""
+        id, pending.rephrases = pending.rephrases, ""
+        if not (id and (earlier := await turn.transaction.find(PendingDecision, id))):
+            return
+        first, second = (Decision.from_bytes(each.decision) for each in (earlier, pending))
+        if not (right := second.target) or right in (first.target, *first.menu):
+            return  # They saw it, and passed it over.
+        if await self.bidder.router.consult(
+            lambda router: explains(first.query, second.query, router.encoder, Reader(self.words))
+        ):
+            self.feedback.choose(turn, earlier, [right, *filter(None, [first.target])], right)
 
     def _decline_questionnaire(self, turn: TurnContext, pending: PendingDecision) -> None:
         if not self.feedback.rate(turn, pending, 0.0):

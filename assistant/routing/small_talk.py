@@ -26,10 +26,10 @@ class SmallTalker:
         """None for a query, and for small talk that one of the skills has an answer to."""
         if not self.router:
             return self.reader.read(text)
-        if forced_skill(turn.message):
-            return None
         latest = turn.conversation.latest
         after_answer = latest is not None and turn.now < latest.until
+        if forced_skill(turn.message) or not self.reader.may_read(text, after_answer=after_answer):
+            return None
         return await self.router.consult(lambda router: self._read(router, text, after_answer))
 
     def read_opening(self, router: Router, text: str) -> SmallTalk | None:

@@ -58,6 +58,14 @@ class SmallTalkReader:
         common = (self._tokens(text) for text in (*words.negations, *words.joiners, *words.yes))
         self._vocabulary = {stem(token) for each in (*tokens, *common) for token in each}
 
+    def may_read(self, text: str, *, after_answer: bool) -> bool:
+        """False for most queries, at no cost to the encoder."""
+        opening = _CLAUSE.search(text)
+        if not opening or len(opening[0]) > MAX_LENGTH:
+            return False
+        most = len(VERDICT_LIKENESS if after_answer else LIKENESS)
+        return self._strange(self._tokens(opening[0])) < most
+
     def read(self, text: str, *, after_answer: bool = False) -> SmallTalk | None:
         """The small talk that a message is, or that it begins with."""
         first, _, others = text.partition(" ")
@@ -92,7 +100,7 @@ class SmallTalkReader:
         if kind := self._exact.get(tokens):
             is_bare_no = kind == "objection" and len(tokens) == 1 and self._reader.negates(tokens)
             return _BARE_NO if is_bare_no else SmallTalk(kind, 1.0)
-        strange = sum(stem(each) not in self._vocabulary for each in self._reader.content(tokens))
+        strange = self._strange(tokens)
         for_verdicts = VERDICT_LIKENESS if after_answer else LIKENESS
         if not (self._encoder and self._samples) or strange >= len(for_verdicts):
             return None
@@ -116,6 +124,9 @@ class SmallTalkReader:
         """Encoders hardly tell "that helps" from "that doesn't help", so words count too."""
         shared = [len(terms & each) / (len(terms) * len(each)) ** 0.5 for each in self._terms]
         return cosines + WORD_WEIGHT * np.array(shared, dtype=np.float64)
+
+    def _strange(self, tokens: Tokens) -> int:
+        return sum(stem(each) not in self._vocabulary for each in self._reader.content(tokens))
 
     def _terms_of(self, tokens: Tokens) -> set[str]:
         return {name or stem(span[0]) for name, span in self._reader.segment(tokens, "negations")}
