@@ -1,6 +1,7 @@
 """Replying to greetings and thanks, and hearing what they say about the latest answer."""
 
 from dataclasses import dataclass
+from itertools import islice
 
 from askfew.assistant.config.phrases import Phrases
 from askfew.assistant.replica.router_replica import RouterReplica
@@ -11,7 +12,10 @@ from askfew.assistant.turn_context import TurnContext
 from askfew.assistant.typed.small_talk import VERDICTS, SmallTalk, SmallTalkReader
 from askfew.policies.routing.router import Router
 
-NEIGHBOURS = 5
+NEIGHBOURS, EXAMPLES = 40, 5
+"""How many remembered queries are searched for how many of the skills' examples."""
+COVERED = 0.65
+"""The cosine with a skill's example from which small talk is that skill's to answer."""
 
 
 @dataclass(frozen=True)
@@ -64,12 +68,13 @@ class SmallTalker:
         is_feedback = after_answer and talk.kind in VERDICTS
         if talk.rest:
             return talk if is_feedback else None
-        for known in router.similar(text, NEIGHBOURS):
-            if known.target and known.kind in ("example", "label"):
-                theirs = self.reader.read(known.text)
-                if theirs and not theirs.rest:
-                    if theirs.kind == talk.kind and not is_feedback:
-                        return None
-                elif known.similarity >= talk.likeness:
-                    return None
+        near = router.similar(text, NEIGHBOURS)
+        examples = (each for each in near if each.target and each.kind in ("example", "label"))
+        for example in islice(examples, EXAMPLES):
+            theirs = self.reader.read(example.text)
+            kind = theirs.kind if theirs and not theirs.rest else None
+            if kind is None and example.similarity >= talk.likeness:
+                return None
+            if not is_feedback and (kind == talk.kind or example.similarity >= COVERED):
+                return None
         return talk

@@ -1,4 +1,4 @@
-"""What people get through the REST channel: python -m benchmarks.answers DATA_FOLDER
+"""What people get through the REST channel: python -m benchmarks.answers DATA
 
 Each person sends one query. At a menu they click the right button, or else "None of these". A
 quarter give stars when asked. Of the others, 20% thank us for a right answer and 30% object to a
@@ -164,7 +164,10 @@ def main() -> None:
     parser.add_argument("--seeds", type=int, nargs="+", default=[0, 1, 2])
     given = parser.parse_args()
     with threadpool_limits(1):
-        runs = [uvloop.run(play(given.data, given.set, given.disliked, s)) for s in given.seeds]
+        runs = [
+            uvloop.run(play(given.data / "routing", given.set, given.disliked, s))
+            for s in given.seeds
+        ]
     print("| | wrong % | solved % | menus % | uncovered but answered % |\n|---|--:|--:|--:|--:|")
     print(row("first 1,000", [each for run in runs for each in run[:1000]]))
     print(row("last 2,000", [each for run in runs for each in run[-2000:]]))
