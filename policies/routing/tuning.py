@@ -4,7 +4,7 @@ docs/figures/routing.md says how they were chosen, and what each part buys.
 """
 
 # Answer, ask or abstain
-SURE = 0.7
+SURE = 0.68
 """The chance from which a target answers without a menu."""
 CAUTION = 1.8
 """Entries found by their examples must together reach this many times `abstain_below`."""
