@@ -144,7 +144,8 @@ def _as_written(
         name = one.name if name in taken or one.name in written.questions else name
         wording = one.wording
         if name in written.questions and wording.kind in ("choice", "multi"):
-            listed = written.questions[name].options
+            entry = written.questions[name]
+            listed = {value: entry.option(value).label for value in entry.options}
             write_ins = _write_ins(one) if OTHER in listed else set()
             options = {o: label for o, label in wording.options.items() if o not in write_ins}
             options = _respelled(options, listed)

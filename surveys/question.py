@@ -9,6 +9,7 @@ from askfew.surveys.wording import Kind
 class Option:
     value: str
     label: str
+    also: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -121,7 +121,10 @@ def _question(column: Column, entry: QuestionWording) -> Question:
         column.name,
         entry.text or as_question(column.name),
         kind,
-        tuple(Option(v, entry.options.get(v) or defaults.get(v, v)) for v in values),
+        tuple(
+            Option(v, entry.option(v).label or defaults.get(v, v), entry.option(v).also)
+            for v in values
+        ),
         entry.unit,
         column.low if entry.low is None else entry.low,
         column.high if entry.high is None else entry.high,

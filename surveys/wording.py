@@ -56,10 +56,17 @@ class Condition(Section):
         return Rule(self.question, answers, self.low, self.high)
 
 
+class OptionWording(Section):
+    """also: other things that people say for it."""
+
+    label: str | None = None
+    also: Names = ()
+
+
 class QuestionWording(Section):
     text: str | None = None
     kind: Kind | None = None
-    options: Keyed[str | None] = Field(default_factory=dict)
+    options: Keyed[str | OptionWording | None] = Field(default_factory=dict)
     ordered: bool = False
     unit: str | None = None
     low: FiniteFloat | None = None
@@ -75,6 +82,10 @@ class QuestionWording(Section):
         if self.low is not None and self.high is not None and self.low > self.high:
             raise ValueError("low is above high. Swap them")
         return self
+
+    def option(self, value: str) -> OptionWording:
+        written = self.options.get(value)
+        return written if isinstance(written, OptionWording) else OptionWording(label=written)
 
     def column(self, name: str) -> Column:
         """The column that this describes, for a questionnaire that has no table yet."""

@@ -29,7 +29,7 @@ def read_values(
     field = fields[0]
     if column.kind == "number":
         return _amounts(field, wording)
-    options = by_key({option: wording.options.get(option) for option in column.options})
+    options = by_key({option: wording.option(option).label for option in column.options})
     if column.kind == "multi" and field.heading.parent and field.name != column.name:
         boxes = [box for box in fields if key_of(box.heading.part or "") in options]
         if boxes:
