@@ -9,6 +9,8 @@ from dataclasses import dataclass
 
 from markupsafe import Markup
 
+from askfew.surveys.units import in_digits
+
 STYLE = Markup("""
 .chart { margin: 0; --c0: #3b5bdb; --c1: #d9600b; --c2: #0b8a68; --c3: #737b89; --c4: #a23ab5;
   --c5: #c92a4e; }
@@ -36,8 +38,8 @@ TickFormat = Callable[[float], str]
 
 
 def plain(value: float) -> str:
-    """A number with as few digits as tell it apart: 1,200 or 0.25."""
-    return f"{value:,.0f}" if abs(value) >= 1000 else f"{value:z.4g}"
+    """A number with as few digits as tell it apart: 12,000 or 0.25."""
+    return in_digits(value) if abs(value) >= 1000 else f"{value:z.4g}"
 
 
 def percent(value: float) -> str:

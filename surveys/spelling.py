@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
 from difflib import get_close_matches
 
@@ -16,6 +17,15 @@ _PLAIN_FORMS |= {code + 0xFEE0: code for code in range(0x21, 0x7F)}  # full-widt
 _WHOLE = re.compile(r"'?([+-]?\d{1,15}([.,]0{1,2}|[.,]0{4,})?|\d([.,]\d+)?e\+\d\d?)")
 _MARKUP = re.compile(r"</?(b|i|u|p|br|em|div|span|strong)\b[^<>]*>|&nbsp;")
 _WORD_BREAK = re.compile(r"_+|(?<=[a-z])(?=[A-Z])|(?<=[^\W\d])[-.](?=[^\W\d])")
+_QUESTION_MARKS = {"ARABIC": "\u061f", "THAANA": "\u061f", "GREEK": ";", "ETHIOPIC": "\u1367"}
+_QUESTION_MARKS |= dict.fromkeys(["CJK", "HIRAGANA", "KATAKANA"], "\uff1f")
+_PUNCTUATED = re.compile(
+    # A question mark of any script, or a sentence that ends within the text.
+    r"[?\u037e\u055e\u061f\u1367\u203d\u2047-\u2049\u2e2e\ufe16\ufe56\uff1f]|\. |\u3002"
+    # A stop, colon or exclamation mark at its end, before any quote, star or mark of direction.
+    r"|[.:!\u0589\u06d4\u0964\u104b\u1362\u17d4\u2026\uff01\uff0e\uff1a]"
+    r"[\s*\"'\u00bb\u201d\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]*$"
+)
 
 
 def tidy(text: str) -> str:
@@ -82,8 +92,12 @@ def as_words(name: str) -> str:
 
 
 def as_question(name: str) -> str:
+    """The name in words, with its script's question mark unless it has punctuation of its own."""
     words = as_words(name)
-    return words if re.search(r"[?\uff1f]|[.:!]$|\. ", words) else f"{words}?"
+    letters = [unicodedata.name(char, "") for char in words if char.isalpha()]
+    scripts = Counter(letter.partition(" ")[0] for letter in letters)
+    mark = _QUESTION_MARKS.get(max(scripts, key=scripts.__getitem__, default=""), "?")
+    return words if _PUNCTUATED.search(words) or mark in words else words + mark
 
 
 def suggest(name: str, names: Iterable[str], otherwise: str = "") -> str:

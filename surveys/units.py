@@ -72,6 +72,12 @@ def singular(name: str) -> str | None:
     return irregular or (name if name.lower() in _UNITS else name[:-1])
 
 
+def in_digits(number: float, decimals: int = 0) -> str:
+    """Rounded, and with thousands separators only from five digits on: 1875 may be a year."""
+    rounded = round(number, decimals)
+    return f"{rounded:z{',' * (abs(rounded) >= 10_000)}.{max(decimals, 0)}f}"
+
+
 def with_unit(number: str, unit: str) -> str:
     """A written number with its unit: $5, 5%, 5 hours or 1 hour."""
     if unit in CURRENCY_SIGNS:

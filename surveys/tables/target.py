@@ -37,6 +37,8 @@ def describe_target(field: SheetField, kind: Task | None) -> OutcomeWording:
         amounts = len(values) > few or (values % 1).any()
         if len(values) > 1 and (kind or (amounts and not field.heading.labels)):
             decimals = 2 - math.floor(math.log10(np.ptp(values / 2)))
+            if values.min() >= 1000 and not (values % 1).any():  # Such as years.
+                decimals = min(decimals, 0)
             unit: dict[str, Any] = {"unit": field.numbers.unit} if field.numbers.unit else {}
             return OutcomeWording(
                 column=field.name,
