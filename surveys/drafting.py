@@ -37,9 +37,13 @@ class Draft:
     guesses: Wording
     left_out: dict[str, str]
     notes: list[str]
+    report_by: dict[str, NDArray[Any]]
 
 
-def draft(sheet: Sheet, target: str, budget: int, folder: Folder, given: Instructions) -> Draft:
+def draft(
+    sheet: Sheet, targets: Sequence[str], budget: int, folder: Folder, given: Instructions
+) -> Draft:
+    (target,) = targets
     sheet = without_missing_data_codes(real_responses(sheet))
     given.check(sheet, sheet.require_one(target))
     notes = list(sheet.notes)
@@ -81,7 +85,7 @@ def draft(sheet: Sheet, target: str, budget: int, folder: Folder, given: Instruc
         )
     insisted = [one.name for one in found if one.fields[0] in kinds]
     guesses = _less_kinds(fresh, insisted, chosen)
-    return Draft(design, table, cells[rows], wording, guesses, left_out, notes)
+    return Draft(design, table, cells[rows], wording, guesses, left_out, notes, {})
 
 
 def _outcome(

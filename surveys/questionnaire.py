@@ -9,14 +9,15 @@ from pathlib import Path
 from typing import Self
 
 from askfew.inputs.errors import UserError
-from askfew.inputs.yaml_files import line_of, load_yaml
+from askfew.inputs.yaml_files import load_yaml
 from askfew.policies.questionnaire.design import Column
 from askfew.policies.questionnaire.model.policy import Policy
 from askfew.surveys.idle_keys import refuse_idle_keys
 from askfew.surveys.model_file import ModelFile
 from askfew.surveys.outcome_kinds import OUTCOME_KINDS, OutcomeKind
 from askfew.surveys.question import Option, Question
-from askfew.surveys.spelling import as_question, as_words, quoted
+from askfew.surveys.spelling import as_question, as_words
+from askfew.surveys.untrained import untrained_policy
 from askfew.surveys.wording import YES_NO, QuestionWording, Wording, kind_of
 
 __all__ = ["MODEL_FILE", "REPORT_FILE", "WORDING_FILE", "Option", "Question", "Questionnaire"]
@@ -44,7 +45,7 @@ class Questionnaire:
             )
         wording = load_yaml(path, Wording)
         if not (folder / MODEL_FILE).exists():
-            return cls(_untrained(wording, path), wording)
+            return cls(untrained_policy(wording, path), wording)
         model = ModelFile.read(folder / MODEL_FILE)
         if not retraining:
             refuse_idle_keys(path, wording, model)
@@ -149,28 +150,3 @@ def _prefer(current: Wording, model: ModelFile) -> Wording:
         update={"classes": classes, "column": outcome.column or own.outcome.column}
     )
     return current.model_copy(update={"questions": questions, "outcome": outcome})
-
-
-def _untrained(wording: Wording, path: Path) -> Policy:
-    """The policy of a questionnaire that is written down but has seen no answers."""
-    if not wording.questions:
-        raise UserError(f"{path} has no questions. Add some, or run `askfew train`.")
-    for name, entry in wording.questions.items():
-        if entry.kind != "number" and entry.kind != "yesno" and len(entry.options) < 2:
-            raise UserError(
-                f"{path}, line {line_of(path, ['questions', name])}: the question {quoted(name)} "
-                "needs two or more options, or `kind: number`, or `kind: yesno`."
-            )
-    outcome = wording.outcome
-    if outcome.kind != "number" and len(outcome.classes) < 2:
-        raise UserError(
-            f"{path} has no model beside it, so `outcome` needs two or more `classes`, "
-            "or `kind: number`. Add that, or run `askfew train`."
-        )
-    entries = wording.questions.items()
-    columns = tuple(entry.column(name) for name, entry in entries if name not in wording.ignore)
-    try:
-        design = wording.design(columns, outcome.kind or "classes")
-    except UserError as error:
-        raise UserError(f"{path}: {error}") from None
-    return Policy.untrained(design, tuple(outcome.classes))

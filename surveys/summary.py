@@ -13,6 +13,7 @@ from askfew.surveys.spelling import counted, quoted
 
 CONTENDERS: dict[StrategyKind, str] = {
     "adaptive": "Adaptive questions",
+    "bayes": "Naive Bayes",
     "fixed": "Best fixed form",
     "tree": "Decision tree",
 }
@@ -76,6 +77,7 @@ class TrainingSummary:
             return "Adapting pays on this data: it beats the best fixed form beyond noise."
         served = {
             "adaptive": "The adaptive policy is served all the same.",
+            "bayes": "Naive Bayes did best, and is served.",
             "fixed": "Everyone gets that form.",
             "tree": "A decision tree did best, and is served.",
         }

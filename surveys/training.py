@@ -1,7 +1,7 @@
 """From a table of past answers to a questionnaire folder."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -27,7 +27,7 @@ _REPLAYED_ROWS = 10_000
 
 def train_folder(
     data: Path,
-    target: str,
+    target: str | Sequence[str],
     budget: int,
     out: Path,
     *,
@@ -45,10 +45,11 @@ def train_folder(
     if budget < 1:
         raise UserError(f"The budget is {budget}. Allow at least one question.")
     folder = Folder.open(out)
-    sheet = read_sheet(data, [target], format)
+    targets = [target] if isinstance(target, str) else list(target)
+    sheet = read_sheet(data, targets, format)
     sheet = with_dictionary(sheet, dictionary) if dictionary else sheet
     tool = sheet.header.tool
-    drafted = draft(sheet, target, budget, folder, instructions or Instructions())
+    drafted = draft(sheet, targets, budget, folder, instructions or Instructions())
     del sheet  # Training needs the memory that the text took.
 
     # Imported last, so that a mistake in the table is reported without waiting for torch.

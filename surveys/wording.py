@@ -97,9 +97,17 @@ class QuestionWording(Section):
         return Column(name, kind, tuple(self.options), self.ordered)
 
 
+class Range(Section):
+    low: FiniteFloat | None = None
+    high: FiniteFloat | None = None
+
+
 class ClassWording(Section):
+    """signs: the answers that an expert expects of people with this outcome, by question."""
+
     label: str | None = None
     text: str | None = None
+    signs: dict[str, Range | Names] = Field(default_factory=dict)
 
 
 class Band(Section):

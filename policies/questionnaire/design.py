@@ -53,6 +53,7 @@ class Rule:
 class Design:
     """The columns, the kind of target and the constraints on asking.
 
+    task: the kind of outcome or, for several outcomes, each one's kind by its name.
     budget: the most questions that one person answers. A group counts once.
     known: columns that are available at the start, free of budget.
     groups: columns that one question reveals together.
@@ -62,10 +63,13 @@ class Design:
     ask_if: columns that may be asked only once their rule holds.
     stop: ends a run early. For classes, once the likeliest has this probability; for a number,
         once the interval reaches no further than this from the prediction, in the target's unit.
+        Several outcomes must all meet it.
+    positive: the class whose risk people are told. By default, that of any rare class is.
+    sensitivity: the share of the positive class's cases that predictions are to catch.
     """
 
     columns: tuple[Column, ...]
-    task: Task
+    task: Task | Mapping[str, Task]
     budget: int
     known: tuple[str, ...] = ()
     groups: tuple[tuple[str, ...], ...] = ()
@@ -73,11 +77,14 @@ class Design:
     always: tuple[str, ...] = ()
     ask_if: Mapping[str, Rule] = field(default_factory=dict)
     stop: float | None = None
+    positive: str | None = None
+    sensitivity: float | None = None
 
     def __post_init__(self) -> None:
         self._check_names()
         self._check_rules()
         self._check_amounts()
+        self._check_outcomes()
 
     @cached_property
     def by_name(self) -> Mapping[str, Column]:
@@ -190,7 +197,21 @@ class Design:
         for name, cost in self.costs.items():
             if not 0 <= cost < math.inf:
                 raise UserError(f"The cost of {name!r} is {cost}. Use a number from 0 up.")
-        if self.stop is not None and self.task == "classes" and not 0 < self.stop <= 1:
+
+    def _check_outcomes(self) -> None:
+        tasks = {self.task} if isinstance(self.task, str) else set(self.task.values())
+        if self.stop is not None and len(tasks) > 1:
+            raise UserError(
+                "stop is a probability for classes and a margin for a number, so it cannot serve "
+                "outcomes of both kinds. Leave it out."
+            )
+        if self.stop is not None and "classes" in tasks and not 0 < self.stop <= 1:
             raise UserError(f"stop is {self.stop}. Use a probability, such as 0.9.")
         if self.stop is not None and not 0 < self.stop < math.inf:
             raise UserError(f"stop is {self.stop}. Use a margin above 0, in the target's unit.")
+        if self.positive is not None and "classes" not in tasks:
+            raise UserError("positive names a class, but the outcome is a number. Leave it out.")
+        if self.sensitivity is not None and self.positive is None:
+            raise UserError("A sensitivity needs the class to catch. Name it with positive.")
+        if self.sensitivity is not None and not 0 < self.sensitivity < 1:
+            raise UserError(f"sensitivity is {self.sensitivity}. Use a share below 1, such as 0.9.")

@@ -34,22 +34,19 @@ class Feature(msgspec.Struct, frozen=True, array_like=True):
     detail: bool = False
     """Whether it only refines another ramp, and so tells a tree nothing new."""
 
-    @property
-    def is_segment(self) -> bool:
-        """Whether it bends a number's effect, which is what overfits first."""
-        return self.kind == "ramp" and self.detail and self.low < self.high
-
 
 @dataclass(frozen=True)
 class EncodedRows:
     """People's complete answers, of which a policy sees only those that it asks for.
 
+    codes: as the codebook reads them.
     features: [rows, features], ordered by question.
     owner: the question behind each feature.
     gaps: [rows, questions], true where a question has no answer.
     ruled_out: the gaps that an ask_if rule makes.
     """
 
+    codes: Floats
     features: Floats
     owner: Ints
     gaps: Mask
@@ -59,7 +56,9 @@ class EncodedRows:
         return len(self.features)
 
     def __getitem__(self, rows: Ints | Mask | slice) -> "EncodedRows":
-        return EncodedRows(self.features[rows], self.owner, self.gaps[rows], self.ruled_out[rows])
+        return EncodedRows(
+            self.codes[rows], self.features[rows], self.owner, self.gaps[rows], self.ruled_out[rows]
+        )
 
     def revealed(self, asked: Mask) -> Floats:
         """The features that these questions reveal [rows, features]."""
@@ -99,7 +98,7 @@ class Encoding:
         features = np.empty((len(codes), len(self.features)), np.float32)
         for start in range(0, len(codes), CHUNK):
             features[start : start + CHUNK] = self._features(codes[start : start + CHUNK])
-        return EncodedRows(features, self.owner, self._whole(gaps), self._whole(ruled_out))
+        return EncodedRows(codes, features, self.owner, self._whole(gaps), self._whole(ruled_out))
 
     def _whole(self, columns: Mask) -> Mask:
         if len(self.columns) == len(self.bank):

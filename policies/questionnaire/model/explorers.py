@@ -41,3 +41,9 @@ def chances(explorer: Explorer, values: Floats, allowed: Mask, bonus: Floats | f
         case "blend":
             # Softmax alone never revisits a question that an early model wrote off.
             return RANDOM_SHARE * uniform + (1 - RANDOM_SHARE) * softmax(4 * BETA * values)
+
+
+def drawn(explorer: Explorer, rng: np.random.Generator, values: Floats) -> Floats:
+    """Keys [rows, questions] whose greatest is at a question that the explorer might draw."""
+    odds = np.array([chances(explorer, row, row > -np.inf, 0.0) for row in values])
+    return np.asarray(odds.reshape(values.shape) / rng.standard_exponential(values.shape))

@@ -7,7 +7,7 @@ import numpy as np
 
 from askfew.policies.questionnaire.model.arrays import Floats, Mask
 
-Metric: TypeAlias = Literal["accuracy", "AUC", "RMSE"]
+Metric: TypeAlias = Literal["accuracy", "AUC", "RMSE", "error removed"]
 Z95 = 1.96
 
 
@@ -38,6 +38,12 @@ def rmse(errors: Floats) -> Score:
     # The interval is symmetric in the log of the mean square, which keeps it above zero.
     reach = Z95 * squares.std() / np.sqrt(len(squares)) / (squares.mean() or 1)
     return Score(*np.sqrt(squares.mean() * np.exp([0, -reach, reach])).tolist())
+
+
+def error_removed(losses: Floats) -> Score:
+    """From each row's loss as a share of the loss with no answers."""
+    removed, reach = 1 - float(losses.mean()), Z95 * float(losses.std()) / len(losses) ** 0.5
+    return Score(removed, removed - reach, min(removed + reach, 1))
 
 
 def auc(scores: Floats, positive: Floats) -> Score:

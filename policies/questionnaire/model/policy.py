@@ -1,7 +1,7 @@
 """A trained questionnaire, served with numpy alone."""
 
 import os
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from itertools import compress
@@ -10,15 +10,16 @@ import numpy as np
 
 from askfew.policies.questionnaire.design import Answers, Design, Table
 from askfew.policies.questionnaire.model import storage
-from askfew.policies.questionnaire.model.arrays import Floats, Mask
+from askfew.policies.questionnaire.model.arrays import Floats, Ints, Mask
 from askfew.policies.questionnaire.model.codebook import count_rows
 from askfew.policies.questionnaire.model.encoding import EncodedRows, Encoding, Feature
 from askfew.policies.questionnaire.model.explorers import Explorer, chances
 from askfew.policies.questionnaire.model.network import Network
 from askfew.policies.questionnaire.model.predictions import Outcome, Replay
 from askfew.policies.questionnaire.model.selection import QuestionSelector
+from askfew.policies.questionnaire.model.several import Several, SingleTarget
 from askfew.policies.questionnaire.model.strategies import Form, StrategyKind
-from askfew.policies.questionnaire.model.targets import TARGETS
+from askfew.policies.questionnaire.model.targets import Labels, untrained_target
 
 __all__ = ["Outcome", "Policy", "Replay"]
 
@@ -45,16 +46,22 @@ class _RunState:
 class Policy:
     """Says what to ask next and what the answers predict. It keeps no state between calls."""
 
-    def __init__(self, model: storage.QuestionnaireModel, design: Design | None = None) -> None:
-        self.model = model
+    def __init__(
+        self,
+        model: storage.QuestionnaireModel,
+        design: Design | None = None,
+        stored: bytes | None = None,
+    ) -> None:
+        """`stored` is the file that the model came from, whose hash is its version for good."""
+        self.model, self._stored = model, stored
         self.design = design or model.design
         self.encoding = Encoding(self.design, model.features)
         self.selector = QuestionSelector(self.encoding, model.target, model.strategy)
 
     @classmethod
-    def untrained(cls, design: Design, classes: Sequence[str] = ()) -> "Policy":
+    def untrained(cls, design: Design, classes: Labels = ()) -> "Policy":
         """A policy with no data behind it: it explores at random and predicts nothing."""
-        target = TARGETS[design.task].untrained(classes)
+        target = untrained_target(design, classes)
         features = tuple(Feature(name, "gap") for name in design.by_name)
         silent = Network((np.zeros((len(features), target.outputs)),), (np.zeros(target.outputs),))
         form = Form(np.zeros(len(design.questions)), design.budget, silent)
@@ -62,16 +69,16 @@ class Policy:
 
     @classmethod
     def from_bytes(cls, blob: bytes) -> "Policy":
-        return cls(storage.load(blob))
+        return cls(storage.load(blob), stored=blob)
 
     def to_bytes(self) -> bytes:
-        return storage.dump(self.model)
+        return self._stored or storage.dump(self.model)
 
     def ending_at(self, budget: int | None, stop: float | None) -> "Policy":
         """The same model, with runs that end at a lower budget or at another `stop`."""
         own = self.model.design
         design = replace(own, budget=min(budget or own.budget, own.budget), stop=stop)
-        return self if design == self.design else Policy(self.model, design)
+        return self if design == self.design else Policy(self.model, design, self._stored)
 
     @property
     def classes(self) -> tuple[str, ...]:
@@ -125,10 +132,15 @@ class Policy:
         asked = np.zeros(encoded.gaps.shape, bool)
         asked[0, self._touched(answers)] = True
         asked &= ~encoded.ruled_out
-        outputs = self.model.strategy.outputs(encoded, asked)[0]
-        reasons = self._reasons(answers, encoded, asked)
-        sure = bool(target.sure(outputs, self.design.stop)) and bool((asked & ~encoded.gaps).any())
-        return replace(target.outcome(outputs), sure=sure, reasons=reasons)
+        # Answers overlap, so each is weighed by what it adds first plus what it adds last.
+        given = np.flatnonzero(asked[0] & ~encoded.gaps[0])
+        alone = given[:, None] == np.arange(asked.shape[1])
+        states = np.concatenate([asked, np.zeros_like(asked), alone, asked & ~alone])
+        outputs = self.model.strategy.outputs(encoded[np.zeros(len(states), int)], states)
+        if isinstance(target, Several):
+            parts = target.split(outputs)
+            return target.joined([self._explained(p, own, given, answers) for p, own in parts])
+        return self._explained(target, outputs, given, answers)
 
     def replay(self, table: Table) -> Replay:
         """Questions every row of the table, taking a gap for a skip."""
@@ -178,17 +190,18 @@ class Policy:
         begun = next((self._left(at, settled) for at in self._touched(put) if not asked[0, at]), ())
         return _RunState(encoded, asked & ~encoded.ruled_out, settled, len(paid - {None}), begun)
 
-    def _reasons(self, answers: Answers, encoded: EncodedRows, asked: Mask) -> tuple[str, ...]:
-        """Weighs each answer by what it adds first plus what it adds last, as answers overlap."""
-        given = np.flatnonzero(asked[0] & ~encoded.gaps[0])
-        alone = np.eye(asked.shape[1], dtype=bool)[given]
-        states = np.concatenate([asked, np.zeros_like(asked), alone, asked & ~alone])
-        outputs = self.model.strategy.outputs(encoded[np.zeros(len(states), int)], states)
-        points = self.model.target.point(outputs)
-        points = points[:, points[0].argmax()]
-        first, last = np.split(points[2:], 2)
-        weights = self.model.target.influence((first - points[1]) + (points[0] - last))
+    def _explained(
+        self, target: SingleTarget, outputs: Floats, given: Ints, answers: Answers
+    ) -> Outcome:
+        """`outputs` are with all answers, with none, with each alone, and with each left out."""
+        (whole, blank), (alone, without) = outputs[:2], np.split(outputs[2:], 2)
+        before = np.stack(np.broadcast_arrays(blank, without))
+        weights = target.influence(whole, before, np.stack(np.broadcast_arrays(alone, whole)))
         ranked = np.argsort(-weights, kind="stable")[:MOST_REASONS]
         heavy = given[ranked[weights[ranked] > 0.1 * weights.max(initial=0)]]
         names = (name for at in heavy for name in self.encoding.bank.questions[at])
-        return tuple(name for name in names if answers.get(name) is not None)
+        return replace(
+            target.outcome(whole),
+            sure=len(given) > 0 and bool(target.sure(whole, self.design.stop)),
+            reasons=tuple(name for name in names if answers.get(name) is not None),
+        )

@@ -6,8 +6,8 @@ from typing import ClassVar
 import msgspec
 import numpy as np
 
-from askfew.policies.questionnaire.design import ColumnValues, Task
-from askfew.policies.questionnaire.model.arrays import Floats, Mask, squared_distance
+from askfew.policies.questionnaire.design import ColumnValues, Design, Task
+from askfew.policies.questionnaire.model.arrays import Floats, Mask
 from askfew.policies.questionnaire.model.codebook import read_numbers
 from askfew.policies.questionnaire.model.metrics import (
     CalibrationPoint,
@@ -23,6 +23,7 @@ COVERAGE = 0.9
 
 NOMINAL_LEVELS = (0.5, 0.8, 0.9, 0.95)
 SURE_NARROWING = 0.85
+NORMAL_REACH = 1.645
 
 
 class Quantity(msgspec.Struct, frozen=True, tag="number"):
@@ -40,7 +41,7 @@ class Quantity(msgspec.Struct, frozen=True, tag="number"):
     scale: float = 1.0
     low: float = 0.0
     high: float = 0.0
-    reach: float = 1.645
+    reach: float = NORMAL_REACH
 
     @classmethod
     def untrained(cls, labels: Sequence[str]) -> "Quantity":
@@ -51,23 +52,30 @@ class Quantity(msgspec.Struct, frozen=True, tag="number"):
         return np.isfinite(read_numbers("The target", cells))
 
     @classmethod
-    def fitted(cls, cells: ColumnValues, labels: Sequence[str]) -> "Quantity":
+    def fitted(cls, cells: ColumnValues, labels: Sequence[str], design: Design) -> "Quantity":
         seen = read_numbers("The target", cells)
         low, high = float(seen.min()), float(seen.max())
         return cls(float(seen.mean()), float(seen.std()) or 1.0, low, high)
 
     def truth(self, cells: ColumnValues) -> Floats:
-        """Z-scores [rows, 1]."""
+        """Z-scores and their squares [rows, 2]."""
         numbers = (read_numbers("The target", cells) - self.centre) / self.scale
-        return numbers.astype(np.float32)[:, None]
+        numbers[~np.isfinite(numbers)] = np.nan
+        return np.stack([numbers, numbers**2], axis=1).astype(np.float32)
+
+    def expecting(self, truth: Floats) -> Floats:
+        """The outputs that stand for a mean of rows of `truth`."""
+        variance = np.maximum(truth[..., 1] - truth[..., 0] ** 2, 1e-6)
+        return np.stack([truth[..., 0], np.log(variance) / 2], axis=-1)
+
+    def expected(self, outputs: Floats) -> Floats:
+        """The reverse of `expecting`."""
+        mean = outputs[..., 0]
+        return np.asarray(np.stack([mean, mean**2 + _deviation(outputs) ** 2], -1), mean.dtype)
 
     @property
     def outputs(self) -> int:
         return 2
-
-    def point(self, outputs: Floats) -> Floats:
-        """The mean [..., 1], in units of `scale`."""
-        return outputs[..., :1]
 
     def value(self, outputs: Floats) -> Floats:
         value = self.centre + self.scale * outputs[..., 0].astype(float)
@@ -84,7 +92,7 @@ class Quantity(msgspec.Struct, frozen=True, tag="number"):
 
     def sure(self, outputs: Floats, stop: float | None) -> Mask:
         """Without a `stop`, sure means clearly narrower than the interval with no answers."""
-        return self.margin(outputs) <= (stop or SURE_NARROWING * 1.645 * self.scale)
+        return self.margin(outputs) <= (stop or SURE_NARROWING * NORMAL_REACH * self.scale)
 
     def outcome(self, outputs: Floats) -> Outcome:
         low, high = self.interval(outputs).tolist()
@@ -93,9 +101,9 @@ class Quantity(msgspec.Struct, frozen=True, tag="number"):
     def replay(self, outputs: Floats, asked: list[tuple[str, ...]]) -> Replay:
         return Replay(self.value(outputs), None, self.interval(outputs), asked)
 
-    def influence(self, shifts: Floats) -> Floats:
+    def influence(self, outputs: Floats, before: Floats, after: Floats) -> Floats:
         """An answer is a reason whichever way it moved the number."""
-        return np.abs(shifts)
+        return np.asarray(np.abs((after - before)[..., 0].sum(axis=0)))
 
     def calibrated(self, outputs: Floats, truth: Floats, coverage: float = COVERAGE) -> "Quantity":
         """With the split-conformal reach for held-out rows."""
@@ -104,6 +112,10 @@ class Quantity(msgspec.Struct, frozen=True, tag="number"):
         # Too few rows cannot vouch for any quantile, so the reach is then a wide one.
         reach = np.sort(errors)[rank - 1] if rank <= len(errors) else errors.max(initial=2.5)
         return msgspec.structs.replace(self, reach=float(reach))
+
+    def rescaled(self, outputs: Floats) -> Floats:
+        """The outputs that mean the same to this target without its calibration."""
+        return outputs + np.array([0, np.log(self.reach / NORMAL_REACH + 1e-9)], np.float32)
 
     def calibration(self, outputs: Floats, truth: Floats) -> tuple[CalibrationPoint, ...]:
         return tuple(
@@ -114,16 +126,21 @@ class Quantity(msgspec.Struct, frozen=True, tag="number"):
     def metric(self, truth: Floats) -> Metric:
         return "RMSE"
 
-    def score(self, points: Floats, truth: Floats) -> Score:
-        return rmse((points - truth)[:, 0].astype(float) * self.scale)
+    def score(self, outputs: Floats, truth: Floats) -> Score:
+        return rmse((outputs - truth)[:, 0].astype(float) * self.scale)
 
     def losses(self, outputs: Floats, truth: Floats) -> Floats:
-        """Each row's squared error, in the outcome's own unit."""
-        losses: Floats = squared_distance(self.point(outputs), truth).astype(float)
-        return losses * self.scale**2
+        """Squared errors, as shares of the one with no answers."""
+        return np.asarray((outputs[..., 0] - truth[..., 0]) ** 2)
+
+    def planning_losses(self, outputs: Floats, truth: Floats) -> Floats:
+        return self.losses(outputs, truth)
+
+    def judged_losses(self, outputs: Floats, truth: Floats) -> Floats:
+        return self.losses(outputs, truth)
 
     def error(self, mean_loss: float) -> float:
-        return float(mean_loss**0.5)
+        return float(self.scale * mean_loss**0.5)
 
     def _coverage(self, outputs: Floats, truth: Floats, level: float) -> float:
         errors, covered = np.abs(truth[:, 0] - outputs[:, 0]) * self.scale, 0

@@ -12,7 +12,7 @@ class QuestionBank:
     """Every array here has one entry per question along its last axis."""
 
     def __init__(self, design: Design, questions: Sequence[tuple[str, ...]]) -> None:
-        self.questions = tuple(questions)
+        self.questions, self.budget = tuple(questions), design.budget
         self.position = {name: at for at, names in enumerate(questions) for name in names}
         self.known = np.array([names[0] in design.known for names in questions])
         self.costs = np.array(
@@ -20,9 +20,9 @@ class QuestionBank:
         )
         self.required = np.array([names in design.required for names in questions])
         # waits_for[a, b]: question a cannot be asked before question b.
-        self.waits_for = np.array(
-            [[gate in design.gates[names] for gate in questions] for names in questions]
-        )
+        self.waits_for = np.zeros((len(questions), len(questions)), bool)
+        for at, names in enumerate(questions):
+            self.waits_for[at, [self.position[gate[0]] for gate in design.gates[names]]] = True
         self.costly = bool(self.costs.any())
         self._gated = bool(self.waits_for.any())
         self._urgent = [mask for mask in (self.known, self.required) if mask.any()]
@@ -44,6 +44,10 @@ class QuestionBank:
         if self._urgent:
             values = np.where(self.required & np.isneginf(values), 0, values)
         return np.where(self.allowed(asked, barred), values, -np.inf)
+
+    def worth_asking(self, worth: Floats) -> Floats:
+        """Where questions cost something, strikes out those that are worth less than stopping."""
+        return np.where(worth > 0, worth, -np.inf) if self.costly else worth
 
     def with_gates(self, chosen: Mask) -> Mask:
         """The chosen questions and those that they wait for."""

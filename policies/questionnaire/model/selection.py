@@ -33,6 +33,11 @@ class Trajectories:
         """The state once this many questions have been paid for."""
         return self.levels < np.reshape(paid, (-1, 1))
 
+    def ended(self, rows: Mask, paid: Ints) -> "Trajectories":
+        """These rows' runs, each cut short once it has paid for so many questions."""
+        kept = self.levels[rows] < paid[:, None]
+        return Trajectories(*(np.where(kept, a[rows], NEVER) for a in (self.turns, self.levels)))
+
     def paths(self) -> tuple[list[tuple[int, ...]], list[int]]:
         """The distinct sequences of questions, known ones aside, and each row's place in them."""
         rows, questions = np.nonzero(self.asked & (self.turns >= 0))

@@ -9,14 +9,19 @@ from askfew.inputs.errors import UserError
 from askfew.policies.questionnaire.design import Design
 from askfew.policies.questionnaire.model.encoding import Feature
 from askfew.policies.questionnaire.model.explorers import VisitCounts
+from askfew.policies.questionnaire.model.latent_classes import LatentClasses
 from askfew.policies.questionnaire.model.strategies import Strategy
 from askfew.policies.questionnaire.model.targets import Target
 
-VERSION = 1
+VERSION = 2
+"""Version 1 had no latent classes, several outcomes or risks. It decodes as it stands."""
 
 
 class QuestionnaireModel(msgspec.Struct, frozen=True):
-    """All that a policy is made of."""
+    """All that a policy is made of.
+
+    base: the model of the answers that planning began from, whichever strategy is served.
+    """
 
     design: Design
     features: tuple[Feature, ...]
@@ -24,6 +29,7 @@ class QuestionnaireModel(msgspec.Struct, frozen=True):
     strategy: Strategy
     experience: VisitCounts | None = None
     trained: bool = True
+    base: LatentClasses | None = None
 
 
 def dump(model: QuestionnaireModel) -> bytes:

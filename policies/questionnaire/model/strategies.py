@@ -1,4 +1,4 @@
-"""The three ways to run a questionnaire, of which training serves the best.
+"""The ways to run a questionnaire, of which training serves one.
 
 `values` ranks the questions for each row, given its `asked` mask and the number of questions that
 it has paid for; -inf means "not worth asking". `outputs` predicts, in the form that targets read.
@@ -11,10 +11,11 @@ import numpy as np
 
 from askfew.policies.questionnaire.model.arrays import Floats, Ints, Mask
 from askfew.policies.questionnaire.model.encoding import EncodedRows
+from askfew.policies.questionnaire.model.latent_classes import LatentClasses
 from askfew.policies.questionnaire.model.network import Network
 from askfew.policies.questionnaire.model.question_bank import QuestionBank
 
-StrategyKind: TypeAlias = Literal["adaptive", "fixed", "tree"]
+StrategyKind: TypeAlias = Literal["adaptive", "bayes", "fixed", "tree"]
 
 
 class Adaptive(msgspec.Struct, frozen=True, tag="adaptive"):
@@ -29,7 +30,7 @@ class Adaptive(msgspec.Struct, frozen=True, tag="adaptive"):
     predictor: Network
 
     def values(self, bank: QuestionBank, encoded: EncodedRows, asked: Mask, level: int) -> Floats:
-        return worth_asking(bank, self.levels[level](encoded.revealed(asked & ~encoded.gaps)))
+        return bank.worth_asking(self.levels[level](encoded.revealed(asked & ~encoded.gaps)))
 
     def outputs(self, encoded: EncodedRows, asked: Mask) -> Floats:
         return self.predictor(encoded.revealed(asked))
@@ -88,9 +89,4 @@ class Tree(msgspec.Struct, frozen=True, tag="tree"):
         return path
 
 
-Strategy: TypeAlias = Adaptive | Form | Tree
-
-
-def worth_asking(bank: QuestionBank, worth: Floats) -> Floats:
-    """Where questions cost something, strikes out those that are worth less than stopping."""
-    return np.where(worth > 0, worth, -np.inf) if bank.costly else worth
+Strategy: TypeAlias = Adaptive | Form | Tree | LatentClasses

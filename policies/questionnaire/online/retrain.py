@@ -9,7 +9,7 @@ from msgspec import structs
 
 from askfew.inputs.errors import UserError
 from askfew.policies.questionnaire.design import ColumnValues, Design, Table
-from askfew.policies.questionnaire.model.arrays import Floats, Ints, squared_distance
+from askfew.policies.questionnaire.model.arrays import Floats, Ints
 from askfew.policies.questionnaire.model.encoding import EncodedRows, Encoding
 from askfew.policies.questionnaire.model.explorers import VisitCounts
 from askfew.policies.questionnaire.model.network import Network
@@ -20,25 +20,22 @@ from askfew.policies.questionnaire.model.targets import Target
 from askfew.policies.questionnaire.online.comparison import Comparison, compare
 from askfew.policies.questionnaire.online.encoded_runs import EncodedRuns, table_of
 from askfew.policies.questionnaire.online.records import LabelledRun
-from askfew.policies.questionnaire.training.cuts import switches
-from askfew.policies.questionnaire.training.features import SEGMENT_WEIGHT
+from askfew.policies.questionnaire.training import tuning
+from askfew.policies.questionnaire.training.contenders import Contenders
 from askfew.policies.questionnaire.training.fitting import (
     DECAY,
     Examples,
-    exact_targets,
     one_thread,
 )
 from askfew.policies.questionnaire.training.outcomes import fit_target
-from askfew.policies.questionnaire.training.planning import WIDTH, Planner
+from askfew.policies.questionnaire.training.planning import Planner
 from askfew.policies.questionnaire.training.pool import Pool
-from askfew.policies.questionnaire.training.screening import labels_of
-from askfew.policies.questionnaire.training.train import first_plan
+from askfew.policies.questionnaire.training.teacher import labels_of
 from askfew.policies.questionnaire.training.training_set import (
     TrainingSet,
     effort_for,
     fit_encoding,
     read_codes,
-    spread_of,
 )
 
 __all__ = ["Comparison", "LabelledRun", "Retrained", "retrain"]
@@ -47,6 +44,7 @@ FEWEST_RUNS = 20
 MOST_RUNS = 100_000
 MOST_SETS = 5_000
 ONE_IN = 5
+SEGMENT_WEIGHT = 0.3
 STEPS = (40, 80, 160, 320, 640, 640)
 TABLE_EXAMPLES = 40_000
 
@@ -105,11 +103,10 @@ def _learn(
     effort = effort_for(len(table_truth) + len(truth), effort)
     if table is None:
         past, encoding = None, _for_runs_alone(fit_encoding(design, codes), records)
-        encoding = Encoding(design, [*encoding.features, *switches(encoding, codes, truth)])
     else:
         full = read_codes(design, table, in_table)
-        everything = fit_encoding(design, np.concatenate([full, codes]))
-        past = TrainingSet.prepare(everything, full, table_truth, effort, rng).planner(target)
+        rows = TrainingSet(design, target, full, table_truth)
+        past = Contenders(rows, effort, tuning.PASSES[:-1], rng)
         encoding = past.encoding
     runs = EncodedRuns.read(encoding, records)
     retraining = _Retraining.begin(runs, target, truth, past, len(table_truth), effort, rng)
@@ -140,21 +137,25 @@ class _Retraining:
         runs: EncodedRuns,
         target: Target,
         truth: Floats,
-        past: Planner | None,
+        past: Contenders | None,
         table_rows: int,
         effort: float,
         rng: np.random.Generator,
     ) -> "_Retraining":
         encoding, equal = runs.encoding, np.ones(len(runs.encoding.bank))
-        encoded = encoding.encode(runs.completed(labels_of(truth), rng))
-        pool = Pool(encoded, np.full_like(exact_targets(truth), np.nan), np.ones(len(truth)))
+        encoded = encoding.encode(runs.completed(labels_of(target, truth), rng))
+        pool = Pool(encoded, np.full_like(truth, np.nan), np.ones(len(truth)))
         if past is None:
-            planner = Planner(encoding, target, pool, equal, spread_of(truth), effort, rng)
-            blank = Form(equal, encoding.design.budget, planner.network(WIDTH, target.outputs))
+            planner = Planner(encoding, target, pool, equal, effort, rng)
+            blank = Form(
+                equal,
+                encoding.design.budget,
+                planner.network(tuning.PREDICTOR_WIDTH, target.outputs),
+            )
             return cls(runs, truth, planner, blank, None, 0)
-        guide, _ = first_plan(past, table_rows, lambda _: None)
-        planner = replace(past, pool=_joined(pool, past.pool, table_rows))
-        examples = past.visited_states(guide, TABLE_EXAMPLES, exploring=0.3)
+        guide = past.planned
+        planner = replace(past.planner, pool=_joined(pool, past.planner.pool, table_rows))
+        examples = past.planner.visited_states(guide, TABLE_EXAMPLES, exploring=0.3)
         return cls(runs, truth, planner, guide, examples, table_rows)
 
     def predictor(self) -> tuple[Network, Target]:
@@ -168,7 +169,7 @@ class _Retraining:
         for steps in STEPS:
             network = self._fitted(network, rest, steps, 0.005 if self.past else 0.012)
             outputs = network(seen.revealed(self.runs.asked[aside]))
-            loss = float(squared_distance(target.point(outputs), truth).mean())
+            loss = float(target.losses(outputs, truth).mean())
             tried.append((loss, steps, network, outputs))
             if loss > 1.04 * min(attempt[0] for attempt in tried):
                 break
@@ -183,7 +184,7 @@ class _Retraining:
         rng, count = self.planner.rng, min(self.planner.amount(steps * 128, 2_000), TABLE_EXAMPLES)
         from_table = round(count * self.table_rows / (self.table_rows + len(runs)))
         rows = np.resize(rng.permutation(runs), count - from_table)
-        asked, targets = self.runs.states(rows, whole, rng), exact_targets(self.truth[rows])
+        asked, targets = self.runs.states(rows, whole, rng), self.truth[rows]
         if self.past:
             rows = np.concatenate([rows, self.past.rows[:from_table] + len(self.truth)])
             asked = np.concatenate([asked, self.past.asked[:from_table]])
@@ -196,6 +197,7 @@ class _Retraining:
 def _joined(runs: Pool, table: Pool, table_rows: int) -> Pool:
     first, second = runs.encoded, table.encoded
     encoded = EncodedRows(
+        np.concatenate([first.codes, second.codes]),
         np.concatenate([first.features, second.features]),
         first.owner,
         np.concatenate([first.gaps, second.gaps]),
@@ -214,7 +216,10 @@ def _for_runs_alone(encoding: Encoding, records: Sequence[LabelledRun]) -> Encod
     idle = {f.column for f in encoding.features if f.kind != "gap"} - skipped
     kept = [f for f in encoding.features if f.kind != "gap" or f.column not in idle]
     quiet = [
-        structs.replace(f, scale=f.scale / SEGMENT_WEIGHT) if f.is_segment else f for f in kept
+        structs.replace(f, scale=f.scale / SEGMENT_WEIGHT)
+        if f.kind == "ramp" and f.detail and f.low < f.high
+        else f
+        for f in kept
     ]
     return Encoding(encoding.design, quiet)
 

@@ -9,11 +9,7 @@ from askfew.policies.questionnaire.design import Column
 from askfew.policies.questionnaire.model.arrays import Floats
 from askfew.policies.questionnaire.model.codebook import Codebook
 from askfew.policies.questionnaire.model.encoding import Feature
-
-MOST_OPTIONS = 64
-SEGMENTS = 6
-SEGMENT_WEIGHT = 0.3
-"""How far segments are turned down for a network that learns from noisy, true labels."""
+from askfew.policies.questionnaire.training import tuning
 
 
 def describe(codebook: Codebook, codes: Floats) -> list[Feature]:
@@ -30,16 +26,14 @@ def describe(codebook: Codebook, codes: Floats) -> list[Feature]:
 
 def _answer_features(column: Column, answers: Floats) -> Iterator[Feature]:
     if column.kind == "choice" and not (column.ordered and len(column.options) > 2):
-        options, counts = np.unique(answers, return_counts=True)
-        for option in np.sort(options[np.argsort(-counts, kind="stable")[:MOST_OPTIONS]]):
+        for option in np.unique(answers):
             yield Feature(column.name, "option", low=float(option))
         return
     # Always 1 once answered, which tells an average answer from no answer.
     yield Feature(column.name, "ramp", centre=-1.0, detail=True)
     if column.kind == "multi":
-        for slot in np.sort(np.argsort(-answers.sum(axis=0), kind="stable")[:MOST_OPTIONS]):
-            if answers[:, slot].any():
-                yield Feature(column.name, "option", int(slot), low=1.0)
+        for slot in np.flatnonzero(answers.any(axis=0)):
+            yield Feature(column.name, "option", int(slot), low=1.0)
     else:
         yield from _ramps(column.name, answers[:, 0])
 
@@ -52,7 +46,9 @@ def _ramps(name: str, numbers: Floats) -> Iterator[Feature]:
         return
     # Counts and amounts are often mostly zero, so the segments divide what lies above the floor.
     above = numbers[numbers > low]
-    knots = np.unique(np.quantile(above, np.linspace(0, 1, SEGMENTS + 1), method="lower")).tolist()
+    knots = np.unique(
+        np.quantile(above, np.linspace(0, 1, tuning.SEGMENTS + 1), method="lower")
+    ).tolist()
     if len(knots) == 1:
         return
     for start, end in pairwise([low, *(knots if len(above) < 0.9 * len(numbers) else knots[1:])]):

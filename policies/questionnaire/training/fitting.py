@@ -13,6 +13,7 @@ from askfew.policies.questionnaire.design import Task
 from askfew.policies.questionnaire.model.arrays import Floats, Ints, Mask
 from askfew.policies.questionnaire.model.encoding import EncodedRows
 from askfew.policies.questionnaire.model.network import Network
+from askfew.policies.questionnaire.model.targets import Target, split
 
 BATCH = 256
 RATE = 8e-3
@@ -93,9 +94,9 @@ class _AdamW:
         self.values.addcdiv_(self.mean, self.square.sqrt().add_(1e-8), value=-size)
 
 
-def exact_targets(truth: Floats) -> Floats:
-    """True outcomes as the losses below take them: a number has no variance about itself."""
-    return np.pad(truth, [(0, 0), (0, 1)]) if truth.shape[1] == 1 else truth
+def prediction_loss(outputs: Tensor, truth: Tensor, target: Target) -> Tensor:
+    losses = [LOSSES[part.task](*own) for part, *own in split(target, outputs, truth)]
+    return losses[0] if len(losses) == 1 else torch.stack(losses).mean()
 
 
 def class_loss(logits: Tensor, probabilities: Tensor) -> Tensor:
@@ -105,10 +106,10 @@ def class_loss(logits: Tensor, probabilities: Tensor) -> Tensor:
 def number_loss(outputs: Tensor, targets: Tensor) -> Tensor:
     """Squared error for the mean, and a Gaussian likelihood for its deviation alone.
 
-    The targets are a mean and the variance of the true value about it.
+    The targets are the expected value and the expected square.
     """
-    (mean, log_deviation), (wanted, noise) = outputs.unbind(1), targets.unbind(1)
-    error = (mean - wanted).square()
+    (mean, log_deviation), (wanted, square) = outputs.unbind(1), targets.unbind(1)
+    error, noise = (mean - wanted).square(), (square - wanted.square()).clamp(min=0)
     log_deviation = log_deviation.clamp(-4, 2)
     likelihood = log_deviation + (error.detach() + noise + 1e-3) * torch.exp(-2 * log_deviation) / 2
     return (error + 0.02 * likelihood).mean()

@@ -11,49 +11,31 @@ from functools import partial
 
 import numpy as np
 
-from askfew.policies.questionnaire.model.arrays import Floats, Ints, Mask, squared_distance
+from askfew.policies.questionnaire.model.arrays import Floats, Ints, Mask
 from askfew.policies.questionnaire.model.encoding import EncodedRows, Encoding
 from askfew.policies.questionnaire.model.network import Network
 from askfew.policies.questionnaire.model.selection import QuestionSelector, Trajectories
-from askfew.policies.questionnaire.model.strategies import Adaptive, Form, Strategy, worth_asking
+from askfew.policies.questionnaire.model.strategies import Adaptive, Form, Strategy
 from askfew.policies.questionnaire.model.targets import Target
+from askfew.policies.questionnaire.training import tuning
 from askfew.policies.questionnaire.training.fitting import (
     BATCH,
     DECAY,
-    LOSSES,
     Examples,
     fit,
+    prediction_loss,
     worth_loss,
 )
 from askfew.policies.questionnaire.training.pool import Pool
 
-WIDTH = 64
-PLANNER_WIDTH = 48
-HORIZON = 5
-"""A rollout looks this many questions ahead, so that time grows with the budget, not its square."""
-
-HASTE = 0.1
-"""The weight of a question's immediate gain, which puts the most telling questions first."""
-
-HASTE_WITH_STOP = 0.5
-CANDIDATES = 8
-"""The questions that are rolled out from each state."""
-
-CANDIDATE_FOCUS = 1.5
-STRAY_FOCUS = 1.0
-EXPLORING = 0.5
 ROLLOUT_ROWS = 400
-EPOCHS = 4
-CAUTION = 2.5
-NATS_PER_BRIER = 1.4
-"""A coin's log loss over its Brier score, which puts the two on one scale."""
 
 
 @dataclass(frozen=True)
 class Planner:
     """Fits a questionnaire's networks to a pool of rows.
 
-    weights: how promising each question looks. spread: the loss with no answers.
+    weights: how promising each question looks.
     caution: what is taken off each question's estimated worth.
     """
 
@@ -61,15 +43,14 @@ class Planner:
     target: Target
     pool: Pool
     weights: Floats
-    spread: float
     effort: float
     rng: np.random.Generator
-    caution: Floats | None = None
+    caution: Floats | float = 0.0
 
     def anchored(self, form: Form, rows: int) -> "Planner":
         """A planner that leaves this form only for more gain than so many rows could invent."""
         spare = np.argsort(np.argsort(form.priorities)) < len(form.priorities) - form.length
-        return replace(self, caution=spare * (CAUTION / rows))
+        return replace(self, caution=spare * (tuning.CAUTION / rows))
 
     def amount(self, usual: int, least: int = 20) -> int:
         return max(least, round(usual * self.effort))
@@ -80,7 +61,7 @@ class Planner:
     def fit_predictor(
         self, predictor: Network, examples: Examples, steps: int, rate: float, decay: float = DECAY
     ) -> Network:
-        loss = LOSSES[self.target.task]
+        loss = partial(prediction_loss, target=self.target)
         return fit(predictor, examples, loss, self.amount(steps, 40), self.rng, rate, decay)
 
     def random_states(self, count: int) -> Examples:
@@ -103,7 +84,7 @@ class Planner:
     def plan(self, guide: Strategy, predictor: Network, states: int) -> Adaptive:
         """One backward pass over the levels, on states near the guide's paths."""
         states = round(states * np.clip(3 / self.encoding.design.budget, 0.4, 1))
-        rows, trajectories = self._visit(guide, states, EXPLORING)
+        rows, trajectories = self._visit(guide, states, tuning.EXPLORING)
         encoded, targets = self.pool.encoded[rows], self.pool.targets[rows]
         levels: list[Network] = []
         for level in reversed(range(self.encoding.design.budget)):
@@ -124,25 +105,20 @@ class Planner:
     def gain(self, before: Floats, after: Floats, targets: Floats) -> Floats:
         """The share of the loss removed between two outputs [rows, states, outputs].
 
-        The loss is squared error or log loss. Where a row's outcome is unknown, the later
-        prediction stands in for it.
+        Where a row's outcome is unknown, the later prediction stands in for it.
         """
-        before, after = self.target.point(before), self.target.point(after)
-        truth = targets[:, None, : after.shape[-1]]
+        target, truth = self.target, targets[:, None]
         if np.isnan(truth).any():
-            truth = np.where(np.isnan(truth), after, truth)
-        if after.shape[-1] > 1:
-            nats = (truth * np.log((after + 1e-3) / (before + 1e-3))).sum(-1)
-            return np.asarray(nats / self.spread / NATS_PER_BRIER)
-        return (squared_distance(before, truth) - squared_distance(after, truth)) / self.spread
+            truth = np.where(np.isnan(truth), target.expected(after), truth)
+        return target.planning_losses(before, truth) - target.planning_losses(after, truth)
 
     def _candidates(self, guide: Strategy, encoded: EncodedRows, asked: Mask, level: int) -> Ints:
         """The questions to try in each state: mostly the guide's favourites, but any at times."""
         bank = self.encoding.bank
         values = guide.values(bank, encoded, asked, level)
         allowed = bank.allowed(asked, encoded.gaps)
-        luck = self._luck(np.where(allowed, values, -np.inf), CANDIDATE_FOCUS)
-        return np.argsort(np.where(allowed, -luck, np.inf), axis=1)[:, :CANDIDATES]
+        luck = self._luck(np.where(allowed, values, -np.inf), tuning.CANDIDATE_FOCUS)
+        return np.argsort(np.where(allowed, -luck, np.inf), axis=1)[:, : tuning.CANDIDATES]
 
     def _luck(self, values: Floats, focus: float) -> Floats:
         """Random keys that put a question first with odds that fall as a power of its rank."""
@@ -167,7 +143,7 @@ class Planner:
         worth = self.gain(now, predict(states), targets)
         if later:
             going = np.ones(tried.size, bool)
-            for level in later[: HORIZON - 1]:
+            for level in later[: tuning.HORIZON - 1]:
                 self._advance(states, going, encoded, level)
             worth = self._haste * worth + (1 - self._haste) * self.gain(
                 now, predict(states), targets
@@ -179,14 +155,14 @@ class Planner:
     @property
     def _haste(self) -> float:
         if self.encoding.design.stop is not None:
-            return HASTE_WITH_STOP
+            return tuning.HASTE_WITH_STOP
         # Costs already reward a short run, and haste would buy questions that are not worth theirs.
-        return 0.0 if self.encoding.bank.costly else HASTE
+        return 0.0 if self.encoding.bank.costly else tuning.HASTE
 
     def _advance(self, states: Mask, going: Mask, encoded: EncodedRows, level: Network) -> None:
         """Adds one level's choice to each state still going. Gaps, being refunded, are passed."""
         bank = self.encoding.bank
-        values = worth_asking(bank, level.branching(encoded)(states))
+        values = bank.worth_asking(level.branching(encoded)(states))
         values = bank.permitted(values, states, encoded.gaps[:, None]).reshape(-1, len(bank))
         each, chosen = np.arange(len(values)), values.argmax(axis=1)
         going &= values[each, chosen] > -np.inf
@@ -197,15 +173,16 @@ class Planner:
     ) -> Network:
         known = worth[~np.isnan(worth)]
         scale = float(known.std()) + 1e-4 if len(known) else 1.0
-        fresh = self.network(PLANNER_WIDTH, len(self.encoding.bank))
+        fresh = self.network(tuning.LEVEL_WIDTH, len(self.encoding.bank))
         examples = Examples(encoded, np.arange(len(encoded)), asked, worth / np.float32(scale))
         start = start.scaled(1 / scale) if start else fresh
-        steps = max(40, (EPOCHS if asked.any() else 1) * len(encoded) // BATCH)
+        steps = max(40, (tuning.EPOCHS if asked.any() else 1) * len(encoded) // BATCH)
         # With costs, worth is weighed against stopping, so its level matters as its order does.
         loss = partial(worth_loss, discount=0.0 if self.encoding.bank.costly else 0.8)
         steps *= 3 if self.encoding.bank.costly else 1
         level = fit(start, examples, loss, steps, self.rng).scaled(scale)
-        return level if self.caution is None else level.shifted(-self.caution)
+        tries = (~np.isnan(worth)).sum(axis=0)
+        return level.shifted(-self.caution - tuning.DOUBT * scale / np.sqrt(tries + 0.1))
 
     def _visit(self, strategy: Strategy, count: int, exploring: float) -> tuple[Ints, Trajectories]:
         rows = self.pool.draw(self.amount(count, 500), self.rng)
@@ -219,7 +196,7 @@ class Planner:
         def jitter(values: Floats) -> Floats:
             rows = np.flatnonzero(self.rng.random(len(values)) < chance)
             values[rows] = np.where(
-                values[rows] > -np.inf, self._luck(values[rows], STRAY_FOCUS), -np.inf
+                values[rows] > -np.inf, self._luck(values[rows], tuning.STRAY_FOCUS), -np.inf
             )
             return values
 

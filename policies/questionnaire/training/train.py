@@ -1,169 +1,131 @@
 """Trains a questionnaire from a table of complete past answers."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
+from typing import Any, get_args
 
 import numpy as np
-from msgspec import structs
 
-from askfew.policies.questionnaire.design import ColumnValues, Design, Table
-from askfew.policies.questionnaire.model.arrays import Floats, Mask
+from askfew.policies.questionnaire.design import Design, Table
+from askfew.policies.questionnaire.model.arrays import Ints
+from askfew.policies.questionnaire.model.encoding import Encoding
+from askfew.policies.questionnaire.model.explorers import DEFAULT_EXPLORER, drawn
 from askfew.policies.questionnaire.model.policy import Policy
 from askfew.policies.questionnaire.model.selection import QuestionSelector
 from askfew.policies.questionnaire.model.storage import QuestionnaireModel
-from askfew.policies.questionnaire.model.strategies import Adaptive, Form, Strategy, Tree
-from askfew.policies.questionnaire.model.targets import Target
-from askfew.policies.questionnaire.training.baselines import best_form, best_tree
+from askfew.policies.questionnaire.model.strategies import Form
+from askfew.policies.questionnaire.model.targets import split
+from askfew.policies.questionnaire.training import tuning
+from askfew.policies.questionnaire.training.contenders import Contender, Contenders
 from askfew.policies.questionnaire.training.evidence import Evidence
 from askfew.policies.questionnaire.training.fitting import one_thread
-from askfew.policies.questionnaire.training.outcomes import fit_target
-from askfew.policies.questionnaire.training.planning import WIDTH, Planner
-from askfew.policies.questionnaire.training.screening import labels_of
-from askfew.policies.questionnaire.training.training_set import (
-    TrainingSet,
-    effort_for,
-    fit_encoding,
-    read_codes,
-)
-from askfew.policies.questionnaire.training.validation import gather_evidence, pick_winner, validate
+from askfew.policies.questionnaire.training.outcomes import Outcomes, fit_target
+from askfew.policies.questionnaire.training.teacher import labels_of
+from askfew.policies.questionnaire.training.training_set import TrainingSet, effort_for, read_codes
+from askfew.policies.questionnaire.training.trials import Trial, best_of, pick_winner
+from askfew.policies.questionnaire.training.validation import Findings, gather_evidence
 
-HELD_OUT_SHARE = 0.2
-MOST_HELD_OUT = 10_000
 MOST_ROWS = 200_000
-DRAFT_STATES = 6_500
-FINAL_STATES = 20_000
+TRIALS_SHARE = 0.7
+"""Of the time that training takes."""
 
 
-def train(
-    design: Design,
-    table: Table,
-    target: ColumnValues,
-    *,
-    seed: int = 0,
-    effort: float = 1.0,
-    progress: Callable[[float], None] | None = None,
-) -> Policy:
-    """The best questionnaire for predicting `target`. The same data and seed give the same one.
-
-    `effort` scales the time spent. `progress` is told the share done, from 0 to 1.
-    """
-    return train_with_evidence(design, table, target, seed=seed, effort=effort, progress=progress)[
-        0
-    ]
+def train(design: Design, table: Table, target: Outcomes, **options: Any) -> Policy:
+    """As `train_with_evidence`, for those who want only the policy."""
+    return train_with_evidence(design, table, target, **options)[0]
 
 
 def train_with_evidence(
     design: Design,
     table: Table,
-    target: ColumnValues,
+    target: Outcomes,
     *,
     seed: int = 0,
     effort: float = 1.0,
     progress: Callable[[float], None] | None = None,
 ) -> tuple[Policy, Evidence]:
-    """As `train`, with what was measured on the rows that were first held out."""
+    """The best questionnaire for predicting `target`. The same data and seed give the same one.
+
+    `effort` scales the time spent. `progress` is told the share done, from 0 to 1.
+    """
     goal, truth, present = fit_target(design, target)
-    codes = read_codes(design, table, present)
-    rng = np.random.default_rng(seed)
-    rows = rng.permutation(len(codes))[:MOST_ROWS]
+    rng, progress = np.random.default_rng(seed), progress or (lambda _: None)
+    order = rng.permutation(len(truth))[:MOST_ROWS]
+    rows = TrainingSet(design, goal, read_codes(design, table, present), truth)[order]
+    places, scaled = np.flatnonzero(present)[order], effort_for(len(rows), effort)
+    held = list(_held_out(rows, effort))
     with one_thread():
-        return _train(
-            design, goal, codes[rows], truth[rows], effort, rng, progress or (lambda _: None)
+        trials, taught = _cross_validate(rows, held, scaled, rng, progress)
+        winner = pick_winner(list(trials.values()), np.ones(len(taught), bool))
+        name = next(name for name, trial in trials.items() if trial is winner)
+        final = Contenders(rows, scaled, tuning.PASSES, rng)
+        strategy = getattr(final, name)
+        form = strategy if name == "fixed" else trials["fixed"].folds[0][0].strategy
+        assert isinstance(form, Form)
+        found = Findings(
+            rows=winner.rows,
+            places=places[np.concatenate(held)],
+            training_rows=len(rows) - len(held[0]),
+            folds=len(held),
+            bank=final.smooth_encoding.bank,
+            contenders={
+                "adaptive": best_of([trials["planned"], trials["base"]]),
+                "bayes": trials["bayes"].tested,
+                "fixed": trials["fixed"].tested,
+                "tree": trials["tree"].tested,
+            },
+            served=best_of(list(trials.values())),
+            exploring=replace(winner, jitter=partial(drawn, DEFAULT_EXPLORER, rng)).tested,
+            taught=taught,
+            winner="adaptive" if name in ("planned", "base") else strategy.kind,
+            form=form,
         )
+        encoding = final.smooth_encoding if name in ("base", "bayes") else final.encoding
+        model = QuestionnaireModel(
+            design, encoding.features, winner.target, strategy, base=final.base
+        )
+        evidence = gather_evidence(found)
+    progress(1.0)
+    return Policy(model), evidence
 
 
-def first_plan(
-    planner: Planner, rows: int, progress: Callable[[float], None]
-) -> tuple[Adaptive, Form]:
-    """The best fixed form, and an adaptive policy that is planned outwards from it."""
-    predictor = planner.network(WIDTH, planner.target.outputs)
-    predictor = planner.fit_predictor(predictor, planner.random_states(60_000), 600, 0.01)
-    progress(0.35)
-    form = best_form(planner, predictor)
-    planner = planner.anchored(form, rows)
-    adaptive = planner.plan(form, predictor, DRAFT_STATES)
-    progress(0.5)
-    return _replanned(planner, adaptive, DRAFT_STATES), form
+def _held_out(rows: TrainingSet, effort: float) -> Iterator[Ints]:
+    """Each fold's rows, spread evenly over the classes or the range of the first outcome."""
+    part, truth = next(split(rows.target, rows.truth))
+    order = np.argsort(labels_of(part, truth), kind="stable")
+    every = max(tuning.FOLDS, -(-len(rows) // tuning.MOST_SCORED))
+    needed = min(tuning.FOLDS * min(effort, 1), tuning.ENOUGH_SCORED * every / len(rows))
+    for fold in range(int(np.ceil(needed - 1e-9)) or 1):
+        yield np.sort(order[(every // 2 + fold) % every :: every])
 
 
-def _train(
-    design: Design,
-    target: Target,
-    codes: Floats,
-    truth: Floats,
+def _cross_validate(
+    rows: TrainingSet,
+    held: list[Ints],
     effort: float,
     rng: np.random.Generator,
     progress: Callable[[float], None],
-) -> tuple[Policy, Evidence]:
-    progress(0.0)
-    held, effort = _hold_out(truth), effort_for(len(codes), effort)
-    training_set = TrainingSet.prepare(
-        fit_encoding(design, codes), codes[~held], truth[~held], effort, rng
-    )
-    planner, encoding = training_set.planner(target, share=0.5), training_set.screening.shortlist
-    progress(0.25)
-    adaptive, form = first_plan(planner, len(training_set.codes), progress)
-    contenders: list[Strategy] = [
-        _tuned(planner, adaptive, 300),
-        _tuned(planner, form, 200),
-        best_tree(encoding, training_set.encode(training_set.codes), training_set.truth),
-    ]
-    progress(0.7)
-    encoded, tested = training_set.encode(codes[held]), len(training_set.codes)
-    results = [
-        validate(QuestionSelector(encoding, target, s), encoded, truth[held]) for s in contenders
-    ]
-    winner = pick_winner(results[0], results[1:], planner.spread)
-    training_set = training_set.joined(codes[held], truth[held])
-    evidence = gather_evidence(
-        results, winner, training_set.teacher_labels[tested:], planner.spread, tested
-    )
-    strategy = _refitted(training_set, target, winner.selector.strategy, form)
-    progress(1.0)
-    return Policy(
-        QuestionnaireModel(design, encoding.features, winner.selector.target, strategy)
-    ), evidence
-
-
-def _hold_out(truth: Floats) -> Mask:
-    """Rows spread evenly over the classes or the range. A class's only row stays in training."""
-    order = np.argsort(labels_of(truth), kind="stable")
-    every = max(round(1 / HELD_OUT_SHARE), -(-len(truth) // MOST_HELD_OUT))
-    if truth.shape[1] > 1:
-        order = order[(truth @ truth.sum(axis=0))[order] > 1]
-    held = np.zeros(len(truth), bool)
-    held[order[every // 2 :: every]] = True
-    return held
-
-
-def _tuned(planner: Planner, strategy: Adaptive | Form, steps: int) -> Adaptive | Form:
-    """With the predictor fitted closely to the states that the strategy really reaches."""
-    examples = planner.visited_states(strategy, 40 * steps, exploring=0.1)
-    return structs.replace(
-        strategy, predictor=planner.fit_predictor(strategy.predictor, examples, steps, 0.005)
-    )
-
-
-def _replanned(planner: Planner, adaptive: Adaptive, states: int) -> Adaptive:
-    """One round of policy iteration: the predictor near the policy's paths, then the policy."""
-    examples = planner.visited_states(adaptive, 24_000, exploring=0.5)
-    return planner.plan(
-        adaptive, planner.fit_predictor(adaptive.predictor, examples, 300, 0.008), states
-    )
-
-
-def _refitted(
-    training_set: TrainingSet, target: Target, strategy: Strategy, form: Form
-) -> Strategy:
-    """The winner, trained on with the rows that were held out."""
-    if isinstance(strategy, Tree):
-        return best_tree(
-            training_set.screening.shortlist,
-            training_set.encode(training_set.codes),
-            training_set.truth,
-        )
-    planner = (
-        training_set.with_refitted_teacher().planner(target).anchored(form, len(training_set.codes))
-    )
-    if isinstance(strategy, Adaptive):
-        strategy = _replanned(planner, strategy, FINAL_STATES)
-    return _tuned(planner, strategy, 500)
+) -> tuple[dict[Contender, Trial], np.ndarray]:
+    """Each contender's trial, and the teacher's labels for the same rows."""
+    folds: dict[Contender, list[tuple[QuestionSelector, int]]] = {
+        n: [] for n in get_args(Contender)
+    }
+    effort *= tuning.FOLD_EFFORT if len(held) > 1 else 1
+    taught = []
+    for done, out in enumerate(held):
+        progress(TRIALS_SHARE * done / len(held))
+        inside = np.setdiff1d(np.arange(len(rows)), out)
+        fitted = Contenders(rows[inside], effort, tuning.PASSES[:-1], rng)
+        unstopped = Encoding(replace(rows.design, stop=None), fitted.encoding.features)
+        for name, selectors in folds.items():
+            selectors.append(
+                (QuestionSelector(unstopped, rows.target, getattr(fitted, name)), len(out))
+            )
+        taught.append(fitted.teacher(fitted.smooth_encoding.encode(rows.codes[out]).features))
+    progress(TRIALS_SHARE)
+    tested = rows[np.concatenate(held)]
+    trials = {name: Trial(selectors, tested) for name, selectors in folds.items()}
+    if all(selector.strategy.kind == "bayes" for selector, _ in folds["base"]):
+        trials["base"] = trials["bayes"]
+    return trials, np.concatenate(taught)

@@ -1,143 +1,132 @@
-"""Runs the contenders on rows held out from everything, picks one, and gathers the evidence."""
+"""Turns the trials into evidence."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from askfew.policies.questionnaire.model.arrays import Floats, squared_distance
-from askfew.policies.questionnaire.model.encoding import EncodedRows
-from askfew.policies.questionnaire.model.metrics import Z95
-from askfew.policies.questionnaire.model.selection import QuestionSelector, Trajectories
-from askfew.policies.questionnaire.model.strategies import Form, Tree
-from askfew.policies.questionnaire.training.evidence import Evidence, QuestionPath
-from askfew.policies.questionnaire.training.significance import lead
+from askfew.policies.questionnaire.model.arrays import Floats, Ints, Mask
+from askfew.policies.questionnaire.model.classes import Classes
+from askfew.policies.questionnaire.model.metrics import Score
+from askfew.policies.questionnaire.model.question_bank import QuestionBank
+from askfew.policies.questionnaire.model.several import Several
+from askfew.policies.questionnaire.model.strategies import Form, StrategyKind
+from askfew.policies.questionnaire.model.targets import Target
+from askfew.policies.questionnaire.training.evidence import Evidence, QuestionPath, ScoredRows
+from askfew.policies.questionnaire.training.significance import verdict
+from askfew.policies.questionnaire.training.training_set import TrainingSet
+from askfew.policies.questionnaire.training.trials import Tested
 
-UPSET = 1.5
-"""The standard errors by which a rival must lead to be served instead of the adaptive policy."""
-
-CLEAR_GAIN = 0.005
-"""The least share of the loss with no answers that is worth a longer or an adaptive form."""
-
-MANY_ROWS = 300
 MOST_ROUTES = 200
 
 
 @dataclass(frozen=True)
-class HeldOutResult:
-    """One calibrated contender's run. outputs: after 0, 1, ... `budget` questions."""
+class Findings:
+    """All that was measured on the held-out `rows`, which lie at `places` in the table.
 
-    selector: QuestionSelector
-    trajectories: Trajectories
-    outputs: list[Floats]
-    truth: Floats
+    taught: the teacher's labels, from all the answers.
+    """
 
-    def points(self, paid: int = -1) -> Floats:
-        return self.selector.target.point(self.outputs[paid])
-
-    def losses(self, paid: int = -1) -> Floats:
-        return squared_distance(self.points(paid), self.truth)
-
-    def penalised_losses(self, spread: float) -> Floats:
-        """Each row's loss, as a share of `spread`, plus what its questions cost."""
-        return self.losses() / spread + self.trajectories.asked @ self.selector.encoding.bank.costs
-
-
-def validate(selector: QuestionSelector, encoded: EncodedRows, truth: Floats) -> HeldOutResult:
-    """Runs and calibrates a contender: twice if it stops early, as stopping reads calibration."""
-    strategy, design = selector.strategy, selector.encoding.design
-    for _ in range(1 if design.stop is None else 2):
-        trajectories = selector.run(encoded)
-        target = selector.target.calibrated(strategy.outputs(encoded, trajectories.asked), truth)
-        selector = replace(selector, target=target)
-    outputs = [
-        strategy.outputs(encoded, trajectories.after(paid)) for paid in range(design.budget + 1)
-    ]
-    return HeldOutResult(selector, trajectories, outputs, truth)
+    rows: TrainingSet
+    places: Ints
+    training_rows: int
+    folds: int
+    bank: QuestionBank
+    contenders: Mapping[StrategyKind, Tested]
+    served: Tested
+    exploring: Tested
+    taught: Floats
+    winner: StrategyKind
+    form: Form
 
 
-def pick_winner(
-    adaptive: HeldOutResult, rivals: Sequence[HeldOutResult], spread: float
-) -> HeldOutResult:
-    """Few held-out rows make a noisy judge, so a rival has to win clearly."""
-    upsets = [
-        rival
-        for rival in rivals
-        if lead(rival.penalised_losses(spread), adaptive.penalised_losses(spread))
-        > _handicap(rival, adaptive)
-    ]
-    return min(upsets, key=lambda result: result.penalised_losses(spread).mean(), default=adaptive)
+@dataclass(frozen=True)
+class _View:
+    """One outcome, or all together: its target, its columns of the outputs and the rows with it."""
+
+    target: Target
+    columns: slice
+    rows: Mask
+    place: int | None
+
+    def of(self, array: Floats) -> Floats:
+        return array[..., self.rows, self.columns]
 
 
-def gather_evidence(
-    results: Sequence[HeldOutResult],
-    winner: HeldOutResult,
-    teacher_labels: Floats,
-    spread: float,
-    training_rows: int,
-) -> Evidence:
-    """`results` are the adaptive, fixed and tree ones. The teacher saw all answers."""
-    adaptive, fixed, _ = results
-    target, encoding, truth = winner.selector.target, winner.selector.encoding, winner.truth
-    paths, places = winner.trajectories.paths()
-    questions, ever = encoding.bank.questions, winner.trajectories.asked.any(axis=0)
-    used = {name for at in np.flatnonzero(ever) for name in questions[at]}
+def gather_evidence(found: Findings) -> Evidence:
+    target, truth = found.rows.target, found.rows.truth
+    everyone = np.ones(len(truth), bool)
+    if not isinstance(target, Several):
+        return _evidence(found, _View(target, slice(None), everyone, 0))
+    parts, start = {}, 0
+    for place, (name, part) in enumerate(target.by_name.items()):
+        view = _View(part, slice(start, start + part.outputs), ~np.isnan(truth[:, start]), place)
+        parts[name], start = _evidence(found, view), start + part.outputs
+    return replace(_evidence(found, _View(target, slice(None), everyone, None)), parts=parts)
+
+
+def _evidence(found: Findings, view: _View) -> Evidence:
+    target, truth, served = view.target, view.of(found.rows.truth), found.served
+    outputs, bank = view.of(served.outputs), found.bank
+    blind = np.broadcast_to(target.expecting(np.nanmean(truth, axis=0)), truth.shape)
+    losses = [target.losses(level, truth) for level in outputs]
+    paths, places = served.trajectories.paths()
+    ever = served.trajectories.asked.any(axis=0)
+    used = {name for at in np.flatnonzero(ever) for name in bank.questions[at]}
+
+    def curve(tested: Tested) -> tuple[Score, ...]:
+        return tuple(target.score(level, truth) for level in view.of(tested.outputs))
+
+    def judged(tested: Tested) -> Floats:
+        return target.judged_losses(view.of(tested.outputs[-1]), truth) + tested.costs[view.rows]
+
+    least = max(1, int((bank.required & ~bank.known).sum()))
+    longest = max(least, min(bank.budget, int((~bank.known).sum())))
     return Evidence(
         metric=target.metric(truth),
-        training_rows=training_rows,
+        training_rows=found.training_rows,
         held_out_rows=len(truth),
-        curves={
-            result.selector.strategy.kind: tuple(
-                target.score(result.points(paid), truth) for paid in range(len(result.outputs))
-            )
-            for result in results
-        },
-        all_answers=target.score(teacher_labels, truth),
-        winner=winner.selector.strategy.kind,
-        adapting_helps=_clearly_less(
-            adaptive.penalised_losses(spread), fixed.penalised_losses(spread), Z95
+        folds=found.folds,
+        curves={kind: curve(tested) for kind, tested in found.contenders.items()},
+        served=curve(served),
+        blind=target.score(blind, truth),
+        all_answers=target.score(target.expecting(view.of(found.taught)), truth),
+        winner=found.winner,
+        informative=verdict(losses[-1], target.losses(blind, truth)),
+        asking=verdict(losses[-1], losses[0]),
+        adapting=verdict(judged(found.contenders["adaptive"]), judged(found.contenders["fixed"])),
+        recommended_budget=next(
+            (paid for paid in range(least, longest) if verdict(losses[-1], losses[paid]) == "no"),
+            longest,
         ),
-        recommended_budget=_enough_questions(winner, spread),
+        last_question=verdict(losses[-1], losses[longest - 1]),
         mean_questions=float(np.mean([len(paths[place]) for place in places])),
-        fixed_form=_form_questions(fixed),
+        fixed_form=_form_questions(found.form, bank),
         routes=tuple(
-            QuestionPath(tuple(questions[at] for at in paths[place]), count / len(places))
+            QuestionPath(tuple(bank.questions[at] for at in paths[place]), count / len(places))
             for place, count in Counter(places).most_common(MOST_ROUTES)
         ),
-        calibration=target.calibration(winner.outputs[-1], truth),
-        unused=tuple(name for name in encoding.design.by_name if name not in used),
+        calibration=() if isinstance(target, Several) else target.calibration(outputs[-1], truth),
+        unused=tuple(name for name in found.rows.design.by_name if name not in used),
+        scored=_scored(found, view),
+        exploring=target.score(view.of(found.exploring.outputs[-1]), truth),
     )
 
 
-def _handicap(rival: HeldOutResult, adaptive: HeldOutResult) -> float:
-    """The lead that a rival needs. A tree's probabilities are coarse even where its picks are
-    good, so one that is right as often over many rows need only not lose clearly."""
-    target, truth = adaptive.selector.target, adaptive.truth
-    if isinstance(rival.selector.strategy, Tree) and target.metric(truth) == "accuracy":
-        ours, theirs = (target.score(result.points(), truth).value for result in (adaptive, rival))
-        if len(truth) >= MANY_ROWS and theirs >= ours:
-            return -Z95
-    return UPSET
-
-
-def _clearly_less(losses: Floats, rival: Floats, errors: float) -> bool:
-    return lead(losses, rival) > errors and float((rival - losses).mean()) > CLEAR_GAIN
-
-
-def _enough_questions(result: HeldOutResult, spread: float) -> int:
-    bank, budget = result.selector.encoding.bank, len(result.outputs) - 1
-    least = max(1, int((bank.required & ~bank.known).sum()))
-    return next(
-        paid
-        for paid in range(least, budget + 1)
-        if not _clearly_less(result.losses() / spread, result.losses(paid) / spread, 1.0)
+def _scored(found: Findings, view: _View) -> ScoredRows:
+    picks, sure = found.served.picks[view.rows], found.served.sure[view.rows]
+    return ScoredRows(
+        found.places[view.rows],
+        view.target,
+        view.of(found.served.outputs[-1]),
+        view.of(found.rows.truth),
+        picks[:, view.place] if isinstance(view.target, Classes) else None,
+        np.asarray(sure.all(axis=1)) if view.place is None else sure[:, view.place],
     )
 
 
-def _form_questions(result: HeldOutResult) -> tuple[tuple[str, ...], ...]:
-    form, bank = result.selector.strategy, result.selector.encoding.bank
-    assert isinstance(form, Form)
+def _form_questions(form: Form, bank: QuestionBank) -> tuple[tuple[str, ...], ...]:
     waits = bank.waits_for.sum(axis=1)
     order = np.lexsort((waits, -bank.gates_first(form.priorities), ~bank.required))
     return tuple(bank.questions[at] for at in order if not bank.known[at])[: form.length]
