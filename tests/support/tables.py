@@ -49,7 +49,7 @@ def save(folder, content, name="table.csv"):
 
 def drafted(folder, content, target="outcome", instructions=None, **format):
     sheet = read_sheet(save(folder, content), [target], TableFormat(**format))
-    return draft(sheet, target, 2, Folder.open(folder / "out"), instructions or Instructions())
+    return draft(sheet, [target], 2, Folder.open(folder / "out"), instructions or Instructions())
 
 
 def meaning(draft):

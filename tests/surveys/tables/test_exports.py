@@ -96,7 +96,7 @@ def field(name, kind, label, choices="", check="", low="", high="", identifier="
 def from_redcap(folder, table, dictionary):
     dictionary = save(folder, [["Variable / Field Name", *"abcdefghij"], *dictionary], "fields.csv")
     sheet = with_dictionary(read_sheet(save(folder, table)), dictionary)
-    return draft(sheet, "dx", 2, Folder.open(folder / "out"), Instructions())
+    return draft(sheet, ["dx"], 2, Folder.open(folder / "out"), Instructions())
 
 
 def test_redcap_takes_its_wording_from_the_dictionary(tmp_path):
