@@ -10,7 +10,6 @@ import numpy as np
 from askfew.surveys.spelling import (
     are_yes_and_no,
     as_question,
-    as_words,
     fold,
     key_of,
     without_markup,
@@ -20,20 +19,21 @@ from askfew.surveys.tables.headers import Heading
 from askfew.surveys.tables.missing_codes import without_codes
 from askfew.surveys.tables.numbers import is_gap, looks_numeric
 from askfew.surveys.tables.options import (
-    MAX_OPTIONS,
     OTHER,
+    SHORT_LIST,
     answers_in,
+    are_options,
     common,
     plain_code,
     ticks_in,
 )
+from askfew.surveys.tables.ratings import SHORT_SCALE, find_scales, is_count
 from askfew.surveys.tables.scales import arrange
 from askfew.surveys.tables.screening import FREE_TEXT, screen
 from askfew.surveys.tables.sheet import SheetField
 from askfew.surveys.tables.values import numbers_of
 from askfew.surveys.wording import YES_NO, Kind, QuestionWording
 
-MAX_CODES = 7
 _MAX_DISTINCT = 20_000
 _CONSTANT = "the same in every row"
 _UNIT_IN_NAME = re.compile(
@@ -60,15 +60,27 @@ def find_questions(
     A field in `kinds` is asked whatever it looks like, as that kind if one is given.
     """
     boxes = _boxes([field for field in fields if kinds.get(field) in (None, "multi")])
+    single = [field for field in fields if field not in boxes.get(field.heading.parent or "", ())]
+    reasons = {field: None if field in kinds else screen(field) for field in single}
+    scales = find_scales(
+        {
+            place: field
+            for place, field in enumerate(single)
+            if not reasons[field] and _may_be_scale(field, kinds.get(field))
+        }
+    )
     found: dict[str, FoundQuestion] = {}
     left_out = {}
     for field in fields:
         parent = field.heading.parent or ""
-        if field in boxes.get(parent, ()):
+        if field not in reasons:
             found[parent] = found.get(parent) or _from_boxes(parent, boxes[parent])
             continue
-        reason = None if field in kinds else screen(field)
-        described = reason or _describe(field, kinds.get(field), insist=field in kinds)
+        described = (
+            _scale(scales[field])
+            if field in scales
+            else reasons[field] or _describe(field, kinds.get(field), insist=field in kinds)
+        )
         if isinstance(described, str):
             left_out[field.name] = described
         else:
@@ -118,6 +130,26 @@ def _question(text: str) -> str:
     return as_question(re.sub(r"(?<=\?)[^\x00-\x7f]{1,4}$", "", without_markup(text)))
 
 
+def _may_be_scale(field: SheetField, kind: Kind | None) -> bool:
+    """Whether it holds bare numbers. Those of a choice by request may be anything else too."""
+    if kind not in (None, "choice") or field.heading.labels or _is_amount(field):
+        return False
+    if kind and not all(
+        text.isdecimal() or is_gap(text) for text in map(key_of, field.cells.sample())
+    ):
+        return False
+    return is_numeric(field) and not (field.numbers.unit or field.numbers.unreadable.any())
+
+
+def _is_amount(field: SheetField) -> bool:
+    grouped = field.cells.matching(r"\d[.,' \x{A0}\x{202F}]\d{3}\b|[$€£]").any()
+    return bool(grouped or _UNIT_IN_NAME.search(field.name) or is_count(field.heading))
+
+
+def _scale(points: range) -> dict[str, Any]:
+    return {"kind": "choice", "options": {str(n): str(n) for n in points}, "ordered": True}
+
+
 def _describe(field: SheetField, kind: Kind | None, insist: bool) -> dict[str, Any] | str:
     """The wording's keys for a field, or why it cannot be a question."""
     if kind == "number":
@@ -135,8 +167,8 @@ def _describe(field: SheetField, kind: Kind | None, insist: bool) -> dict[str, A
     if kind in (None, "yesno") and (sides := _yes_no(field, answers, insist=kind is not None)):
         return sides
     if kind in (None, "multi") and (ticks := ticks_in(answers, insist=kind is not None)):
-        return _options(ticks, "multi", insist)
-    return _options(answers, "choice", insist)
+        return _options(field, ticks, "multi", insist)
+    return _options(field, answers, "choice", insist)
 
 
 def is_numeric(field: SheetField) -> bool:
@@ -147,7 +179,7 @@ def is_numeric(field: SheetField) -> bool:
         return False
     numbers, counts = field.numbers, field.cells.counts
     if not numbers.unreadable.any():
-        return numbers.unit is None or len(sample) > MAX_CODES
+        return numbers.unit is None or len(sample) > SHORT_SCALE
     readable = counts[~np.isnan(numbers.values)].sum()
     return bool(numeric > 12 and readable >= 4 * counts[numbers.unreadable].sum())
 
@@ -168,34 +200,23 @@ def _lists_of_codes(field: SheetField, sample: Sequence[str]) -> bool:
 
 
 def _numeric(field: SheetField) -> dict[str, Any] | str:
-    """An amount, unless a few whole numbers look like the codes of options."""
+    """Numbers that are no scale: an amount, unless a few look like the codes of options."""
     values = numbers_of(field)
     # A large code may be an option, such as 99 for "other". A negative one is none.
     values = values[~np.isnan(np.where(values < 0, without_codes(values), values))]
     codes, rows = np.unique(values, return_counts=True)
     if len(codes) == 1:
         return _yes_no(field, answers_in(field.cells), insist=False) or _CONSTANT
-    if len(codes) > MAX_CODES or (codes % 1).any():
+    if len(codes) > SHORT_SCALE or (codes % 1).any():
         return _number(field)
     if codes.tolist() == [0, 1]:
         return {"kind": "yesno", "options": YES_NO}
-    scale = codes[0] == 1 and codes[-1] <= MAX_CODES
+    numbered = codes[0] == 1 and codes[-1] <= SHORT_SCALE and len(codes) <= 3
     sparse = codes[-1] - codes[0] > 3 * len(codes) and rows.min() >= 3
-    grouped = field.cells.matching(r"\d[.,' \x{A0}\x{202F}]\d{3}\b|[$€£]").any()
-    if (
-        not (scale or sparse)
-        or grouped
-        or _UNIT_IN_NAME.search(field.name)
-        or _counts(field.heading)
-    ):
+    if not (numbered or sparse) or _is_amount(field):
         return _number(field)
     options = {f"{code:.0f}": f"{code:.0f}" for code in codes}
-    return {"kind": "choice", "options": options} | _ordered(scale and len(codes) > 2)
-
-
-def _counts(heading: Heading) -> bool:
-    words = fold(as_words(heading.text or heading.name))
-    return bool(re.search(r"how (many|old)|number of|^(n|num|nb) |\bcount$", words))
+    return {"kind": "choice", "options": options} | _ordered(numbered and len(codes) > 2)
 
 
 def _number(field: SheetField) -> dict[str, Any] | str:
@@ -243,13 +264,16 @@ def _yes_no(field: SheetField, answers: Mapping[str, int], insist: bool) -> dict
     return None
 
 
-def _options(counts: Mapping[str, int], kind: Kind, insist: bool) -> dict[str, Any] | str:
-    kept = list(counts) if insist and len(counts) <= MAX_OPTIONS else common(counts)
+def _options(
+    field: SheetField, counts: Mapping[str, int], kind: Kind, insist: bool
+) -> dict[str, Any] | str:
+    whole = insist and len(counts) <= SHORT_LIST
+    kept = list(counts) if whole else common(counts, field.sheet.header_keys)
     rows = sum(counts.values())
     covered = sum(counts[answer] for answer in kept)
     if not counts:
         return "empty"
-    if not insist and covered < 0.7 * rows:
+    if not insist and not are_options(kept, counts):
         if sum(" " in answer for answer in counts) > len(counts) / 2:
             return FREE_TEXT
         return (

@@ -7,6 +7,7 @@ from askfew.inputs.errors import UserError
 MAX_BYTES = 1_000_000_000  # also what a workbook or an archive may expand to
 MAX_ROWS = 2_000_000
 MAX_COLUMNS = 2_000
+MAX_OPTIONS = 2_000
 MAX_CELLS = 150_000_000
 MAX_WORKBOOK_CELLS = 20_000_000
 MAX_STATISTICS_CELLS = 50_000_000  # SPSS and Stata, whose reader makes an object of each

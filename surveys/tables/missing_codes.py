@@ -36,6 +36,10 @@ def without_codes(values: NDArray[np.float64]) -> NDArray[np.float64]:
     return np.where(codes_beyond(values, amounts.min(), amounts.max()), np.nan, values)
 
 
+def is_usual_code(value: float) -> bool:
+    return value in _CODES
+
+
 def _are_codes(values: NDArray[np.float64]) -> Mask:
     """As `np.isin`, which would sort the whole column."""
     return np.asarray(_CODES[_CODES[:-1].searchsorted(values)] == values)

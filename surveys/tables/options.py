@@ -2,19 +2,21 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import combinations, pairwise
 
 from askfew.surveys.spelling import fold, key_of
 from askfew.surveys.tables.cells import Cells
+from askfew.surveys.tables.limits import MAX_OPTIONS
 from askfew.surveys.tables.numbers import is_gap
 from askfew.surveys.tables.scales import arrange
-from askfew.surveys.tables.screening import holds_contact
+from askfew.surveys.tables.screening import are_names_or_ids, holds_contact
 
-MAX_OPTIONS = 60
+SHORT_LIST = 60
 OTHER = "Other"
 _JOINERS = ";|,"
 _LONGEST_SCALE = 12
+_ENOUGH_PEOPLE = 5
 _LEAST_ALONE = 0.6
 _QUOTED = r"\"[^\"]*\"|'[^']*'"
 _ARRAY = re.compile(rf"\[((?:{_QUOTED})(, ?)?)*\]")
@@ -41,17 +43,31 @@ def answers_in(cells: Cells) -> dict[str, int]:
     return tally(zip(cells.texts, cells.counts.tolist(), strict=True))
 
 
-def common(counts: Mapping[str, int]) -> list[str]:
-    """The answers that are options, and not something that one person wrote in."""
-    once = {answer for answer, count in counts.items() if count == 1}
-    mostly_once = len(once) > max(1, sum(counts.values()) / 2)
-    if not mostly_once and len(counts) <= _LONGEST_SCALE and arrange(list(counts))[1]:
-        once = set()  # The rare ends of a scale.
-    elif not mostly_once and len(once) <= 2:
-        spaces = max((answer.count(" ") for answer in counts.keys() - once), default=0)
-        once = {answer for answer in once if answer.count(" ") > max(1, min(spaces, 5))}
-    kept = [answer for answer in counts if answer not in once and not holds_contact(answer)]
+def common(counts: Mapping[str, int], headers: Collection[str] = ()) -> list[str]:
+    """The answers that are options, and not something that somebody wrote in. Commonest first.
+
+    `headers` has the keys of the table's own names for things, which give nobody away.
+    """
+    rare = {answer for answer, count in counts.items() if count == 1}
+    mostly_once = len(rare) > max(1, sum(counts.values()) / 2)
+    if len(rare) > SHORT_LIST:  # Among so many write-ins, some are the same by chance.
+        rare = {answer for answer, count in counts.items() if count < _ENOUGH_PEOPLE}
+    elif not mostly_once and len(counts) <= _LONGEST_SCALE and arrange(list(counts))[1]:
+        rare = set()  # The ends of a scale.
+    elif not mostly_once and len(rare) <= 2:
+        spaces = max((answer.count(" ") for answer in counts.keys() - rare), default=0)
+        rare = {answer for answer in rare if answer.count(" ") > max(1, min(spaces, 5))}
+    kept = [a for a in counts if (a not in rare or key_of(a) in headers) and not holds_contact(a)]
     return sorted(kept, key=lambda answer: (-counts[answer], fold(answer)))[:MAX_OPTIONS]
+
+
+def are_options(kept: Sequence[str], counts: Mapping[str, int]) -> bool:
+    """Whether the common answers make a question. A long list must show more than a short one."""
+    rows = sum(counts.values())
+    if sum(counts[answer] for answer in kept[:SHORT_LIST]) >= 0.7 * rows:
+        return True
+    shared = sum(counts[answer] for answer in kept if counts[answer] >= _ENOUGH_PEOPLE)
+    return shared >= 0.8 * rows and not are_names_or_ids(kept)
 
 
 def ticks_in(answers: Mapping[str, int], insist: bool = False) -> dict[str, int] | None:
@@ -89,7 +105,7 @@ def _spaced_ticks(answers: Mapping[str, int], insist: bool) -> dict[str, int] | 
     if insist:
         return ticks if len(ticks) < len(answers) or max(map(len, several), default=0) > 1 else None
     usual = sum(count for tick, count in ticks.items() if key_of(tick) in alone)
-    if len(alone) > MAX_OPTIONS or usual < _LEAST_ALONE * sum(ticks.values()):
+    if len(alone) > SHORT_LIST or usual < _LEAST_ALONE * sum(ticks.values()):
         return None
     beside = {word: set().union(*(keys for keys in several if word in keys)) for word in alone}
     pairs = ((a, b) for a, b in combinations(alone, 2) if a in beside[b])

@@ -114,6 +114,12 @@ def holds_contact(text: str) -> bool:
     return bool(_PRIVATE.search(fold(text)[:500]))
 
 
+def are_names_or_ids(answers: Sequence[str]) -> bool:
+    """Whether nearly all are full names or serial numbers. Among jobs or places, only some are."""
+    shaped = [_is_full_name(text) or bool(re.fullmatch(r"\S*\d{4}\S*", text)) for text in answers]
+    return sum(shaped) > 0.95 * len(answers)
+
+
 def screen(field: SheetField) -> str | None:
     """Why the field is no question, judged by its name and the shape of its cells."""
     if field.heading.left_out:

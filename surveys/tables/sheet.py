@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from askfew.inputs.errors import UserError
-from askfew.surveys.spelling import fold, quoted, suggest
+from askfew.surveys.spelling import as_words, fold, key_of, quoted, suggest
 from askfew.surveys.tables.body import line_of_row, read_body
 from askfew.surveys.tables.cells import Cells, Indices, Mask
 from askfew.surveys.tables.headers import Header, Heading, find_header, header_of_variables
@@ -89,6 +89,13 @@ class Sheet:
     def shown_mark(self) -> str | None:
         """The decimal mark that the first rows use, if they show one."""
         return decimal_mark_of(cell for row in self.source.head for cell in row.cells)
+
+    @cached_property
+    def header_keys(self) -> frozenset[str]:
+        """All that the header names: columns, their wording, and the boxes of questions."""
+        headings = self.header.headings
+        names = (n for h in headings for n in (h.name, as_words(h.name), h.text, h.part) if n)
+        return frozenset(map(key_of, names))
 
     def only(self, rows: Indices) -> "Sheet":
         if len(rows) == len(self):

@@ -37,7 +37,7 @@ def numbered(pattern):
         (["1", "2.0", "3", "5", "4"], "choice", ["1", "2", "3", "4", "5"]),
         (["1", "2", "99"], "choice", ["1", "2", "99"]),
         (["1", "2", "3", "4+"], "choice", ["1", "2", "3", "4+"]),
-        (["0", "1", "2", "3"], "number", []),
+        (["0", "1", "2", "3"], "choice", ["0", "1", "2", "3"]),
         (["1.5", "None", "n/a", "2"], "number", []),
         (["Yes, often", "Yes, rarely", "No"], "choice", ["No", "Yes, often", "Yes, rarely"]),
         (
@@ -163,6 +163,24 @@ def test_what_one_person_wrote_in_becomes_other(tmp_path):
 def test_a_rare_option_is_told_from_one_written_in(tmp_path, cells, options):
     draft = drafted(tmp_path, with_column("source", cells, patients(len(cells))))
     assert draft.design.by_name["source"].options == options
+
+
+def test_a_long_list_keeps_every_option_and_no_write_in(tmp_path):
+    options = [f"trouble {n}" for n in range(200)]
+    write_ins = [*(f"ask Rosa in room {n}" for n in range(70)), "Dr Lee", "Dr Lee"]
+    cells = [*options * 6, *write_ins, "Smoker"]
+    draft = drafted(tmp_path, with_column("complaint", cells, patients(len(cells))))
+    assert set(draft.wording.questions["complaint"].options) == {*options, "Smoker", "Other"}
+
+
+@pytest.mark.parametrize(
+    ("pattern", "times"), [("P{n:05}", 6), ("Ann Lee{n}", 6), ("it hurts on day {n}", 3)]
+)
+def test_a_long_list_of_ids_names_or_remarks_is_left_out_though_they_recur(
+    tmp_path, pattern, times
+):
+    cells = [pattern.format(n=n) for n in range(200)] * times
+    assert "x" in drafted(tmp_path, with_column("x", cells, patients(len(cells)))).left_out
 
 
 def test_an_array_is_read_as_the_boxes_that_it_lists(tmp_path):
