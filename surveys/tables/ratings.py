@@ -14,6 +14,7 @@ from askfew.surveys.tables.sheet import SheetField
 
 SHORT_SCALE = 7
 _LOWEST, _HIGHEST = -5, 10
+_RARE = 0.02
 _HOW_MANY = re.compile(
     r"how (many|old)|(number|no\.?|#) of|^(n|num|nb|total) |\b(count|total|sum)$"
     r"|anzahl|wie ?viele|combien|nombre d|cu[aá]nt[oa]s|n[uú]mero de"
@@ -23,7 +24,8 @@ _RATING = re.compile(
     r"|group|band|category|class|code|type|how (often|likely|well|happy|easy|important))\b"
 )
 _COUNTED = re.compile(
-    r"\b(age|child(ren)?|kids|people|persons|size|(bed|bath)?rooms|bed(room)?|bath(room)?"
+    r"\b(age|child(ren)?|kids|people|persons|(bed|bath)?rooms|bed(room)?|bath(room)?"
+    r"|(household|family|team|party) size"
     r"|(year|month|week|day|hour|minute|time|car|pet|visit|sibling|dependent)s|quantity|qty)\b"
 )
 _PLURAL = re.compile(r"(?<!specie)(?<!diabete)(?<=\w\w[^sui])s( (per|a|last|in) .*)?$")
@@ -128,13 +130,14 @@ def _stated(item: _Item) -> range | None:
 def _alone(item: _Item) -> range | None:
     """A scale has an end that people use, where a count tails off."""
     words, low, high = _words(item.field.heading), item.span[0], item.span[-1]
-    scale = range(min(low, 1), high + 1)
+    from_zero = high == _HIGHEST and item.share(1) < _RARE  # Then a 0 would be as rare.
+    scale = range(min(low, 0 if from_zero else 1), high + 1)
     if len(item.rows) < 3 or not _is_scale(scale):
         return None
     if _RATING.search(words) and len(item.rows) > len(scale) / 2:
         return scale
-    tails_off = item.share(high) < 0.02 and item.share(high - 1) < 0.1
-    usual = len(scale) <= SHORT_SCALE or high == _HIGHEST
+    tails_off = item.share(high) < _RARE and item.share(high - 1) < 0.1
+    usual = high == _HIGHEST or (len(scale) <= SHORT_SCALE and not tails_off)
     filled = len(item.rows) > 0.6 * len(scale) and item.fits(scale)
     plural = len(words.split()) <= 4 and _PLURAL.search(words)
-    return scale if usual and filled and not (tails_off or plural or item.has_codes) else None
+    return scale if usual and filled and not (plural or item.has_codes) else None

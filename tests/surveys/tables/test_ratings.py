@@ -19,6 +19,8 @@ def points(column):
         ("mood", range(4), range(4)),
         ("mood", range(1, 7), range(1, 7)),
         ("mood", range(11), range(11)),
+        ("mood", [*range(10)] * 11 + [10], range(11)),
+        ("Would you recommend us?", range(4, 11), range(11)),
         ("mood", range(-2, 3), range(-2, 3)),
         ("mood", ["0.0", "1.0", "", "2", "4.0"], range(5)),
         ("Pain (0-10)", [2, 3, 5, 6], range(11)),
