@@ -130,7 +130,7 @@ def _stated(item: _Item) -> range | None:
 def _alone(item: _Item) -> range | None:
     """A scale has an end that people use, where a count tails off."""
     words, low, high = _words(item.field.heading), item.span[0], item.span[-1]
-    from_zero = high == _HIGHEST and item.share(1) < _RARE  # Then a 0 would be as rare.
+    from_zero = high == _HIGHEST and low > 1  # Better a spare button than a missing one.
     scale = range(min(low, 0 if from_zero else 1), high + 1)
     if len(item.rows) < 3 or not _is_scale(scale):
         return None

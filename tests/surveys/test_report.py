@@ -78,7 +78,7 @@ def test_a_column_that_gives_the_target_away_is_a_leak():
         "days in hospital": np.where(amount > 1, rng.integers(1, 9, 500), np.nan),
         "many options": rng.integers(0, 300, 500).astype(str).astype(object),
     }
-    assert list(find_leaks(table, amount)) == ["tax"]
+    assert list(find_leaks(table, amount)) == ["tax", "days in hospital"]
     assert list(find_leaks(table, sick)) == ["tax", "days in hospital"]
 
 
