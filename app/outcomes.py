@@ -13,7 +13,7 @@ from askfew.store.records import FinishedRun
 
 class TrueOutcome(msgspec.Struct):
     run: str
-    outcome: str | float | bool
+    outcome: str | float | bool | dict[str, str | float | bool]
 
 
 class UnknownRun(UserError):
@@ -24,7 +24,7 @@ def mount(app: web.Application, assistant: Assistant) -> None:
     async def receive(request: web.Request) -> web.Response:
         given, archive = await read_json(request, TrueOutcome), assistant.archive
         try:
-            run, truth = await checked(archive, assistant.catalogue, given.run, given.outcome)
+            run, truth = await checked(archive, assistant.catalogue, given)
         except UserError as error:
             status = 404 if isinstance(error, UnknownRun) else 400
             return web.json_response({"error": str(error)}, status=status)
@@ -35,10 +35,10 @@ def mount(app: web.Application, assistant: Assistant) -> None:
 
 
 async def checked(
-    archive: Archive, catalogue: Catalogue, run_id: str, outcome: str | float
-) -> tuple[FinishedRun, str | float]:
+    archive: Archive, catalogue: Catalogue, given: TrueOutcome
+) -> tuple[FinishedRun, str | float | dict[str, str | float]]:
     """The finished run, and the outcome as its questionnaire spells it."""
-    run = await archive.run(run_id)
+    run = await archive.run(given.run)
     if not run or run.questionnaire not in catalogue:
         raise UnknownRun("No finished run has that id. Use the `run` of a questionnaire's result.")
-    return run, catalogue[run.questionnaire].current.outcome_kind.read(outcome)
+    return run, catalogue[run.questionnaire].current.read_truth(given.outcome)

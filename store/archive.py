@@ -1,7 +1,7 @@
 """Reading and erasing what turns have logged: decisions, doubts and finished runs."""
 
 import re
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Mapping
 from dataclasses import dataclass
 from typing import Literal, get_args
 
@@ -14,7 +14,7 @@ from askfew.store.ledger import FIELD_BYTES, Ledger, footprint
 from askfew.store.records import Doubt, FinishedRun, LoggedDecision, LoggedSignal, Remark, read
 from askfew.store.retention import DAY, Retention
 
-REPLACE, SETTLE = Script("replace_field"), Script("settle_doubt")
+SWAP, SETTLE = Script("swap_field"), Script("settle_doubt")
 BATCH = 1000
 
 Log = Literal["decisions", "doubts"]
@@ -61,10 +61,19 @@ class Archive:
         stored = await self._database.call("HGET", self._keys.shard(shard_of(id), "runs"), id)
         return read(stored, _run) if stored else None
 
-    async def set_truth(self, run: FinishedRun, truth: float | str) -> None:
+    async def set_truth(
+        self, run: FinishedRun, truth: float | str | Mapping[str, float | str]
+    ) -> None:
+        """Outcomes by name join those that the run has, even if they arrive at the same moment."""
         key = self._keys.shard(shard_of(run.id), "runs")
-        stored = msgpack.encode(structs.replace(run, truth=truth))
-        await self._database.run(REPLACE, [key], run.id, stored)
+        while stored := await self._database.call("HGET", key, run.id):
+            run = read(stored, _run)
+            if isinstance(truth, Mapping):
+                run = structs.replace(run, truths={**run.truths, **truth})
+            else:
+                run = structs.replace(run, truth=truth)
+            if await self._database.run(SWAP, [key], run.id, stored, msgpack.encode(run)):
+                return
 
     async def decisions(self) -> AsyncIterator[DecisionWithSignals]:
         """Each logged decision with the feedback that it has had so far, shard by shard."""

@@ -130,6 +130,8 @@ class Menu(Record, tag="menu/1"):
 
 
 class FinishedRun(Record, tag="run/1"):
+    """Several outcomes are in `outcomes` and `truths` by name, and not in `outcome` and `truth`."""
+
     id: str
     questionnaire: str
     version: str
@@ -140,6 +142,8 @@ class FinishedRun(Record, tag="run/1"):
     sure: bool
     truth: float | str | None = None
     simulated: bool = False
+    outcomes: dict[str, float | str] = {}
+    truths: dict[str, float | str] = {}
 
 
 class Delivery(Record, tag="delivery/1"):

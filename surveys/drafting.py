@@ -1,6 +1,6 @@
 """From a table and the user's instructions to all that training needs."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -9,60 +9,80 @@ from numpy.typing import NDArray
 
 from askfew.inputs.errors import UserError
 from askfew.policies.questionnaire.design import Column, Design
+from askfew.surveys.drafting_outcomes import (
+    FoundOutcome,
+    find_outcome,
+    renamed_for,
+    respelled,
+    target_fields,
+)
 from askfew.surveys.editing import YamlTree
 from askfew.surveys.folder import Folder, as_tree
 from askfew.surveys.instructions import Instructions
-from askfew.surveys.outcome_kinds import OUTCOME_KINDS
 from askfew.surveys.questionnaire import WORDING_FILE
-from askfew.surveys.spelling import by_key, match, quoted
+from askfew.surveys.report_groups import group_labels
+from askfew.surveys.spelling import quoted, shortened, suggest
 from askfew.surveys.tables.branching import with_conditions
 from askfew.surveys.tables.kinds import FoundQuestion, find_questions
 from askfew.surveys.tables.options import OTHER, answers_in, common, ticks_in
 from askfew.surveys.tables.redcap import without_missing_data_codes
 from askfew.surveys.tables.responses import real_responses
 from askfew.surveys.tables.sheet import Sheet, SheetField
-from askfew.surveys.tables.target import describe_target, present
+from askfew.surveys.tables.target import present
 from askfew.surveys.tables.values import fields_of, read_values
-from askfew.surveys.wording import OutcomeWording, QuestionWording, Wording
+from askfew.surveys.wording import SOLE, QuestionWording, Wording, outcome_keys
+
+LONGEST_TITLE = 75
 
 
 @dataclass(frozen=True)
 class Draft:
-    """`wording` is what the file will hold, and `guesses` is the part of it that nobody chose."""
+    """`wording` is what the file will hold, and `guesses` is the part of it that nobody chose.
+
+    targets: each outcome's cells, named as in `Wording.by_outcome`. A row may lack some.
+    report_by: each row's group, by the column that it comes from.
+    """
 
     design: Design
     table: dict[str, NDArray[Any]]
-    target: NDArray[Any]
+    targets: dict[str, NDArray[Any]]
     wording: Wording
     guesses: Wording
     left_out: dict[str, str]
     notes: list[str]
     report_by: dict[str, NDArray[Any]]
 
+    @property
+    def target(self) -> NDArray[Any] | dict[str, NDArray[Any]]:
+        """The outcomes as the learner takes them."""
+        return self.targets.get(SOLE, self.targets)
+
+    @property
+    def rows(self) -> int:
+        return len(next(iter(self.targets.values())))
+
 
 def draft(
     sheet: Sheet, targets: Sequence[str], budget: int, folder: Folder, given: Instructions
 ) -> Draft:
-    (target,) = targets
     sheet = without_missing_data_codes(real_responses(sheet))
-    given.check(sheet, sheet.require_one(target))
-    notes = list(sheet.notes)
-    outcome, chosen = _outcome(sheet, sheet.require_one(target), folder, given)
-    task = outcome.kind or "classes"
-    kind = OUTCOME_KINDS[task](outcome, tuple(outcome.classes))
-    cells = kind.read_column(sheet.require_one(target))
-    rows = present(cells)
-    if lacking := len(sheet) - len(rows):
-        first = sheet.line(int(np.setdiff1d(np.arange(len(sheet)), rows)[0]))
-        notes.append(f"Skipped the rows with no target: {lacking:,}, the first on line {first}.")
+    fields = target_fields(sheet, targets, folder.wording)
+    given.check(sheet, fields.values())
+    folder = renamed_for(fields, folder)
+    outcomes = {name: find_outcome(name, field, folder, given) for name, field in fields.items()}
+    rows = np.unique(np.concatenate([present(one.cells) for one in outcomes.values()]))
+    notes = [*sheet.notes, *_lacking(sheet, rows, outcomes)]
     sheet = sheet.only(rows)
+    groups = {field.name: group_labels(field) for field in map(sheet.require_one, given.report_by)}
 
     kinds, ignored = given.kinds_of(sheet, folder), given.ignored(sheet, folder)
-    found, left_out = _questions(sheet, sheet.require_one(target), kinds, ignored)
+    found, left_out = _questions(sheet, list(map(sheet.require_one, targets)), kinds, ignored)
     found = with_conditions(_as_written(found, sheet, folder.wording))
+    title = ", ".join(one.wording.name or "" for one in outcomes.values())
     fresh = Wording(
-        title=outcome.name, outcome=outcome, questions={one.name: one.wording for one in found}
-    )
+        title=title if SOLE in outcomes else shortened(title, LONGEST_TITLE),
+        questions={one.name: one.wording for one in found},
+    ).with_outcomes({name: one.wording for name, one in outcomes.items()})
     names = {field: one.name for one in found for field in one.fields}
     rules = given.rules(sheet, names, left_out) | {"budget": budget}
     if ignored or folder.wording.ignore:
@@ -71,7 +91,8 @@ def draft(
 
     columns = tuple(_column(one, wording.questions[one.name]) for one in found)
     try:
-        design = wording.design(columns, task)
+        design = wording.design(columns, fresh.task)
+        _check_positive(design, fresh)
     except UserError as error:
         where = f" (See the flags, and {folder.path / WORDING_FILE}.)" if folder.text else ""
         raise UserError(f"{error}{where}") from None
@@ -83,38 +104,41 @@ def draft(
         notes.append(
             f"Not asked, for want of answers in the table: {', '.join(map(quoted, unused))}."
         )
-    insisted = [one.name for one in found if one.fields[0] in kinds]
-    guesses = _less_kinds(fresh, insisted, chosen)
-    return Draft(design, table, cells[rows], wording, guesses, left_out, notes, {})
+    insisted = [("questions", one.name) for one in found if one.fields[0] in kinds]
+    insisted_outcomes = [outcome_keys(name) for name, one in outcomes.items() if one.chosen]
+    guesses = _less_kinds(fresh, [*insisted, *insisted_outcomes])
+    cells = {name: one.cells[rows] for name, one in outcomes.items()}
+    return Draft(design, table, cells, wording, guesses, left_out, notes, groups)
 
 
-def _outcome(
-    sheet: Sheet, field: SheetField, folder: Folder, given: Instructions
-) -> tuple[OutcomeWording, bool]:
-    """The outcome with classes spelled as in the file, and whether the user chose its kind."""
-    written = folder.wording.outcome
-    same = written.column is None or field in sheet.find(written.column)
-    kind = written.kind if same and written.kind != folder.draft.outcome.kind else None
-    for name, flagged in given.kinds.items():
-        if flagged and sheet.require(name) == [field]:
-            kind = "number" if flagged == "number" else "classes"
-    if same and not kind and written.classes and not folder.draft.outcome.column:
-        kind = "classes"
-    outcome = describe_target(field, kind)
-    if same and outcome.classes:
-        labels = {value: entry.label for value, entry in written.classes.items()}
-        outcome = outcome.model_copy(update={"classes": _respelled(outcome.classes, labels)})
-    return outcome, kind is not None
+def _lacking(sheet: Sheet, rows: NDArray[Any], outcomes: Mapping[str, FoundOutcome]) -> list[str]:
+    """Notes on the rows that have no outcome, and on those that have only some."""
+    notes = []
+    if lacking := len(sheet) - len(rows):
+        first = sheet.line(int(np.setdiff1d(np.arange(len(sheet)), rows)[0]))
+        notes.append(f"Skipped the rows with no target: {lacking:,}, the first on line {first}.")
+    gaps = {name: len(rows) - len(present(one.cells)) for name, one in outcomes.items()}
+    if listed := ", ".join(f"{n:,} lack {quoted(name)}" for name, n in gaps.items() if n):
+        notes.append(f"Kept the rows that have only some targets: {listed}.")
+    return notes
+
+
+def _check_positive(design: Design, fresh: Wording) -> None:
+    """Before training, so that a slip is reported at once."""
+    classes = dict.fromkeys(value for one in fresh.by_outcome.values() for value in one.classes)
+    if design.positive is not None and design.positive not in classes:
+        hint = suggest(design.positive, classes)
+        raise UserError(f"positive is {quoted(design.positive)}, which is not a class. {hint}")
 
 
 def _questions(
     sheet: Sheet,
-    target: SheetField,
+    targets: Collection[SheetField],
     kinds: Mapping[SheetField, Any],
     ignored: Mapping[str, list[SheetField]],
 ) -> tuple[list[FoundQuestion], dict[str, str]]:
-    dropped = {field for fields in ignored.values() for field in fields} - {target}
-    fields = [field for field in sheet.fields if field is not target and field not in dropped]
+    dropped = {field for fields in ignored.values() for field in fields} - {*targets}
+    fields = [field for field in sheet.fields if field not in targets and field not in dropped]
     found, reasons = find_questions(fields, kinds)
     reasons |= {field.name: "ignored, as you asked" for field in dropped}
     left_out = {
@@ -142,7 +166,7 @@ def _as_written(
         if (fields := fields_of(sheet, name, entry)) and (len(fields) == 1 or entry.options)
     }
     taken = {one.name for one in found}
-    respelled = []
+    written_as = []
     for one in found:
         name = names.get(one.fields[0], one.name)
         name = one.name if name in taken or one.name in written.questions else name
@@ -152,10 +176,10 @@ def _as_written(
             listed = {value: entry.option(value).label for value in entry.options}
             write_ins = _write_ins(one) if OTHER in listed else set()
             options = {o: label for o, label in wording.options.items() if o not in write_ins}
-            options = _respelled(options, listed)
+            options = respelled(options, listed)
             wording = wording.model_copy(update={"options": options})
-        respelled.append(FoundQuestion(name, one.fields, wording))
-    return respelled
+        written_as.append(FoundQuestion(name, one.fields, wording))
+    return written_as
 
 
 def _write_ins(found: FoundQuestion) -> set[str]:
@@ -168,22 +192,28 @@ def _write_ins(found: FoundQuestion) -> set[str]:
     return counts.keys() - {*common(counts), OTHER}
 
 
-def _respelled(found: Mapping[str, Any], labels: Mapping[str, str | None]) -> dict[str, Any]:
-    options = by_key(labels)
-    spelled = {match(value, options) or value: entry for value, entry in found.items()}
-    return spelled if len(spelled) == len(found) else dict(found)
-
-
 def _settled(tree: YamlTree, fresh: Wording, rules: YamlTree) -> Wording:
     """The merged file, with the flags' rules and with all that must agree with the model."""
     drafted = as_tree(fresh)
-    questions, outcome = tree.setdefault("questions", {}), tree.setdefault("outcome", {})
+    questions = tree.setdefault("questions", {})
     for name, entry in drafted["questions"].items():
         questions.setdefault(name, entry)["kind"] = entry["kind"]
     for name, cost in rules.pop("costs").items():
         questions[name]["cost"] = cost
-    outcome |= {key: drafted["outcome"][key] for key in ("column", "kind")}
-    return Wording.model_validate(tree | rules)
+    for name, outcome in fresh.by_outcome.items():
+        *parents, key = outcome_keys(name)
+        entry = _section(tree, parents).setdefault(key, _section(drafted, [*parents, key]))
+        entry |= {"column": outcome.column, "kind": outcome.kind}
+    wording = Wording.model_validate(tree | rules)
+    if "positive" in rules:
+        return wording.model_copy(update={"positive": wording.positive_class})
+    return wording
+
+
+def _section(tree: YamlTree, keys: Sequence[str]) -> YamlTree:
+    for key in keys:
+        tree = tree.setdefault(key, {})
+    return tree
 
 
 def _column(found: FoundQuestion, written: QuestionWording) -> Column:
@@ -200,9 +230,9 @@ def _column(found: FoundQuestion, written: QuestionWording) -> Column:
     return replace(column, options=options, ordered=written.ordered and column.kind == "choice")
 
 
-def _less_kinds(fresh: Wording, questions: Sequence[str], outcome: bool) -> Wording:
+def _less_kinds(fresh: Wording, sections: Sequence[Sequence[str]]) -> Wording:
     """Without the kinds that the user chose, so that the next training takes them for edits."""
     tree = as_tree(fresh)
-    for entry in [*(tree["questions"][name] for name in questions), *[tree["outcome"]] * outcome]:
-        del entry["kind"]
+    for keys in sections:
+        del _section(tree, keys)["kind"]
     return Wording.model_validate(tree)

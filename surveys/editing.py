@@ -19,7 +19,10 @@ PREAMBLE = """\
 # Leave the keys (left of the colon) as they are: they tie the wording to the table.
 
 """
-_FIRST_KEYS = ("title", "intro", "budget", "stop", "known", "always", "groups", "ignore")
+_FIRST_KEYS = (
+    "title", "intro", "budget", "stop", "positive", "sensitivity",
+    "known", "always", "groups", "ignore",
+)  # fmt: skip
 _ABSENT = object()
 _ODD_SPACES = re.compile(r"^[ \xa0]+|(?<=[:-])\xa0", re.MULTILINE)
 _NEEDS_QUOTES = re.compile(r"(?i)|[\W\d].*|y|n|yes|no|on|off|true|false|null", re.DOTALL)

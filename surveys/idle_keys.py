@@ -9,11 +9,18 @@ from pathlib import Path
 
 from askfew.inputs.errors import UserError
 from askfew.inputs.yaml_files import Section, line_of
-from askfew.policies.questionnaire.design import Column, Design
+from askfew.policies.questionnaire.design import Column, Design, Task
 from askfew.surveys.model_file import ModelFile
-from askfew.surveys.outcome_kinds import OUTCOME_KINDS
+from askfew.surveys.outcome_kinds import OutcomeKind, kinds_of, parts_of
 from askfew.surveys.spelling import fold, quoted
-from askfew.surveys.wording import QuestionWording, Wording, kind_of
+from askfew.surveys.wording import (
+    SOLE,
+    OutcomeWording,
+    QuestionWording,
+    Wording,
+    kind_of,
+    outcome_keys,
+)
 
 Keys = tuple[str, ...]
 """The way to a value in the file, such as ("questions", "age", "cost")."""
@@ -43,9 +50,11 @@ def refuse_idle_keys(path: Path, wording: Wording, model: ModelFile) -> None:
             if model.idle is None
             else keys not in model.idle
         ):
-            target = wording.outcome.column or wording.outcome.name or "COL"
+            entries = wording.by_outcome.items()
+            targets = [entry.column or name or entry.name or "COL" for name, entry in entries]
             budget = wording.budget or model.policy.design.budget
-            flags = ["--target", target, "--budget", str(budget), "--out", str(path.parent)]
+            flags = [part for target in targets for part in ("--target", target)]
+            flags += ["--budget", str(budget), "--out", str(path.parent)]
             problem = reason.value.format(train=f"askfew train TABLE {shlex.join(flags)}")
             raise IdleKey(f"{path}, line {line_of(path, keys)}: {named(keys)} {problem}")
 
@@ -61,7 +70,7 @@ def named(keys: Keys) -> str:
 
 def idle_keys(wording: Wording, model: ModelFile) -> dict[Keys, IdleReason]:
     design = model.policy.model.design
-    found = dict(_of_rules(wording, design)) | dict(_of_outcome(wording, model))
+    found = dict(_of_rules(wording, design)) | dict(_of_outcomes(wording, model))
     for name, entry in wording.questions.items():
         if name in design.by_name:
             for keys, reason in _of_question(wording, entry, design.by_name[name], design):
@@ -78,6 +87,8 @@ def idle_keys(wording: Wording, model: ModelFile) -> dict[Keys, IdleReason]:
 def _of_rules(wording: Wording, design: Design) -> Iterator[tuple[Keys, IdleReason]]:
     differs = {
         "budget": (wording.budget or 0) > design.budget,
+        "positive": wording.positive_class != design.positive,
+        "sensitivity": wording.sensitivity != design.sensitivity,
         "known": set(wording.known) != set(design.known),
         "always": set(wording.always) != set(design.always),
         "groups": set(map(frozenset, wording.groups)) != set(map(frozenset, design.groups)),
@@ -112,21 +123,33 @@ def _of_question(
     )
 
 
-def _of_outcome(wording: Wording, model: ModelFile) -> Iterator[tuple[Keys, IdleReason]]:
-    outcome, task = wording.outcome, model.policy.design.task
-    trained_on = model.wording.outcome.column
+def _of_outcomes(wording: Wording, model: ModelFile) -> Iterator[tuple[Keys, IdleReason]]:
+    parts = parts_of(model.policy.model.target)
+    kinds = kinds_of(wording, model.policy.model.target)
+    for name, outcome in wording.by_outcome.items():
+        if name in parts:
+            trained_on = model.wording.by_outcome.get(name, OutcomeWording()).column
+            for keys, reason in _of_outcome(outcome, kinds[name], parts[name].task, trained_on):
+                yield (*outcome_keys(name), *keys), reason
+        elif name != SOLE or outcome != OutcomeWording():
+            yield outcome_keys(name), IdleReason.UNKNOWN
+    for name in parts.keys() - {SOLE, *wording.outcomes} if wording.budget else ():
+        yield outcome_keys(name), IdleReason.SHAPE
+
+
+def _of_outcome(
+    outcome: OutcomeWording, kind: OutcomeKind, task: Task, trained_on: str | None
+) -> Iterator[tuple[Keys, IdleReason]]:
     if trained_on and outcome.column not in (None, trained_on):
-        yield ("outcome", "column"), IdleReason.SHAPE
+        yield ("column",), IdleReason.SHAPE
     if outcome.kind not in (None, task):
-        yield ("outcome", "kind"), IdleReason.SHAPE
-    kind = OUTCOME_KINDS[task](outcome, model.policy.classes)
+        yield ("kind",), IdleReason.SHAPE
     for value in kind.unknown_classes():
-        yield ("outcome", "classes", value), IdleReason.UNKNOWN
-    for keys, reason in _given(outcome, kind.unfit_keys):
-        yield ("outcome", *keys), reason
+        yield ("classes", value), IdleReason.UNKNOWN
+    yield from _given(outcome, kind.unfit_keys)
     ends = pairwise(band.below for band in outcome.bands)
     if any(first is None or (second is not None and second <= first) for first, second in ends):
-        yield ("outcome", "bands"), IdleReason.UNREACHED
+        yield ("bands",), IdleReason.UNREACHED
 
 
 def _given(section: Section, unfit: Iterable[str]) -> Iterator[tuple[Keys, IdleReason]]:

@@ -1,6 +1,6 @@
 """What the user asks of a training run, by flag or by editing questionnaire.yml."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import combinations
 from typing import TypeVar
@@ -34,6 +34,7 @@ class Instructions:
     """Flags, by column name. Each replaces the setting in questionnaire.yml and is saved there.
 
     kinds: columns to ask whatever they look like, as a given kind or (None) the likeliest one.
+    report_by: columns whose groups the report shows apart. This one alone is not saved.
     """
 
     known: Sequence[str] = ()
@@ -43,9 +44,12 @@ class Instructions:
     stop: float | None = None
     ignore: Sequence[str] = ()
     kinds: Mapping[str, Kind | None] = field(default_factory=dict)
+    positive: str | None = None
+    sensitivity: float | None = None
+    report_by: Sequence[str] = ()
 
-    def check(self, sheet: Sheet, target: SheetField) -> None:
-        """Refuse flags that contradict each other, or the target."""
+    def check(self, sheet: Sheet, targets: Collection[SheetField]) -> None:
+        """Refuse flags that contradict each other, or a target."""
         kinds = self.kinds.items()
         agreed(((one.name, k) for name, k in kinds if k for one in sheet.require(name)), "--{}")
         ignored = {one for name in self.ignore for one in sheet.require(name)}
@@ -54,7 +58,8 @@ class Instructions:
             if ignored.issuperset(sheet.require(name)):
                 raise _contradiction(name, flag, "--ignore")
         for name, flag in [*flags, *((name, "--ignore") for name in self.ignore)]:
-            if sheet.require(name) == [target] and flag not in ("--number", "--choice"):
+            first, *more = sheet.require(name)
+            if first in targets and not more and flag not in ("--number", "--choice"):
                 raise _contradiction(name, "--target", flag)
 
     def kinds_of(self, sheet: Sheet, folder: Folder) -> dict[SheetField, Kind | None]:
@@ -120,6 +125,8 @@ class Instructions:
             "groups": groups,
             "costs": costs,
             "stop": self.stop,
+            "positive": self.positive,
+            "sensitivity": self.sensitivity,
         }
         return {key: value for key, value in rules.items() if value not in ([], None)}
 

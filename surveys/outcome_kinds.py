@@ -8,7 +8,7 @@ from __future__ import annotations
 import math
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -22,10 +22,12 @@ from askfew.inputs.errors import UserError
 from askfew.policies.questionnaire.design import Task
 from askfew.policies.questionnaire.model.metrics import proportion
 from askfew.policies.questionnaire.model.predictions import Outcome, Replay
-from askfew.surveys.spelling import by_key, match, yes_or_no
+from askfew.policies.questionnaire.model.several import Several, SingleTarget
+from askfew.policies.questionnaire.model.targets import Target
+from askfew.surveys.spelling import as_words, yes_or_no
 from askfew.surveys.spreadsheet import safe_cell
-from askfew.surveys.units import with_unit
-from askfew.surveys.wording import OutcomeWording
+from askfew.surveys.units import in_digits, with_unit
+from askfew.surveys.wording import SOLE, ClassNames, OutcomeWording, Wording
 
 if TYPE_CHECKING:  # Serving does without the table reader, and the time that it takes to import.
     from askfew.surveys.tables.sheet import SheetField
@@ -66,6 +68,16 @@ class OutcomeKind(ABC):
     calibration_axes: ClassVar[tuple[str, str]]
     calibration_help: ClassVar[str]
     accuracy_headings: ClassVar[tuple[str, ...]]
+
+    @property
+    def name(self) -> str:
+        """What is predicted, as people read it."""
+        return self.wording.name or as_words(self.wording.column or "outcome")
+
+    @property
+    def column(self) -> str:
+        """The header of its column in a table of past answers."""
+        return self.wording.column or self.wording.name or "outcome"
 
     @property
     @abstractmethod
@@ -139,9 +151,9 @@ class ClassOutcome(OutcomeKind):
         return phrases.outcome_class.format(outcome=label, probability=probability)
 
     def read(self, given: str | float) -> str:
-        found = self._named(f"{given:.15g}" if isinstance(given, float) else str(given))
+        found = self._names.named(f"{given:.15g}" if isinstance(given, float) else str(given))
         if found is None and isinstance(given, bool):
-            found = self._yes_and_no.get(yes_or_no(str(given)))
+            found = self._names.yes_and_no.get(yes_or_no(str(given)))
         if found is None:
             listed = ", ".join(self.classes)
             raise UserError(f"That outcome is not one of the questionnaire's: {listed}.")
@@ -150,7 +162,7 @@ class ClassOutcome(OutcomeKind):
     def read_column(self, field: SheetField) -> NDArray[Any]:
         from askfew.surveys.tables.target import read_classes
 
-        return read_classes(field, self.classes, self._spellings, self._named)
+        return read_classes(field, self.classes, self._names.spellings, self._names.named)
 
     def prediction_cells(self, replay: Replay) -> list[str]:
         return list(map(cache(safe_cell), replay.predictions.tolist()))
@@ -173,22 +185,9 @@ class ClassOutcome(OutcomeKind):
     def unknown_classes(self) -> list[str]:
         return [value for value in self.wording.classes if value not in self.classes]
 
-    def _named(self, text: str) -> str | None:
-        """The class with this value or label. Where there is a yes and a no, any spelling does."""
-        if text in self.classes:
-            return text
-        found = match(text, self._spellings)
-        if found is None and len(self._yes_and_no) == 2:
-            return self._yes_and_no.get(yes_or_no(text))
-        return found
-
     @cached_property
-    def _spellings(self) -> dict[str, str]:
-        return by_key({value: self.label(value) for value in self.classes})
-
-    @cached_property
-    def _yes_and_no(self) -> dict[str | None, str]:
-        return {side: value for value in self.classes if (side := yes_or_no(value))}
+    def _names(self) -> ClassNames:
+        return ClassNames({value: self.label(value) for value in self.classes})
 
 
 class NumberOutcome(OutcomeKind):
@@ -206,10 +205,8 @@ class NumberOutcome(OutcomeKind):
 
     def label(self, value: str | float) -> str:
         number, decimals = float(value), self.wording.decimals
-        if decimals is None:
-            decimals = max(0, 2 - math.floor(math.log10(abs(number) or 100)))
-        written = f"{round(number, decimals):z,.{max(decimals, 0)}f}"
-        return with_unit(written, self.wording.unit or "")
+        decimals = _decimals(number) if decimals is None else decimals
+        return with_unit(in_digits(number, decimals), self._unit)
 
     def text(self, value: str | float) -> str | None:
         bands = (b for b in self.wording.bands if b.below is None or float(value) < b.below)
@@ -250,10 +247,37 @@ class NumberOutcome(OutcomeKind):
     def accuracy_cells(
         self, totals: ErrorTotals, meter: ShareFormat, percent: ShareFormat
     ) -> list[str]:
-        return [self.label(totals.rmse) if totals.known else UNKNOWN]
+        """An error keeps its own digits, however the outcome is rounded."""
+        if not totals.known:
+            return [UNKNOWN]
+        return [with_unit(in_digits(totals.rmse, _decimals(totals.rmse)), self._unit)]
+
+    @property
+    def _unit(self) -> str:
+        return self.wording.unit or ""
 
 
 OUTCOME_KINDS: dict[Task, type[OutcomeKind]] = {"classes": ClassOutcome, "number": NumberOutcome}
+
+
+def parts_of(target: Target) -> Mapping[str, SingleTarget]:
+    return target.by_name if isinstance(target, Several) else {SOLE: target}
+
+
+def kinds_of(wording: Wording, target: Target) -> dict[str, OutcomeKind]:
+    """Each of a model's outcomes by its name. One of several stands for the column of that name."""
+    kinds = {}
+    for name, part in parts_of(target).items():
+        entry = wording.by_outcome.get(name, OutcomeWording())
+        entry = entry.model_copy(update={"column": entry.column or name or None})
+        kinds[name] = OUTCOME_KINDS[part.task](entry, part.labels)
+    return kinds
+
+
+def _decimals(number: float) -> int:
+    """Enough for three significant digits."""
+    size = abs(number) if math.isfinite(number) else 0
+    return max(0, 2 - math.floor(math.log10(size or 100)))
 
 
 def _figures(values: Iterable[float]) -> list[str]:

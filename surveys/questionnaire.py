@@ -14,11 +14,11 @@ from askfew.policies.questionnaire.design import Column
 from askfew.policies.questionnaire.model.policy import Policy
 from askfew.surveys.idle_keys import refuse_idle_keys
 from askfew.surveys.model_file import ModelFile
-from askfew.surveys.outcome_kinds import OUTCOME_KINDS, OutcomeKind
+from askfew.surveys.outcome_kinds import OutcomeKind, kinds_of
 from askfew.surveys.question import Option, Question
-from askfew.surveys.spelling import as_question, as_words
+from askfew.surveys.spelling import as_question, by_key, key_of, quoted
 from askfew.surveys.untrained import untrained_policy
-from askfew.surveys.wording import YES_NO, QuestionWording, Wording, kind_of
+from askfew.surveys.wording import SOLE, YES_NO, OutcomeWording, QuestionWording, Wording, kind_of
 
 __all__ = ["MODEL_FILE", "REPORT_FILE", "WORDING_FILE", "Option", "Question", "Questionnaire"]
 
@@ -91,11 +91,44 @@ class Questionnaire:
     @property
     def outcome_name(self) -> str:
         """What is predicted."""
-        return self.wording.outcome.name or as_words(self.wording.outcome.column or "outcome")
+        return ", ".join(kind.name for kind in self.outcome_kinds.values())
 
     @cached_property
+    def outcome_kinds(self) -> Mapping[str, OutcomeKind]:
+        """Each outcome by its name, which is `SOLE` if there is only one."""
+        return kinds_of(self.wording, self.policy.model.target)
+
+    @property
     def outcome_kind(self) -> OutcomeKind:
-        return OUTCOME_KINDS[self.policy.design.task](self.wording.outcome, self.policy.classes)
+        """That of a questionnaire with one outcome."""
+        return self.outcome_kinds[SOLE]
+
+    def read_truth(
+        self, given: str | float | Mapping[str, str | float]
+    ) -> str | float | dict[str, str | float]:
+        """A true outcome as the model spells it or, of several, some or all by name."""
+        kinds = self.outcome_kinds
+        if SOLE in kinds:
+            if isinstance(given, Mapping):
+                raise UserError("This questionnaire has one outcome, so give it with no name.")
+            return kinds[SOLE].read(given)
+        names = by_key({name: kind.name for name, kind in kinds.items()})
+        truths: dict[str, str | float] = {}
+        for written, value in given.items() if isinstance(given, Mapping) else ():
+            name = written if written in kinds else names.get(key_of(written))
+            if name is None or name in truths:
+                truths.clear()
+                break
+            try:
+                truths[name] = kinds[name].read(value)
+            except UserError as error:
+                raise UserError(f"{quoted(name)}: {error}") from None
+        if not truths:
+            raise UserError(
+                "This questionnaire has several outcomes. Give one or more of them, each once, "
+                f"as an object with these keys: {', '.join(kinds)}."
+            )
+        return truths
 
     def outcome_label(self, value: str | float) -> str:
         """A class's label, or a number rounded and with its unit."""
@@ -142,11 +175,17 @@ def _prefer(current: Wording, model: ModelFile) -> Wording:
         entry = questions.get(column.name)
         if entry and entry.kind and (entry.kind == "number") != (column.kind == "number"):
             questions[column.name] = own.questions.get(column.name, entry)
-    outcome = current.outcome
-    if own.outcome.column and outcome.column not in (None, own.outcome.column):
-        outcome = own.outcome
-    classes = own.outcome.classes | outcome.classes
-    outcome = outcome.model_copy(
-        update={"classes": classes, "column": outcome.column or own.outcome.column}
+    written, drafted = current.by_outcome, own.by_outcome
+    outcomes = {
+        name: _prefer_outcome(*(each.get(name, OutcomeWording()) for each in (written, drafted)))
+        for name in ([SOLE] if isinstance(design.task, str) else design.task)
+    }
+    return current.model_copy(update={"questions": questions}).with_outcomes(outcomes)
+
+
+def _prefer_outcome(current: OutcomeWording, own: OutcomeWording) -> OutcomeWording:
+    if current == OutcomeWording() or (own.column and current.column not in (None, own.column)):
+        current = own
+    return current.model_copy(
+        update={"classes": own.classes | current.classes, "column": current.column or own.column}
     )
-    return current.model_copy(update={"questions": questions, "outcome": outcome})

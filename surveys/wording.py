@@ -1,15 +1,47 @@
 """The schema of questionnaire.yml: what people read, and the rules that training respects."""
 
+from collections.abc import Mapping
 from typing import Annotated, Literal, Self, TypeVar
 
 from pydantic import BeforeValidator, Field, FiniteFloat, model_validator
 
 from askfew.inputs.yaml_files import Section
 from askfew.policies.questionnaire.design import Column, Design, Rule, Task
-from askfew.surveys.spelling import fold, yes_or_no
+from askfew.surveys.spelling import by_key, fold, match, yes_or_no
 
 Kind = Literal["number", "yesno", "choice", "multi"]
 YES_NO = {"yes": "Yes", "no": "No"}
+SOLE = ""
+"""Where outcomes go by name, the name of a questionnaire's only one."""
+
+
+def outcome_keys(name: str) -> tuple[str, ...]:
+    """The way to an outcome's wording in the file."""
+    return ("outcome",) if name == SOLE else ("outcomes", name)
+
+
+def column_for(heading: str, name: str) -> str:
+    """The header of an outcome's column in a table, such as `prediction` or `prediction.NAME`."""
+    return heading if name == SOLE else f"{heading}.{name}"
+
+
+class ClassNames:
+    """The ways to name the classes of an outcome, given each one's label."""
+
+    def __init__(self, labels: Mapping[str, str | None]) -> None:
+        self._labels, self.spellings = labels, by_key(labels)
+        self.yes_and_no: dict[str | None, str] = {
+            side: value for value in labels if (side := yes_or_no(value))
+        }
+
+    def named(self, text: str) -> str | None:
+        """The class with this value or label. Where there is a yes and a no, any spelling does."""
+        if text in self._labels:
+            return text
+        found = match(text, self.spellings)
+        if found is None and len(self.yes_and_no) == 2:
+            return self.yes_and_no.get(yes_or_no(text))
+        return found
 
 
 def kind_of(column: Column) -> Kind:
@@ -130,12 +162,49 @@ class Wording(Section):
     intro: str | None = None
     budget: Annotated[int, Field(ge=1)] | None = None
     stop: FiniteFloat | None = None
+    positive: str | None = None
+    sensitivity: FiniteFloat | None = None
     known: Names = ()
     always: Names = ()
     groups: tuple[Names, ...] = ()
     ignore: Names = ()
     outcome: OutcomeWording = OutcomeWording()
+    outcomes: Keyed[Annotated[OutcomeWording, _shorthand("name")]] = Field(default_factory=dict)
     questions: Keyed[Annotated[QuestionWording, _shorthand("text")]] = Field(default_factory=dict)
+
+    @model_validator(mode="after")
+    def _outcomes_are_one_or_named(self) -> Self:
+        if self.outcomes and self.outcome != OutcomeWording():
+            raise ValueError("There is both `outcome` and `outcomes`. Keep one")
+        if SOLE in self.outcomes:
+            raise ValueError("One of the `outcomes` has no name. Give it one")
+        return self
+
+    @property
+    def by_outcome(self) -> Mapping[str, OutcomeWording]:
+        return self.outcomes or {SOLE: self.outcome}
+
+    def with_outcomes(self, entries: Mapping[str, OutcomeWording]) -> Self:
+        """With these in place of its own, named as in `by_outcome`."""
+        kept = {key: getattr(self, key) for key in self.model_fields_set - {"outcome", "outcomes"}}
+        if SOLE in entries:
+            return type(self)(**kept, outcome=entries[SOLE])
+        return type(self)(**kept, outcomes=dict(entries)) if entries else type(self)(**kept)
+
+    @property
+    def task(self) -> Task | dict[str, Task]:
+        """The kind of outcome, or each one's by its name."""
+        tasks = {name: entry.kind or "classes" for name, entry in self.by_outcome.items()}
+        return tasks.get(SOLE) or tasks
+
+    @property
+    def positive_class(self) -> str | None:
+        """`positive`, spelled as the class that it names."""
+        for entry in self.by_outcome.values() if self.positive is not None else ():
+            names = ClassNames({value: each.label for value, each in entry.classes.items()})
+            if found := names.named(self.positive or ""):
+                return found
+        return self.positive
 
     def settles(self, key: str, section: Section | None = None) -> bool:
         """Whether the file decides this rule of its own, or of one of its sections.
@@ -145,7 +214,7 @@ class Wording(Section):
         """
         return self.budget is not None or key in (section or self).model_fields_set
 
-    def design(self, columns: tuple[Column, ...], task: Task) -> Design:
+    def design(self, columns: tuple[Column, ...], task: Task | Mapping[str, Task]) -> Design:
         """This file's rules, applied to `columns`."""
         by_name = {column.name: column for column in columns}
         asked = {name: entry for name, entry in self.questions.items() if name in by_name}
@@ -163,4 +232,6 @@ class Wording(Section):
                 if entry.ask_if
             },
             stop=self.stop,
+            positive=self.positive_class,
+            sensitivity=self.sensitivity,
         )

@@ -25,6 +25,7 @@ Names = list[str] | None
 Data = Annotated[
     Path, typer.Argument(help="A row for each person: CSV, xlsx, SPSS, Stata or Parquet.")
 ]
+Dictionary = Annotated[Path | None, typer.Option(help="A REDCap data dictionary.")]
 Encoding = Annotated[str | None, typer.Option(help="The file's encoding, such as cp1252.")]
 Separator = Annotated[str | None, typer.Option(help="The character between cells, or 'tab'.")]
 Decimal = Annotated[str | None, typer.Option(help="The decimal mark: . or ,")]
@@ -35,7 +36,7 @@ PadRows = Annotated[bool, typer.Option("--pad-rows", help="Take a short row to e
 
 def train(
     data: Data,
-    target: Annotated[str, typer.Option(metavar="COL", help="The column to predict.")],
+    target: Annotated[list[str], _columns("--target", "A column to predict.")],
     budget: Annotated[int, typer.Option(metavar="Q", help="The most questions to ask a person.")],
     out: Annotated[Path, typer.Option(metavar="DIR", help="The folder to write.")],
     known: Annotated[Names, _columns("--known", "Known at the start, free of budget.")] = None,
@@ -49,12 +50,19 @@ def train(
     stop: Annotated[
         float | None, typer.Option(help="Stop at this probability, or margin for a number.")
     ] = None,
+    positive: Annotated[
+        str | None, typer.Option(metavar="CLASS", help="The class whose risk people are told.")
+    ] = None,
+    sensitivity: Annotated[
+        float | None, typer.Option(help="The share of that class's cases to catch, such as 0.9.")
+    ] = None,
+    report_by: Annotated[Names, _columns("--report-by", "Report on each of its groups.")] = None,
     ignore: Annotated[Names, _columns("--ignore", "Leave this column out.")] = None,
     ask: Annotated[Names, _columns("--ask", "Keep a column that would be left out.")] = None,
     number: Annotated[Names, _columns("--number", "Read it as an amount.")] = None,
     choice: Annotated[Names, _columns("--choice", "Read it as options, or classes.")] = None,
     multi: Annotated[Names, _columns("--multi", "Read it as lists of ticked options.")] = None,
-    dictionary: Annotated[Path | None, typer.Option(help="A REDCap data dictionary.")] = None,
+    dictionary: Dictionary = None,
     seed: Annotated[int, typer.Option(min=0, max=2**31 - 1, help="Same seed, same model.")] = 0,
     encoding: Encoding = None,
     separator: Separator = None,
@@ -73,8 +81,9 @@ def train(
 
     flagged: dict[Kind, Names] = {"number": number, "choice": choice, "multi": multi}
     kinds = agreed(((n, kind) for kind, names in flagged.items() for n in names or ()), "--{}")
-    if stop is not None and not math.isfinite(stop):
-        raise UserError(f"--stop is {stop}. Use a number, such as 0.9.")
+    for flag, amount in {"--stop": stop, "--sensitivity": sensitivity}.items():
+        if amount is not None and not math.isfinite(amount):
+            raise UserError(f"{flag} is {amount}. Use a number, such as 0.9.")
     instructions = Instructions(
         known=known or (),
         groups=[names.split(",") for names in group or ()],
@@ -83,6 +92,9 @@ def train(
         stop=stop,
         ignore=ignore or (),
         kinds={**dict.fromkeys(ask or ()), **kinds},
+        positive=positive,
+        sensitivity=sensitivity,
+        report_by=report_by or (),
     )
     with _progress_bar() as progress:
         summary = train_folder(

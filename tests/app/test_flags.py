@@ -29,7 +29,7 @@ def train(data, flags):
 
 
 def test_no_option_drops_its_first_value():
-    assert ("train", "--target") in SINGLE
+    assert ("train", "--budget") in SINGLE
     for command, option in SINGLE:
         assert refusal(f"{command} {option} 1 {option}=2").startswith(f"{option} takes one value")
 
