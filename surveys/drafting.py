@@ -77,14 +77,15 @@ def draft(
 
     kinds, ignored = given.kinds_of(sheet, folder), given.ignored(sheet, folder)
     found, left_out = _questions(sheet, list(map(sheet.require_one, targets)), kinds, ignored)
-    found = with_conditions(_as_written(found, sheet, folder.wording))
+    found = _as_written(found, sheet, folder.wording)
+    names = {field: one.name for one in found for field in one.fields}
+    rules: YamlTree = given.rules(sheet, names, left_out) | {"budget": budget}
+    found = with_conditions(found, rules.get("known", folder.wording.known))
     title = ", ".join(one.wording.name or "" for one in outcomes.values())
     fresh = Wording(
         title=title if SOLE in outcomes else shortened(title, LONGEST_TITLE),
         questions={one.name: one.wording for one in found},
     ).with_outcomes({name: one.wording for name, one in outcomes.items()})
-    names = {field: one.name for one in found for field in one.fields}
-    rules = given.rules(sheet, names, left_out) | {"budget": budget}
     if ignored or folder.wording.ignore:
         rules["ignore"] = list(ignored)
     wording = _settled(folder.merged(fresh), fresh, rules)
@@ -189,7 +190,7 @@ def _write_ins(found: FoundQuestion) -> set[str]:
         return set()
     answers = answers_in(first.cells)
     counts = (found.wording.kind == "multi" and ticks_in(answers, insist=True)) or answers
-    return counts.keys() - {*common(counts), OTHER}
+    return counts.keys() - {*common(counts, first.sheet.header_keys), OTHER}
 
 
 def _settled(tree: YamlTree, fresh: Wording, rules: YamlTree) -> Wording:

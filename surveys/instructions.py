@@ -9,6 +9,7 @@ from askfew.inputs.errors import UserError
 from askfew.surveys.editing import YamlTree
 from askfew.surveys.folder import Folder
 from askfew.surveys.spelling import quoted
+from askfew.surveys.tables.kinds import is_numeric
 from askfew.surveys.tables.sheet import Sheet, SheetField
 from askfew.surveys.tables.values import fields_of
 from askfew.surveys.wording import Kind
@@ -63,12 +64,22 @@ class Instructions:
                 raise _contradiction(name, "--target", flag)
 
     def kinds_of(self, sheet: Sheet, folder: Folder) -> dict[SheetField, Kind | None]:
-        """The fields that are asked for by flag, or by a question or kind written in the file."""
+        """The fields that are asked for by flag, or by a question or kind written in the file.
+
+        A question also keeps its kind if the user's own labels or rules depend on it.
+        """
+        written, old = folder.wording.questions, folder.draft.questions
+        relied_on = {
+            entry.ask_if.question
+            for name, entry in written.items()
+            if entry.ask_if and (name not in old or old[name].ask_if != entry.ask_if)
+        } | {name for name in written.keys() & old if written[name].options != old[name].options}
         kinds: dict[SheetField, Kind | None] = {}
-        for name, entry in folder.wording.questions.items():
-            drafted = folder.draft.questions.get(name)
-            if drafted is None or drafted.kind != entry.kind:
-                kinds |= dict.fromkeys(fields_of(sheet, name, entry), entry.kind)
+        for name, entry in written.items():
+            fields = fields_of(sheet, name, entry)
+            kept = name in relied_on and all(map(is_numeric, fields))
+            if name not in old or old[name].kind != entry.kind or kept:
+                kinds |= dict.fromkeys(fields, entry.kind)
         for name, kind in self.kinds.items():
             kinds |= {one: kind or kinds.get(one) for one in sheet.require(name)}
         return kinds

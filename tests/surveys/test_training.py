@@ -22,7 +22,7 @@ from tests.support.tables import patients, save, with_column
 def redraft(out, rows, meanwhile=lambda: None, **flags):
     """All that training does to a folder, with a policy that takes no time to fit."""
     folder = Folder.open(out)
-    found = draft(read_sheet(save(out.parent, rows)), "outcome", 3, folder, Instructions(**flags))
+    found = draft(read_sheet(save(out.parent, rows)), ["outcome"], 3, folder, Instructions(**flags))
     policy = Policy.untrained(found.design, tuple(found.wording.outcome.classes))
     meanwhile()
     folder.write(found.wording, ModelFile(policy, found.guesses), REPORT_MARK.decode())
