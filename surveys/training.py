@@ -1,14 +1,9 @@
 """From a table of past answers to a questionnaire folder."""
 
-from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from pathlib import Path
 
 from askfew.inputs.errors import UserError
-from askfew.policies.questionnaire.design import Table
-from askfew.policies.questionnaire.model.policy import Policy
-from askfew.policies.questionnaire.training.evidence import QuestionPath
 from askfew.surveys.drafting import draft
 from askfew.surveys.folder import Folder
 from askfew.surveys.idle_keys import named, with_idle_keys
@@ -16,13 +11,12 @@ from askfew.surveys.instructions import Instructions
 from askfew.surveys.leaks import find_leaks
 from askfew.surveys.model_file import ModelFile
 from askfew.surveys.questionnaire import MODEL_FILE, WORDING_FILE, Questionnaire
-from askfew.surveys.report import render_report
-from askfew.surveys.summary import TrainingSummary
+from askfew.surveys.reports.summary import TrainingSummary
+from askfew.surveys.reports.training_report import render_report
+from askfew.surveys.reports.usage import measure_usage
 from askfew.surveys.tables.redcap import with_dictionary
 from askfew.surveys.tables.sheet import read_sheet
 from askfew.surveys.tables.source import TableFormat
-
-_REPLAYED_ROWS = 10_000
 
 
 def train_folder(
@@ -67,9 +61,11 @@ def train_folder(
             f"{out} had no {MODEL_FILE}, so all of its {WORDING_FILE} counts as your own edits "
             "and is kept. To have it drafted afresh, delete it and train again."
         )
+    questionnaire = Questionnaire(policy, drafted.wording)
     summary = TrainingSummary(
-        questionnaire=Questionnaire(policy, drafted.wording),
-        evidence=replace(evidence, routes=_paths(policy, drafted.table)),
+        questionnaire=questionnaire,
+        evidence=evidence,
+        usage=measure_usage(questionnaire, drafted.table),
         source=data.name,
         tool=tool,
         rows=len(drafted.target),
@@ -79,14 +75,3 @@ def train_folder(
     )
     folder.write(drafted.wording, model, render_report(summary))
     return summary
-
-
-def _paths(policy: Policy, table: Table) -> tuple[QuestionPath, ...]:
-    """The paths of the model that is served. Those in the evidence are from before its refit."""
-    sample = {name: cells[:: len(cells) // _REPLAYED_ROWS + 1] for name, cells in table.items()}
-    asked = policy.replay(sample).asked
-    question_of = {name: question for question in policy.design.questions for name in question}
-    return tuple(
-        QuestionPath(tuple(dict.fromkeys(question_of[name] for name in path)), count / len(asked))
-        for path, count in Counter(asked).most_common()
-    )

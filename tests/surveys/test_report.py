@@ -8,11 +8,10 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 
-from askfew.policies.questionnaire.training.evidence import QuestionPath
 from askfew.surveys.charts import Series, line_chart
 from askfew.surveys.leaks import find_leaks
 from askfew.surveys.questionnaire import Questionnaire
-from askfew.surveys.report import Branch, branches, render_report
+from askfew.surveys.reports.training_report import render_report
 from askfew.surveys.wording import Wording
 
 SCRIPT = "<script>alert(1)</script>"
@@ -48,7 +47,7 @@ def test_users_text_stays_text(summary):
 
 
 def test_it_says_so_when_adapting_gains_nothing(summary):
-    tied = replace(summary, evidence=replace(summary.evidence, adapting_helps=False))
+    tied = replace(summary, evidence=replace(summary.evidence, adapting="no"))
     assert "Adapting gains nothing" in render_report(tied)
 
 
@@ -56,16 +55,6 @@ def test_it_says_so_when_the_answers_predict_nothing(summary):
     flat = {kind: curve[:1] * len(curve) for kind, curve in summary.evidence.curves.items()}
     useless = replace(summary, evidence=replace(summary.evidence, curves=flat))
     assert "no better than asking nothing" in str(useless)
-
-
-def test_paths_share_their_beginnings_and_rare_ones_are_pooled():
-    a, b, c = ("a",), ("b",), ("c",)
-    routes = [
-        QuestionPath((a, b), 0.75),
-        QuestionPath((a,), 0.234375),
-        QuestionPath((a, c), 0.015625),
-    ]
-    assert branches(routes) == [Branch(a, 1.0, [Branch(b, 0.75, []), Branch((), 0.015625, [])])]
 
 
 def test_a_column_that_gives_the_target_away_is_a_leak():

@@ -9,6 +9,8 @@ from askfew.policies.questionnaire.model.strategies import StrategyKind
 from askfew.policies.questionnaire.training.evidence import Evidence
 from askfew.surveys.charts import plain
 from askfew.surveys.questionnaire import Questionnaire
+from askfew.surveys.reports.figures import KINDS
+from askfew.surveys.reports.usage import Usage
 from askfew.surveys.spelling import counted, quoted
 
 CONTENDERS: dict[StrategyKind, str] = {
@@ -17,13 +19,13 @@ CONTENDERS: dict[StrategyKind, str] = {
     "fixed": "Best fixed form",
     "tree": "Decision tree",
 }
-KINDS = {"number": "number", "yesno": "yes/no", "choice": "choice", "multi": "multi-select"}
 
 
 @dataclass(frozen=True)
 class TrainingSummary:
     questionnaire: Questionnaire
     evidence: Evidence
+    usage: Usage
     source: str
     tool: str | None
     rows: int

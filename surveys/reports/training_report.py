@@ -1,79 +1,29 @@
 """report.html: the evidence for a questionnaire, in one file that needs nothing else."""
 
-from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
-from importlib.resources import files
 
-from jinja2 import Environment, StrictUndefined
 from markupsafe import Markup
 
 from askfew.policies.questionnaire.model.metrics import Score, proportion
-from askfew.policies.questionnaire.training.evidence import QuestionPath
 from askfew.surveys import charts
 from askfew.surveys.charts import Series
-from askfew.surveys.spelling import counted, shortened
-from askfew.surveys.summary import CONTENDERS, KINDS, TrainingSummary
+from askfew.surveys.reports.page import render_page
+from askfew.surveys.reports.summary import CONTENDERS, TrainingSummary
 
-_SMALLEST_BRANCH = 0.03
 _AXES = {"accuracy": "Accuracy", "AUC": "AUC", "RMSE": "RMSE (lower is better)"}
 
 
-@dataclass(frozen=True)
-class Branch:
-    """A question on the way, the share of all people who reach it, and what follows."""
-
-    columns: tuple[str, ...]
-    share: float
-    branches: list["Branch"]
-
-
 def render_report(summary: TrainingSummary) -> str:
-    environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True)
-    template = environment.from_string((files("askfew.surveys") / "report.html").read_text("utf-8"))
-    evidence = summary.evidence
-    asked: defaultdict[str, float] = defaultdict(float)
-    for path in evidence.routes:
-        for name in (name for question in path.questions for name in question):
-            asked[name] += path.share
-    return template.render(
+    return render_page(
+        "training.html",
         summary=summary,
-        evidence=evidence,
+        evidence=summary.evidence,
         questionnaire=summary.questionnaire,
-        questions=summary.questionnaire.questions,
         design=summary.questionnaire.policy.design,
-        branches=branches(evidence.routes),
-        asked=dict(sorted(asked.items(), key=lambda item: -item[1])),
         score_chart=_score_chart(summary),
         calibration_chart=_calibration_chart(summary),
-        chart_style=charts.STYLE,
         contenders=CONTENDERS,
-        kinds=KINDS,
-        depth_of=_depth,
-        counted=counted,
-        shortened=shortened,
-        plain=charts.plain,
     )
-
-
-def branches(paths: Sequence[QuestionPath], depth: int = 0) -> list[Branch]:
-    """The paths as a tree. Rare branches are pooled in one that has no columns."""
-    by_question: defaultdict[tuple[str, ...], list[QuestionPath]] = defaultdict(list)
-    for path in paths:
-        if len(path.questions) > depth:
-            by_question[path.questions[depth]].append(path)
-    shares = {key: sum(path.share for path in group) for key, group in by_question.items()}
-    tree = [
-        Branch(key, shares[key], branches(by_question[key], depth + 1))
-        for key in sorted(shares, key=lambda key: -shares[key])
-        if shares[key] >= _SMALLEST_BRANCH
-    ]
-    rare = sum(share for share in shares.values() if share < _SMALLEST_BRANCH)
-    return [*tree, Branch((), rare, [])] if rare else tree
-
-
-def _depth(tree: Sequence[Branch]) -> int:
-    return max((1 + _depth(branch.branches) for branch in tree), default=0)
 
 
 def _score_chart(summary: TrainingSummary) -> Markup:

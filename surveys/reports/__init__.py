@@ -1,0 +1,1 @@
+"""What training found and what a model asks, for the terminal and for report.html."""
