@@ -8,6 +8,8 @@ rejects those that are the host's to answer.
 from collections.abc import Sequence
 from typing import Any, TypedDict
 
+from msgspec import json
+
 from askfew.actions.flows import Event, for_flow
 from askfew.actions.names import ACTIONS, LISTEN, QUESTIONNAIRE, ROUTE
 from askfew.actions.portable import to_responses
@@ -88,16 +90,12 @@ def _events(turn: TurnResult, tracker: Tracker) -> list[Event]:
 
 
 def _slots(result: Result) -> list[Event]:
+    rest = json.decode(json.encode(result))
+    del rest["action"]
     values = {
-        "askfew_outcome": result.outcome,
-        "askfew_answers": result.answers,
-        "askfew_result": {
-            "questionnaire": result.questionnaire,
-            "run": result.run,
-            "sure": result.sure,
-            "probability": result.probability,
-            "interval": result.interval and list(result.interval),
-        },
+        "askfew_outcome": rest.pop("outcome"),
+        "askfew_answers": rest.pop("answers"),
+        "askfew_result": rest,
     }
     return [{"event": "slot", "name": name, "value": value} for name, value in values.items()]
 

@@ -23,6 +23,7 @@ from askfew.store.archive import DecisionWithSignals
 from askfew.store.records import FinishedRun
 from askfew.surveys.spelling import suggest
 from askfew.surveys.spreadsheet import safe_cell
+from askfew.surveys.wording import column_for
 
 Row = Mapping[str, Any]
 
@@ -52,16 +53,23 @@ async def run_lines(
         )
     runs = [run for run in runs if questionnaire in (None, run.questionnaire)]
     questions = sorted({answer.question for run in runs for answer in run.answers})
+    outcomes = {name for run in runs for name in (*run.outcomes, *run.truths)}
     runs = sorted((run for run in runs if run.at >= since), key=lambda run: run.at)
     if not as_csv:
         return [_json_line(_run_row(run)) for run in runs]
-    header = [*RUN_COLUMNS, *(f"answer.{q}" if q in RUN_COLUMNS else q for q in questions)]
-    lines = [_csv_line(header)]
-    for row in map(_run_row, runs):
-        lines.append(
-            _csv_line([*itemgetter(*RUN_COLUMNS)(row), *map(row["answers"].get, questions)])
-        )
+    named = [(heading, name) for heading in ("prediction", "outcome") for name in sorted(outcomes)]
+    own = [*RUN_COLUMNS, *(column_for(*each) for each in named)]
+    lines = [_csv_line([*own, *(f"answer.{q}" if _is_ours(q) else q for q in questions)])]
+    for run in runs:
+        row = _run_row(run) | {"prediction": run.outcome, "outcome": run.truth}
+        several = {"prediction": run.outcomes, "outcome": run.truths}
+        cells = [*itemgetter(*RUN_COLUMNS)(row), *(several[key].get(name) for key, name in named)]
+        lines.append(_csv_line([*cells, *map(row["answers"].get, questions)]))
     return lines
+
+
+def _is_ours(column: str) -> bool:
+    return column in RUN_COLUMNS or column.startswith(("prediction.", "outcome."))
 
 
 async def decision_lines(settings: Settings, as_csv: bool, since: float) -> list[bytes]:
@@ -91,16 +99,18 @@ def check_target(out: Path, what: str, lines: Sequence[bytes]) -> None:
     if as_csv and what == "runs":
         with out.open("rb") as file:
             old, new = _outcomes(file), _outcomes(lines)
-        if any(outcome and new.get(run) == "" for run, outcome in old.items()):
+        if any(outcome and new.get(cell) == "" for cell, outcome in old.items()):
             raise UserError(
                 f"{out} has outcomes filled in that are not recorded yet, and would be lost. "
                 "Record them with `askfew retrain --outcomes`, or choose another --out."
             )
 
 
-def _outcomes(lines: Iterable[bytes]) -> dict[str | None, str | None]:
+def _outcomes(lines: Iterable[bytes]) -> dict[tuple[str | None, str], str | None]:
+    """The true outcomes, by run and column."""
     rows = csv.DictReader(line.decode(errors="replace") for line in lines)
-    return {row.get("run"): row.get("outcome") for row in rows}
+    columns = [name for name in rows.fieldnames or () if name.partition(".")[0] == "outcome"]
+    return {(row.get("run"), column): row[column] for row in rows for column in columns}
 
 
 def write(lines: Iterable[bytes], out: Path | None) -> None:
@@ -123,7 +133,7 @@ def _write_privately(lines: Iterable[bytes], file: BinaryIO) -> None:
     file.flush()
 
 
-def _run_row(run: FinishedRun) -> Row:
+def _run_row(run: FinishedRun) -> dict[str, Any]:
     return {
         "time": _timestamp(run.at),
         "run": run.id,
@@ -131,9 +141,9 @@ def _run_row(run: FinishedRun) -> Row:
         "version": run.version,
         "person": run.person,
         "simulated": run.simulated,
-        "prediction": run.outcome,
+        "prediction": run.outcomes or run.outcome,
         "sure": run.sure,
-        "outcome": run.truth,
+        "outcome": run.truths or run.truth,
         "asked": [answer.question for answer in run.answers if not answer.prefilled],
         "answers": {answer.question: answer.value for answer in run.answers},
         "probabilities": {a.question: a.chance for a in run.answers if not a.prefilled},

@@ -95,18 +95,54 @@ class Reply:
 
 
 @dataclass(frozen=True, slots=True)
+class ClassChance:
+    outcome: str
+    probability: float
+
+
+@dataclass(frozen=True, slots=True)
+class StatedRisk:
+    """A person's chance of a rare or positive class, beside its share of people in training."""
+
+    outcome: str
+    probability: float
+    usual: float
+    raised: bool
+
+
+@dataclass(frozen=True, slots=True)
+class OutcomeResult:
+    """What a run predicts of one outcome."""
+
+    outcome: float | str | None
+    sure: bool
+    probability: float | None
+    interval: tuple[float, float] | None
+    probabilities: dict[str, float] | None
+    likeliest: list[ClassChance] | None
+    risk: StatedRisk | None
+
+
+@dataclass(frozen=True, slots=True)
 class Result:
-    """A finished questionnaire."""
+    """A finished questionnaire, with the fields of its `OutcomeResult`.
+
+    With several outcomes, `outcome` has each one's value by name, and `outcomes` the rest.
+    """
 
     questionnaire: str
     run: str
     answers: dict[str, float | str | list[str] | None]
-    outcome: float | str | None
+    outcome: float | str | dict[str, float | str] | None
     sure: bool
     probability: float | None = None
     interval: tuple[float, float] | None = None
     action: str | None = None
     """The Rasa action that the config wants to run next."""
+    probabilities: dict[str, float] | None = None
+    likeliest: list[ClassChance] | None = None
+    risk: StatedRisk | None = None
+    outcomes: dict[str, OutcomeResult] | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -20,9 +20,11 @@ from numpy.typing import NDArray
 
 from askfew.inputs.errors import UserError
 from askfew.policies.questionnaire.design import Task
+from askfew.policies.questionnaire.model.classes import Classes
 from askfew.policies.questionnaire.model.metrics import proportion
 from askfew.policies.questionnaire.model.predictions import Outcome, Replay
 from askfew.policies.questionnaire.model.several import Several, SingleTarget
+from askfew.policies.questionnaire.model.shortlist import shortlists
 from askfew.policies.questionnaire.model.targets import Target
 from askfew.surveys.spelling import as_words, yes_or_no
 from askfew.surveys.spreadsheet import safe_cell
@@ -44,9 +46,9 @@ class OutcomePhrases(Protocol):
 
 
 class ErrorTotals(Protocol):
-    """Over the `known` runs that have a true outcome."""
+    """Over the `scored` runs, which have both a prediction and a true outcome."""
 
-    known: int
+    scored: int
     right: int
 
     @property
@@ -106,7 +108,7 @@ class OutcomeKind(ABC):
     def prediction_cells(self, replay: Replay) -> list[str]: ...
 
     @abstractmethod
-    def confidence_columns(self, replay: Replay) -> dict[str, list[str]]: ...
+    def confidence_columns(self, replay: Replay, target: SingleTarget) -> dict[str, list[str]]: ...
 
     @abstractmethod
     def distribution(self, runs: Counter[str | float]) -> list[tuple[str, int]]:
@@ -145,8 +147,7 @@ class ClassOutcome(OutcomeKind):
         return (entry.text or None) if entry else None
 
     def headline(self, outcome: Outcome, phrases: OutcomePhrases) -> str:
-        # No model is certain, so rounding must not say that it is.
-        probability = f"{min(outcome.probability or 0, 0.99):.0%}"
+        probability = percent(outcome.probability or 0)
         label = self.label(str(outcome.value))
         return phrases.outcome_class.format(outcome=label, probability=probability)
 
@@ -167,9 +168,24 @@ class ClassOutcome(OutcomeKind):
     def prediction_cells(self, replay: Replay) -> list[str]:
         return list(map(cache(safe_cell), replay.predictions.tolist()))
 
-    def confidence_columns(self, replay: Replay) -> dict[str, list[str]]:
-        likeliest = np.asarray(replay.probabilities).max(axis=1).tolist()
-        return {"probability": [f"{probability:.4f}" for probability in likeliest]}
+    def confidence_columns(self, replay: Replay, target: SingleTarget) -> dict[str, list[str]]:
+        assert isinstance(target, Classes)
+        odds, rows = np.asarray(replay.probabilities), np.arange(len(replay.asked))
+        names = np.array(list(map(safe_cell, self.classes)), object)
+        places = {value: place for place, value in enumerate(self.classes)}
+        picks = list(map(places.__getitem__, replay.predictions.tolist()))
+        columns = {"probability": _shares(odds[rows, picks])}
+        if target.cases.any() and target.base_rates:
+            raised = np.where(target.cases, odds - target.base_rates, -np.inf).argmax(axis=1)
+            columns |= {"risk": _shares(odds[rows, raised]), "risk_of": names[raised].tolist()}
+        if len(self.classes) > 2:
+            order, lengths = shortlists(odds)
+            for place, classes in enumerate(order.T):
+                listed = place < lengths
+                columns[f"likeliest_{place + 1}"] = np.where(listed, names[classes], "").tolist()
+                shares = np.where(listed, _shares(odds[rows, classes]), "")
+                columns[f"probability_{place + 1}"] = shares.tolist()
+        return columns
 
     def distribution(self, runs: Counter[str | float]) -> list[tuple[str, int]]:
         return [(self.label(name), n) for name, n in runs.most_common() if isinstance(name, str)]
@@ -177,9 +193,9 @@ class ClassOutcome(OutcomeKind):
     def accuracy_cells(
         self, totals: ErrorTotals, meter: ShareFormat, percent: ShareFormat
     ) -> list[str]:
-        if not totals.known:
+        if not totals.scored:
             return [meter(None), UNKNOWN]
-        right = proportion(totals.right / totals.known, totals.known)
+        right = proportion(totals.right / totals.scored, totals.scored)
         return [meter(right.value), percent(right.low) + " to " + percent(right.high)]
 
     def unknown_classes(self) -> list[str]:
@@ -232,7 +248,7 @@ class NumberOutcome(OutcomeKind):
     def prediction_cells(self, replay: Replay) -> list[str]:
         return _figures(replay.predictions.tolist())
 
-    def confidence_columns(self, replay: Replay) -> dict[str, list[str]]:
+    def confidence_columns(self, replay: Replay, target: SingleTarget) -> dict[str, list[str]]:
         low, high = np.asarray(replay.intervals).T.tolist()
         return {"low": _figures(low), "high": _figures(high)}
 
@@ -248,7 +264,7 @@ class NumberOutcome(OutcomeKind):
         self, totals: ErrorTotals, meter: ShareFormat, percent: ShareFormat
     ) -> list[str]:
         """An error keeps its own digits, however the outcome is rounded."""
-        if not totals.known:
+        if not totals.scored:
             return [UNKNOWN]
         return [with_unit(in_digits(totals.rmse, _decimals(totals.rmse)), self._unit)]
 
@@ -258,6 +274,13 @@ class NumberOutcome(OutcomeKind):
 
 
 OUTCOME_KINDS: dict[Task, type[OutcomeKind]] = {"classes": ClassOutcome, "number": NumberOutcome}
+
+
+def percent(probability: float) -> str:
+    """No model is certain, so rounding must not say that it is."""
+    if probability < 0.0095:
+        return f"{max(100 * probability, 0.01):.1g}%"
+    return f"{min(probability, 0.99):.0%}"
 
 
 def parts_of(target: Target) -> Mapping[str, SingleTarget]:
@@ -278,6 +301,10 @@ def _decimals(number: float) -> int:
     """Enough for three significant digits."""
     size = abs(number) if math.isfinite(number) else 0
     return max(0, 2 - math.floor(math.log10(size or 100)))
+
+
+def _shares(values: NDArray[Any]) -> list[str]:
+    return [f"{value:.4f}" for value in values.tolist()]
 
 
 def _figures(values: Iterable[float]) -> list[str]:

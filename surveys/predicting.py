@@ -11,13 +11,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from askfew.inputs.errors import UserError
+from askfew.surveys.outcome_kinds import parts_of
 from askfew.surveys.questionnaire import MODEL_FILE, WORDING_FILE, Questionnaire
 from askfew.surveys.spelling import quoted, suggest
 from askfew.surveys.spreadsheet import safe_cell
+from askfew.surveys.tables.redcap import with_dictionary
 from askfew.surveys.tables.sheet import Sheet, read_sheet
 from askfew.surveys.tables.source import TableFormat
 from askfew.surveys.tables.values import fields_of, read_values
-from askfew.surveys.wording import QuestionWording
+from askfew.surveys.wording import SOLE, QuestionWording, column_for
 
 
 @dataclass(frozen=True)
@@ -70,6 +72,7 @@ def predict_table(
     *,
     keep: Sequence[str] = (),
     confidence: bool = False,
+    dictionary: Path | None = None,
 ) -> Predictions:
     """Each row's prediction and the columns that it was asked, after the columns to `keep`."""
     if (folder / WORDING_FILE).is_file() and not (folder / MODEL_FILE).exists():
@@ -82,6 +85,7 @@ def predict_table(
     if not policy.trained:
         raise UserError(f"{folder} has no model yet. Train one with `askfew train`.")
     sheet = read_sheet(data, list(questionnaire.questions), format)
+    sheet = with_dictionary(sheet, dictionary) if dictionary else sheet
     kept = [sheet.require_one(name) for name in keep]
     answers = read_answers(sheet, questionnaire, policy.columns)
     replay = policy.replay(answers.table)
@@ -99,11 +103,12 @@ def predict_table(
         field.name: field.cells.each_row(list(map(safe_cell, field.cells.texts))).tolist()
         for field in kept
     }
-    kind = questionnaire.outcome_kind
-    results = {
-        "prediction": kind.prediction_cells(replay),
-        "asked": [asked[path] for path in replay.asked],
-    } | (kind.confidence_columns(replay) if confidence else {})
+    kinds, replays = questionnaire.outcome_kinds, replay.parts or {SOLE: replay}
+    results = {column_for("prediction", n): kinds[n].prediction_cells(replays[n]) for n in kinds}
+    results["asked"] = [asked[path] for path in replay.asked]
+    for name, target in parts_of(policy.model.target).items() if confidence else ():
+        for heading, cells in kinds[name].confidence_columns(replays[name], target).items():
+            results[column_for(heading, name)] = cells
     columns = {
         f"{name} (table)" if name in results else name: cells for name, cells in columns.items()
     }

@@ -121,8 +121,9 @@ def predict(
     data: Data,
     keep: Annotated[Names, _columns("--keep", "Copy this column, such as an id.")] = None,
     confidence: Annotated[
-        bool, typer.Option("--confidence", help="Add the probability, or the 90% interval.")
+        bool, typer.Option("--confidence", help="Add probabilities, or the 90% interval.")
     ] = False,
+    dictionary: Dictionary = None,
     encoding: Encoding = None,
     separator: Separator = None,
     decimal: Decimal = None,
@@ -135,7 +136,9 @@ def predict(
     from askfew.surveys.predicting import predict_table
 
     format = _format(encoding, separator, decimal, sheet, header_line, pad_rows)
-    predictions = predict_table(folder, data, format, keep=keep or (), confidence=confidence)
+    predictions = predict_table(
+        folder, data, format, keep=keep or (), confidence=confidence, dictionary=dictionary
+    )
     for note in predictions.notes:
         typer.echo(f"askfew: {note}", err=True)
     typer.echo(predictions.as_csv().encode(), nl=False)

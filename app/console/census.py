@@ -12,6 +12,7 @@ from dataclasses import dataclass, field
 from askfew.store.archive import Archive
 from askfew.store.records import FinishedRun
 from askfew.surveys.questionnaire import Questionnaire
+from askfew.surveys.wording import SOLE
 
 PATIENCE_SECONDS = 0.5
 REST = 50
@@ -22,26 +23,43 @@ QUICK_SECONDS = 0.05
 
 @dataclass
 class Accuracy:
-    """Of one model version, on real or on simulated runs."""
+    """Of one outcome. A run with a true outcome is `known`, and `scored` if it has a prediction."""
 
-    runs: int = 0
-    latest: float = 0.0
     known: int = 0
+    scored: int = 0
     right: int = 0
     squared_error: float = 0.0
 
-    def add(self, run: FinishedRun) -> None:
-        self.runs, self.latest = self.runs + 1, max(self.latest, run.at)
-        if run.truth is None or run.outcome is None:
-            return
+    def add(self, predicted: str | float | None, truth: str | float) -> None:
         self.known += 1
-        self.right += run.outcome == run.truth
-        if not isinstance(run.outcome, str) and not isinstance(run.truth, str):
-            self.squared_error += (error := run.outcome - run.truth) * error
+        self.scored += predicted is not None
+        self.right += predicted == truth
+        if not isinstance(predicted, str | None) and not isinstance(truth, str):
+            self.squared_error += (error := predicted - truth) * error
 
     @property
     def rmse(self) -> float:
-        return math.sqrt(self.squared_error / self.known)
+        return math.sqrt(self.squared_error / self.scored)
+
+
+@dataclass
+class VersionRuns:
+    """The real or the simulated runs of one model version."""
+
+    runs: int = 0
+    latest: float = 0.0
+    accuracy: defaultdict[str, Accuracy] = field(default_factory=lambda: defaultdict(Accuracy))
+    """By the outcome's name."""
+
+    def add(self, run: FinishedRun) -> None:
+        self.runs, self.latest = self.runs + 1, max(self.latest, run.at)
+        predicted = _by_name(run.outcome, run.outcomes)
+        for name, truth in _by_name(run.truth, run.truths).items():
+            self.accuracy[name].add(predicted.get(name), truth)
+
+
+def _by_name(sole: str | float | None, several: dict[str, str | float]) -> dict[str, str | float]:
+    return several if sole is None else {SOLE: sole}
 
 
 @dataclass
@@ -49,17 +67,20 @@ class Results:
     """Of one questionnaire."""
 
     lengths: Counter[int] = field(default_factory=Counter)
-    predicted: Counter[str | float] = field(default_factory=Counter)
-    versions: defaultdict[tuple[str, bool], Accuracy] = field(
-        default_factory=lambda: defaultdict(Accuracy)
+    predicted: defaultdict[str, Counter[str | float]] = field(
+        default_factory=lambda: defaultdict(Counter)
+    )
+    """By the outcome's name."""
+    versions: defaultdict[tuple[str, bool], VersionRuns] = field(
+        default_factory=lambda: defaultdict(VersionRuns)
     )
     """By model version, and whether the runs were simulated."""
 
     def add(self, run: FinishedRun) -> None:
         self.lengths[sum(not answer.prefilled for answer in run.answers)] += 1
         self.versions[run.version, run.simulated].add(run)
-        if run.outcome is not None:
-            self.predicted[run.outcome] += 1
+        for name, value in _by_name(run.outcome, run.outcomes).items():
+            self.predicted[name][value] += 1
 
     @property
     def runs(self) -> int:
@@ -73,9 +94,9 @@ class Results:
     def mean_length(self) -> float:
         return sum(length * runs for length, runs in self.lengths.items()) / self.runs
 
-    def outcomes(self, form: Questionnaire) -> list[tuple[str, int]]:
+    def outcomes(self, form: Questionnaire, name: str = SOLE) -> list[tuple[str, int]]:
         """How often each class came out, or each band of a number."""
-        return form.outcome_kind.distribution(self.predicted)
+        return form.outcome_kinds[name].distribution(self.predicted[name])
 
 
 class Census:

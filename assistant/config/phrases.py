@@ -6,6 +6,8 @@ from pydantic import ValidationInfo, field_validator
 
 from askfew.inputs.yaml_files import Section
 
+_CHANCE = "Your chance of {outcome} is about {probability}, where {usual} is usual"
+
 
 class Phrases(Section):
     """Words in braces are filled in. A rewording may leave them out."""
@@ -82,6 +84,19 @@ class Phrases(Section):
     outcome_number: str = "{outcome} (probably between {low} and {high})."
     outcome_name: str = "That is my prediction for “{name}”."
     not_sure: str = "I'm not sure: this is only my best guess."
+    shortlist: str = "I'm not sure about “{name}”. These are the likeliest:"
+    also_possible: str = "Also possible: {outcomes}."
+    if_so: str = "If so: {advice}"
+    risk_higher: str = f"{_CHANCE}: higher than average."
+    risk_usual: str = "Your chance of {outcome} is about {probability}, close to the usual {usual}."
+    risk_lower: str = f"{_CHANCE}: lower than average."
+    risk_flagged: str = f"{_CHANCE}: too high to rule out."
+    risk_of: str = "“{outcome}”"
+    risk_of_answer: str = "“{answer}” for “{name}”"
+    outcomes: str = "Here is what your answers suggest."
+    outcome_named: str = "{name}: {outcome}"
+    not_sure_of: str = "These are only my best guesses: {names}."
+    too_little: str = "With so many questions skipped, I have too little to go on."
     no_outcome: str = "Thank you, your answers are saved."
     reasons: str = "What weighed most:"
     reason: str = "• {question} {answer}"

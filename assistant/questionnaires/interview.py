@@ -1,16 +1,14 @@
 """One run of a questionnaire during one turn."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal
 
 import numpy as np
-from msgspec import json
 
 from askfew.assistant.config.settings import Settings
-from askfew.assistant.messages import Result
 from askfew.assistant.questionnaires import presenting
+from askfew.assistant.questionnaires.closing import close_run
 from askfew.assistant.turn_context import TurnContext
 from askfew.assistant.typed.answers import reader_of
 from askfew.assistant.typed.choices import stands_alone
@@ -20,7 +18,7 @@ from askfew.assistant.typed.readings import Accepted, Commanded, Denied, Propose
 from askfew.policies.questionnaire.design import Value
 from askfew.policies.questionnaire.model.explorers import DEFAULT_EXPLORER
 from askfew.policies.questionnaire.model.policy import Policy
-from askfew.store.records import Answered, Delivery, FinishedRun, Run
+from askfew.store.records import Answered, Run
 from askfew.store.tallies import Tallies
 from askfew.surveys.questionnaire import Question, Questionnaire
 
@@ -127,7 +125,8 @@ class Interview:
             self.tallies.add("asked", run.questionnaire, run.asking)
             self.ask(lead)
         else:
-            self._finish(answers)
+            self.tallies.add("finished", run.questionnaire)
+            close_run(self.turn, run, self.form, self.settings)
 
     def _obey(self, command: str) -> Heard:
         match command:
@@ -200,30 +199,6 @@ class Interview:
             tallies.add("asked", run.questionnaire, last.question)
             run.asking, run.chance, run.ticked = last.question, last.chance, ()
         self.ask()
-
-    def _finish(self, answers: Mapping[str, Value]) -> None:
-        turn, run, name = self.turn, self.run, self.run.questionnaire
-        phrases, then = self.settings.phrases, self.settings.questionnaires[name].on_finish
-        outcome = self.form.policy.outcome(answers)
-        del turn.conversation.runs[name]
-        turn.conversation.active_run = None
-        turn.say(presenting.closing_text(outcome, answers, self.form, phrases))
-        plain = {key: list(v) if isinstance(v, tuple) else v for key, v in answers.items()}
-        turn.result = Result(
-            name, run.id, plain, outcome.value, outcome.sure,
-            outcome.probability, outcome.interval, then.action,
-        )  # fmt: skip
-        turn.transaction.archive(
-            FinishedRun(
-                id=run.id, questionnaire=name, version=run.version, person=turn.person, at=turn.now,
-                answers=run.answers, outcome=outcome.value, sure=outcome.sure,
-                simulated=turn.simulated,
-            )
-        )  # fmt: skip
-        self.tallies.add("finished", name)
-        if then.webhook and not turn.simulated:
-            body = json.encode({"sender": turn.message.sender, "result": turn.result})
-            turn.transaction.owe(Delivery(run=run.id, questionnaire=name, body=body, at=turn.now))
 
 
 @lru_cache(10_000)

@@ -1,4 +1,4 @@
-"""A questionnaire's questions and outcome as replies."""
+"""A questionnaire's questions as replies."""
 
 import zlib
 
@@ -7,8 +7,7 @@ from askfew.assistant.messages import Button, Prompt, Reply
 from askfew.assistant.payloads import payload
 from askfew.assistant.typed.numbers import in_range
 from askfew.assistant.typed.readings import Command
-from askfew.policies.questionnaire.design import Answers, Value
-from askfew.policies.questionnaire.model.policy import Outcome
+from askfew.policies.questionnaire.design import Value
 from askfew.store.records import Run
 from askfew.surveys.questionnaire import Option, Question, Questionnaire
 from askfew.surveys.units import CURRENCY_SIGNS, singular
@@ -78,26 +77,6 @@ def unavailable_reply(run: Run, phrases: Phrases, way_out: Command) -> Reply:
         Button(getattr(phrases, way_out), _answer(run, way_out), "control"),
     )
     return Reply(phrases.unavailable, buttons)
-
-
-def closing_text(outcome: Outcome, answers: Answers, form: Questionnaire, phrases: Phrases) -> str:
-    if outcome.value is None:
-        return phrases.no_outcome
-    advice = form.outcome_text(outcome.value)
-    first = [form.outcome_kind.headline(outcome, phrases)]
-    if not advice:
-        first.append(phrases.outcome_name.format(name=form.outcome_name))
-    if not outcome.sure:
-        first.append(phrases.not_sure)
-    reasons = [
-        phrases.reason.format(
-            question=form.questions[name].text,
-            answer=spoken(answers[name], form.questions[name], phrases),
-        )
-        for name in outcome.reasons
-    ]
-    why = "\n".join([phrases.reasons, *reasons]) if reasons else None
-    return "\n\n".join(filter(None, [" ".join(first), advice, why]))
 
 
 def spoken(value: Value, question: Question, phrases: Phrases) -> str:

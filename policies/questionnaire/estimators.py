@@ -1,32 +1,39 @@
 """Adaptive questionnaires as scikit-learn estimators."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import replace
-from typing import Any, ClassVar, Self
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
-from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
-from sklearn.utils import check_random_state
+from sklearn.base import ClassifierMixin, RegressorMixin
 from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import (
-    check_array,
-    check_consistent_length,
-    check_is_fitted,
-    column_or_1d,
-    validate_data,
+
+from askfew.policies.questionnaire.design import ColumnValues, Rule
+from askfew.policies.questionnaire.estimator_base import AdaptiveEstimator, Key
+from askfew.policies.questionnaire.frames import (
+    is_gap,
 )
-
-from askfew.inputs.errors import UserError
-from askfew.policies.questionnaire.design import ColumnValues, Design, Rule, Task, Value
-from askfew.policies.questionnaire.frames import infer_column, option_name, read_cells, read_value
-from askfew.policies.questionnaire.model.policy import Outcome, Policy, Replay
-
-Key = Any
-"""A column: its label in a DataFrame, or its position in an array."""
+from askfew.policies.questionnaire.model.policy import Outcome
+from askfew.policies.questionnaire.model.shortlist import shortlist
 
 
-class _AdaptiveEstimator(BaseEstimator):  # type: ignore[misc]
-    _task: ClassVar[Task]
+@dataclass(frozen=True)
+class ClassifierOutcome(Outcome):
+    @property
+    def likeliest(self) -> dict[Any, float]:
+        """Up to three classes with their probabilities, or just one if that is enough."""
+        return shortlist(self.probabilities or {})
+
+
+class AdaptiveClassifier(ClassifierMixin, AdaptiveEstimator):  # type: ignore[misc]
+    """Predicts a class from at most `budget` questions, each chosen from the answers so far.
+
+    The parameters are those of `Design`, and `effort` scales the training time. After `fit`,
+    `evidence_` holds the held-out scores and `policy_` the servable model. With several outcomes,
+    `classes_` and the probabilities are lists with an entry for each.
+    """
+
+    _task = "classes"
 
     def __init__(
         self,
@@ -38,144 +45,81 @@ class _AdaptiveEstimator(BaseEstimator):  # type: ignore[misc]
         always: Sequence[Key] = (),
         ask_if: Mapping[Key, Rule] | None = None,
         stop: float | None = None,
+        positive: Any = None,
+        sensitivity: float | None = None,
         effort: float = 1.0,
         random_state: int | np.random.RandomState | None = None,
     ) -> None:
-        self.budget = budget
-        self.known = known
-        self.groups = groups
-        self.costs = costs
-        self.always = always
-        self.ask_if = ask_if
-        self.stop = stop
-        self.effort = effort
-        self.random_state = random_state
+        super().__init__(
+            budget, known=known, groups=groups, costs=costs, always=always, ask_if=ask_if,
+            stop=stop, effort=effort, random_state=random_state,
+        )  # fmt: skip
+        self.positive = positive
+        self.sensitivity = sensitivity
 
-    def fit(self, X: Any, y: Any) -> Self:
-        """Learns from complete past answers. X may have text columns and gaps."""
-        from askfew.policies.questionnaire.training.train import (
-            train_with_evidence,  # imports torch
-        )
+    def predict(self, X: Any) -> np.ndarray:
+        """The likeliest class or, with a `sensitivity`, the positive one from its threshold on."""
+        columns = []
+        for part, classes in zip(self._parts(X), self._each_classes, strict=True):
+            places = {str(label): at for at, label in enumerate(classes)}
+            columns.append(classes[list(map(places.__getitem__, part.predictions.tolist()))])
+        if len({column.dtype.kind for column in columns}) > 1:
+            columns = [column.astype(object) for column in columns]
+        return np.column_stack(columns) if self.outcome_keys_ else np.asarray(columns[0])
 
-        if y is None:
-            raise ValueError("This estimator requires y to be passed, but the target y is None")
-        cells = self._cells(X, reset=True)
-        y = check_array(column_or_1d(y, warn=True), ensure_2d=False, dtype=None, input_name="y")
-        check_consistent_length(cells[0], y)
-        self.keys_ = list(X.columns) if hasattr(X, "iloc") else list(range(len(cells)))
-        design = self._design(cells)
-        table = {c.name: read_cells(c, x) for c, x in zip(design.columns, cells, strict=True)}
-        seed = self.random_state
-        if not isinstance(seed, int):
-            seed = check_random_state(seed).randint(2**31)
-        self.policy_, self.evidence_ = train_with_evidence(
-            design, table, self._outcomes(y), seed=seed, effort=self.effort
-        )
-        return self
-
-    def next_question(
-        self, answers: Mapping[Key, Any], free: Collection[Key] = ()
-    ) -> tuple[Key, ...]:
-        """The columns to ask next, or () when done. None marks a skipped answer."""
-        given = self._answers(answers)
-        return self._keys(self.policy_.next_question(given, _names(free)))
-
-    def outcome(self, answers: Mapping[Key, Any]) -> Outcome:
-        """What these answers predict, how surely, and which of them weighed most."""
-        given = self._answers(answers)
-        outcome = self.policy_.outcome(given)
-        return replace(outcome, reasons=self._keys(outcome.reasons))
-
-    def asked(self, X: Any) -> list[tuple[Key, ...]]:
-        """The columns that each row is asked, in order."""
-        paths = self._replay(X).asked
-        keys = {path: self._keys(path) for path in set(paths)}
-        return [keys[path] for path in paths]
+    def predict_proba(self, X: Any) -> Any:
+        """Each row is questioned, and only the cells asked for count."""
+        # The model has its classes in the order of their text.
+        each = [
+            np.asarray(part.probabilities)[:, np.argsort(np.argsort(list(map(str, classes))))]
+            for part, classes in zip(self._parts(X), self._each_classes, strict=True)
+        ]
+        return each if self.outcome_keys_ else each[0]
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
-        tags.input_tags.allow_nan = tags.input_tags.string = True
+        tags.classifier_tags.multi_label = True
         return tags
 
-    def _outcomes(self, y: np.ndarray) -> ColumnValues:
-        return y
+    @property
+    def _each_classes(self) -> list[np.ndarray]:
+        return self.classes_ if self.outcome_keys_ else [self.classes_]  # type: ignore[no-any-return]
 
-    def _cells(self, X: Any, reset: bool) -> list[Any]:
-        if not hasattr(X, "iloc"):
-            # numpy would turn a list's numbers into text if any other cell is text.
-            X = np.array(X, object) if isinstance(X, list) else X
-            X = check_array(X, dtype=None, ensure_all_finite=False, estimator=self)
-        validate_data(self, X, reset=reset, skip_check_array=True)
-        if not X.shape[1]:
-            raise UserError("X has no columns. Give one for each question.")
-        return [X.iloc[:, at] if hasattr(X, "iloc") else X[:, at] for at in range(X.shape[1])]
-
-    def _design(self, cells: list[Any]) -> Design:
-        columns = tuple(map(infer_column, _names(self.keys_), cells))
-        numbers = {column.name for column in columns if column.kind == "number"}
-        return Design(
-            columns,
-            self._task,
-            int(self.budget),
-            known=_names(self.known),
-            groups=tuple(map(_names, self.groups)),
-            costs={str(key): float(cost) for key, cost in (self.costs or {}).items()},
-            always=_names(self.always),
-            ask_if={str(key): _rule(rule, numbers) for key, rule in (self.ask_if or {}).items()},
-            stop=self.stop,
-        )
-
-    def _replay(self, X: Any) -> Replay:
-        check_is_fitted(self)
-        pairs = zip(self.policy_.design.columns, self._cells(X, reset=False), strict=True)
-        policy: Policy = self.policy_
-        return policy.replay(
-            {c.name: read_cells(c, x) for c, x in pairs if c.name in policy.columns}
-        )
-
-    def _answers(self, answers: Mapping[Key, Any]) -> dict[str, Value]:
-        check_is_fitted(self)
-        columns = self.policy_.design.by_name
-        if unknown := [key for key in answers if str(key) not in columns]:
-            raise UserError(f"{unknown[0]!r} is not a column. Choose from: {', '.join(columns)}.")
-        return {str(key): read_value(columns[str(key)], cell) for key, cell in answers.items()}
-
-    def _keys(self, names: Iterable[str]) -> tuple[Key, ...]:
-        keys = {str(key): key for key in self.keys_}
-        return tuple(keys[name] for name in names)
-
-
-class AdaptiveClassifier(ClassifierMixin, _AdaptiveEstimator):  # type: ignore[misc]
-    """Predicts a class from at most `budget` questions, each chosen from the answers so far.
-
-    The parameters are those of `Design`, and `effort` scales the training time. After `fit`,
-    `evidence_` holds the held-out scores and `policy_` the servable model.
-    """
-
-    _task = "classes"
-
-    def predict(self, X: Any) -> np.ndarray:
-        best = self.predict_proba(X).argmax(axis=1)
-        return np.asarray(self.classes_[best])
-
-    def predict_proba(self, X: Any) -> np.ndarray:
-        """Each row is questioned, and only the cells asked for count."""
-        probabilities = np.asarray(self._replay(X).probabilities)
-        return probabilities[:, [self.policy_.classes.index(str(c)) for c in self.classes_]]
-
-    def outcome(self, answers: Mapping[Key, Any]) -> Outcome:
-        outcome = super().outcome(answers)
-        labels = dict(zip(map(str, self.classes_), self.classes_.tolist(), strict=True))
+    def _own(self, outcome: Outcome, at: int) -> Outcome:
+        classes, risk = self._each_classes[at], outcome.risk
+        labels = dict(zip(map(str, classes), classes.tolist(), strict=True))
         odds = {labels[name]: chance for name, chance in (outcome.probabilities or {}).items()}
-        return replace(outcome, value=labels[str(outcome.value)], probabilities=odds)
+        return replace(
+            ClassifierOutcome(**vars(outcome)),
+            value=labels[str(outcome.value)],
+            probabilities=odds,
+            risk=risk and replace(risk, label=labels[risk.label]),
+        )
 
-    def _outcomes(self, y: np.ndarray) -> ColumnValues:
-        check_classification_targets(y)
-        self.classes_, positions = np.unique(y, return_inverse=True)
-        return np.array([str(label) for label in self.classes_])[positions]
+    def _aims(self) -> dict[str, Any]:
+        every = (label for classes in self._each_classes for label in classes)
+        positive = next((label for label in every if label == self.positive), self.positive)
+        return {
+            "positive": None if positive is None else str(positive),
+            "sensitivity": self.sensitivity,
+        }
+
+    def _outcomes(self, columns: list[np.ndarray]) -> list[ColumnValues]:
+        found, outcomes = [], []
+        for column in columns:
+            cells = np.full(len(column), None)
+            given = np.array([not (self.outcome_keys_ and is_gap(cell)) for cell in column], bool)
+            labels = np.array(column[given].tolist()) if self.outcome_keys_ else column
+            check_classification_targets(labels)
+            classes, positions = np.unique(labels, return_inverse=True)
+            cells[given] = np.array([str(label) for label in classes], object)[positions]
+            found.append(classes)
+            outcomes.append(cells)
+        self.classes_: Any = found if self.outcome_keys_ else found[0]
+        return list(outcomes)
 
 
-class AdaptiveRegressor(RegressorMixin, _AdaptiveEstimator):  # type: ignore[misc]
+class AdaptiveRegressor(RegressorMixin, AdaptiveEstimator):  # type: ignore[misc]
     """Predicts a number from at most `budget` questions, each chosen from the answers so far.
 
     The parameters are those of `Design`, and `effort` scales the training time. After `fit`,
@@ -189,17 +133,6 @@ class AdaptiveRegressor(RegressorMixin, _AdaptiveEstimator):  # type: ignore[mis
         return self._replay(X).predictions
 
     def predict_interval(self, X: Any) -> np.ndarray:
-        """Each row's 90% interval [rows, 2]."""
-        return np.asarray(self._replay(X).intervals)
-
-
-def _names(keys: Iterable[Key]) -> tuple[str, ...]:
-    return (keys,) if isinstance(keys, str) else tuple(map(str, keys))
-
-
-def _rule(rule: Rule, numbers: Collection[str]) -> Rule:
-    """With names for keys. On a column of 0 and 1, `one_of=[1]` means the range from 1 to 1."""
-    name = str(rule.column)
-    if name in numbers and len(rule.one_of) == 1:
-        return Rule(name, low=float(rule.one_of[0]), high=float(rule.one_of[0]))
-    return replace(rule, column=name, one_of=tuple(map(option_name, rule.one_of)))
+        """Each row's 90% interval [rows, 2] or, for several outcomes, [rows, outcomes, 2]."""
+        each = [np.asarray(part.intervals) for part in self._parts(X)]
+        return np.stack(each, axis=1) if self.outcome_keys_ else each[0]

@@ -46,7 +46,10 @@ def move_webhook(port):
 
 
 def test_its_model_predicts_the_same(seen):
-    assert askfew("predict", "triage", "tickets.csv", "--confidence") == seen["predictions"]
+    """Later releases add columns at the end."""
+    now = askfew("predict", "triage", "tickets.csv", "--confidence").splitlines()
+    for line, before in zip(now, seen["predictions"].splitlines(), strict=True):
+        assert f"{line},".startswith(f"{before},")
 
 
 @pytest.mark.parametrize("records", ["runs", "decisions"])

@@ -78,7 +78,7 @@ def test_kept_columns_come_first_and_never_as_formulas(trained, tmp_path):
     data = save(tmp_path, with_column("ref", ["=1+1"], ROWS[:2]))
     result = CliRunner().invoke(cli, f"predict {trained} {data} --keep ref --confidence")
     header, row = csv.reader(io.StringIO(result.stdout))
-    assert (header, row[0]) == (["ref", "prediction", "asked", "probability"], "'=1+1")
+    assert (header[:4], row[0]) == (["ref", "prediction", "asked", "probability"], "'=1+1")
 
 
 @pytest.mark.parametrize(

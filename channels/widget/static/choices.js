@@ -9,7 +9,7 @@ class Choices {
     const controls = withRole(buttons, "control");
     Object.assign(this, { entry, conversation, choose, listed: withRole(buttons, "option"), boxes: [] });
     const plainButton = (kind) => ({ title, payload }) =>
-      button({ class: kind, onclick: () => choose({ text: payload }, title) }, title);
+      button({ class: kind, dir: "auto", onclick: () => choose({ text: payload }, title) }, title);
     // The first control of such a question is its Done.
     this.done = prompt?.kind === "multi" &&
       button({ class: "chip solid", onclick: () => this.finish() }, controls.shift().title);
@@ -34,7 +34,7 @@ class Choices {
     };
     this.boxes[i] = h("input", { type: "checkbox", onchange });
     this.boxes[i].checked = this.conversation.ticks(question).includes(i + 1);
-    return h("label", { class: "chip" }, this.boxes[i], title);
+    return h("label", { class: "chip", dir: "auto" }, this.boxes[i], title);
   }
 
   finish() {

@@ -13,7 +13,9 @@ from askfew.app.console.skills import Traffic
 from askfew.policies.routing.router import Router
 from askfew.store.records import FinishedRun
 from askfew.store.tallies import SECONDS
+from askfew.surveys.outcome_kinds import NumberOutcome
 from askfew.surveys.questionnaire import Questionnaire
+from askfew.surveys.wording import SOLE, OutcomeWording
 from tests.support.assistants import Person, eventually
 from tests.support.bots import Bot
 from tests.support.console import finish, rate
@@ -173,7 +175,15 @@ def test_a_number_is_shown_in_bands_and_judged_by_its_error(tmp_path):
         results.add(FinishedRun(**run, answers=[], outcome=outcome, sure=True, truth=truth))
     bands = results.outcomes(Questionnaire.load(tmp_path))
     assert (bands[0], bands[-1]) == (("10.0 kg to 20.0 kg", 2), ("60.0 kg to 70.0 kg", 1))
-    assert results.versions["v", False].rmse == pytest.approx(5**0.5)
+    accuracy = results.versions["v", False].accuracy[SOLE]
+    assert (accuracy.known, accuracy.rmse) == (3, pytest.approx(5**0.5))
+
+
+def test_an_error_is_not_rounded_as_the_outcome_is():
+    kind = NumberOutcome(OutcomeWording(decimals=-3, unit="$"), ())
+    accuracy = census.Accuracy()
+    accuracy.add(200_000.0, 203_536.0)
+    assert kind.accuracy_cells(accuracy, str, str) == ["$3536"]
 
 
 @given(st.lists(st.floats(0.0001, 10), min_size=1), st.sampled_from([0.5, 0.95]))

@@ -1,0 +1,96 @@
+"""The end of a run: its outcome is told, handed to the caller, kept and owed to the webhook."""
+
+from dataclasses import replace
+
+from msgspec import json
+
+from askfew.assistant.config.settings import Settings
+from askfew.assistant.messages import Button, ClassChance, OutcomeResult, Result, StatedRisk
+from askfew.assistant.payloads import payload
+from askfew.assistant.questionnaires.closing_text import closing_text
+from askfew.assistant.turn_context import TurnContext
+from askfew.policies.questionnaire.design import Answers, Design
+from askfew.policies.questionnaire.model.predictions import Outcome
+from askfew.policies.questionnaire.model.shortlist import shortlist
+from askfew.store.records import Delivery, FinishedRun, Run
+from askfew.surveys.questionnaire import Questionnaire
+
+
+def close_run(turn: TurnContext, run: Run, form: Questionnaire, settings: Settings) -> None:
+    name, phrases = run.questionnaire, settings.phrases
+    then = settings.questionnaires[name].on_finish
+    answers = {answer.question: answer.value for answer in run.answers}
+    del turn.conversation.runs[name]
+    turn.conversation.active_run = None
+
+    outcome = form.policy.outcome(answers)
+    predicts = outcome.value is not None or bool(outcome.parts)
+    if predicts and too_little(answers, outcome, form.policy.design):
+        outcome = Outcome(None)
+        again = Button(phrases.restart, payload("start_questionnaire", name=name), "control")
+        turn.say(phrases.too_little, again)
+    else:
+        turn.say(closing_text(outcome, answers, form, phrases))
+
+    turn.result = result = replace(_result(run, answers, outcome), action=then.action)
+    turn.transaction.archive(
+        FinishedRun(
+            id=run.id, questionnaire=name, version=run.version, person=turn.person, at=turn.now,
+            answers=run.answers, outcome=outcome.value, outcomes=_values(outcome),
+            sure=result.sure, simulated=turn.simulated,
+        )
+    )  # fmt: skip
+    if then.webhook and not turn.simulated:
+        body = json.encode({"sender": turn.message.sender, "result": result})
+        turn.transaction.owe(Delivery(run=run.id, questionnaire=name, body=body, at=turn.now))
+
+
+def too_little(answers: Answers, outcome: Outcome, design: Design) -> bool:
+    """Whether so much was skipped that the outcome would only be that of people in general.
+
+    A few answers are enough if they settle the outcome or raise a risk.
+    """
+    asked = {design.question_of[name] for name in answers.keys() & design.by_name}
+    asked -= {(name,) for name in design.known}
+    given = sum(any(answers.get(name) is not None for name in question) for question in asked)
+    skipped = len(asked) - given
+    if not given:
+        return skipped > 0 or all(value is None for value in answers.values())
+    parts = outcome.parts.values() or [outcome]
+    telling = outcome.sure or any(part.risk and part.risk.raised for part in parts)
+    return given < skipped and 2 * given < design.budget and not telling
+
+
+def _result(run: Run, answers: Answers, outcome: Outcome) -> Result:
+    whole = _outcome_result(outcome)
+    parts = {name: _outcome_result(part) for name, part in outcome.parts.items()}
+    return Result(
+        run.questionnaire,
+        run.id,
+        {name: list(v) if isinstance(v, tuple) else v for name, v in answers.items()},
+        _values(outcome) or whole.outcome,
+        whole.sure and all(part.sure for part in parts.values()),
+        whole.probability,
+        whole.interval,
+        probabilities=whole.probabilities,
+        likeliest=whole.likeliest,
+        risk=whole.risk,
+        outcomes=parts or None,
+    )
+
+
+def _outcome_result(outcome: Outcome) -> OutcomeResult:
+    risk, odds = outcome.risk, dict(outcome.probabilities or {})
+    return OutcomeResult(
+        outcome.value,
+        outcome.sure and not (risk and risk.raised and risk.label != outcome.value),
+        outcome.probability,
+        outcome.interval,
+        odds or None,
+        [ClassChance(*entry) for entry in shortlist(odds).items()] or None,
+        risk and StatedRisk(risk.label, risk.probability, risk.usual, risk.raised),
+    )
+
+
+def _values(outcome: Outcome) -> dict[str, float | str]:
+    return {name: part.value for name, part in outcome.parts.items() if part.value is not None}
