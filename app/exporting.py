@@ -61,7 +61,7 @@ async def run_lines(
     own = [*RUN_COLUMNS, *(column_for(*each) for each in named)]
     lines = [_csv_line([*own, *(f"answer.{q}" if _is_ours(q) else q for q in questions)])]
     for run in runs:
-        row = _run_row(run) | {"prediction": run.outcome, "outcome": run.truth}
+        row = {**_run_row(run), "prediction": run.outcome, "outcome": run.truth}
         several = {"prediction": run.outcomes, "outcome": run.truths}
         cells = [*itemgetter(*RUN_COLUMNS)(row), *(several[key].get(name) for key, name in named)]
         lines.append(_csv_line([*cells, *map(row["answers"].get, questions)]))
@@ -133,7 +133,7 @@ def _write_privately(lines: Iterable[bytes], file: BinaryIO) -> None:
     file.flush()
 
 
-def _run_row(run: FinishedRun) -> dict[str, Any]:
+def _run_row(run: FinishedRun) -> Row:
     return {
         "time": _timestamp(run.at),
         "run": run.id,

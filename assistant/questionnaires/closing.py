@@ -88,7 +88,7 @@ def _outcome_result(outcome: Outcome) -> OutcomeResult:
         outcome.interval,
         odds or None,
         [ClassChance(*entry) for entry in shortlist(odds).items()] or None,
-        risk and StatedRisk(risk.label, risk.probability, risk.usual, risk.raised),
+        StatedRisk(risk.label, risk.probability, risk.usual, risk.raised) if risk else None,
     )
 
 

@@ -68,7 +68,7 @@ def _account(outcome: Outcome, kind: OutcomeKind, phrases: Phrases) -> Account:
     assert outcome.value is not None
     risk, many = outcome.risk, len(kind.classes) > 2
     listed = shortlist(outcome.probabilities or {}) if many else {}
-    chance = risk and _risk_sentence(risk, outcome, kind, phrases)
+    chance = _risk_sentence(risk, outcome, kind, phrases) if risk else None
     if risk and chance and (risk.raised or risk.label == outcome.value or not many):
         others = _others(listed, risk.label, kind, phrases)
         return Account(chance, (_risk_advice(risk, outcome, kind, phrases), others), True)

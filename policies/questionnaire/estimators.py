@@ -83,7 +83,7 @@ class AdaptiveClassifier(ClassifierMixin, AdaptiveEstimator):  # type: ignore[mi
 
     @property
     def _each_classes(self) -> list[np.ndarray]:
-        return self.classes_ if self.outcome_keys_ else [self.classes_]  # type: ignore[no-any-return]
+        return self.classes_ if self.outcome_keys_ else [self.classes_]
 
     def _own(self, outcome: Outcome, at: int) -> Outcome:
         classes, risk = self._each_classes[at], outcome.risk
