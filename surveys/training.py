@@ -1,7 +1,10 @@
 """From a table of past answers to a questionnaire folder."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
+from typing import Any
+
+from numpy.typing import NDArray
 
 from askfew.inputs.errors import UserError
 from askfew.surveys.drafting import draft
@@ -17,6 +20,7 @@ from askfew.surveys.reports.usage import measure_usage
 from askfew.surveys.tables.redcap import with_dictionary
 from askfew.surveys.tables.sheet import read_sheet
 from askfew.surveys.tables.source import TableFormat
+from askfew.surveys.tables.target import present
 
 
 def train_folder(
@@ -68,10 +72,19 @@ def train_folder(
         usage=measure_usage(questionnaire, drafted.table),
         source=data.name,
         tool=tool,
-        rows=len(drafted.target),
+        rows=drafted.rows,
         left_out=drafted.left_out,
-        leaks=find_leaks(drafted.table, drafted.target),
+        leaks={name: _leaks(drafted.table, cells) for name, cells in drafted.targets.items()},
         notes=tuple(notes),
+        report_by=drafted.report_by,
     )
     folder.write(drafted.wording, model, render_report(summary))
     return summary
+
+
+def _leaks(table: Mapping[str, NDArray[Any]], outcome: NDArray[Any]) -> dict[str, float]:
+    """Among the rows that have this outcome: a row may lack some of several."""
+    rows = present(outcome)
+    if len(rows) < len(outcome):
+        table, outcome = {name: cells[rows] for name, cells in table.items()}, outcome[rows]
+    return find_leaks(table, outcome)

@@ -1,17 +1,30 @@
-"""What a training run found, in the sentences that the terminal and the report share."""
+"""What a training run found, in the sentences and tables that the terminal and the report share."""
 
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from numpy.typing import NDArray
 
 from askfew.policies.questionnaire.model.metrics import Score
 from askfew.policies.questionnaire.model.strategies import StrategyKind
 from askfew.policies.questionnaire.training.evidence import Evidence
-from askfew.surveys.charts import plain
 from askfew.surveys.questionnaire import Questionnaire
-from askfew.surveys.reports.figures import KINDS
+from askfew.surveys.reports.conclusions import MEANINGS, Conclusions
+from askfew.surveys.reports.figures import (
+    KINDS,
+    Figure,
+    FigureTable,
+    metric_name,
+    paragraph,
+    score_figure,
+    written,
+)
+from askfew.surveys.reports.outcome_findings import OutcomeFindings
 from askfew.surveys.reports.usage import Usage
-from askfew.surveys.spelling import counted, quoted
+from askfew.surveys.spelling import counted, quoted, shortened
 
 CONTENDERS: dict[StrategyKind, str] = {
     "adaptive": "Adaptive questions",
@@ -19,10 +32,18 @@ CONTENDERS: dict[StrategyKind, str] = {
     "fixed": "Best fixed form",
     "tree": "Decision tree",
 }
+_UNPREDICTED = {
+    "no": "Nothing here predicts {}. Do not rely on it.",
+    "cannot tell": "The data cannot tell whether anything predicts {}. Do not rely on it.",
+}
 
 
 @dataclass(frozen=True)
 class TrainingSummary:
+    """leaks: by outcome, each suspect column with the share of the doubt that it removes.
+    report_by: each row's group, by column.
+    """
+
     questionnaire: Questionnaire
     evidence: Evidence
     usage: Usage
@@ -30,82 +51,98 @@ class TrainingSummary:
     tool: str | None
     rows: int
     left_out: Mapping[str, str]
-    leaks: Mapping[str, float]
+    leaks: Mapping[str, Mapping[str, float]]
     notes: tuple[str, ...]
+    report_by: Mapping[str, NDArray[Any]] = field(default_factory=dict)
 
     @property
     def score(self) -> Score:
-        """The held-out score of the policy that is served, at its full budget."""
-        return self.evidence.curves[self.evidence.winner][-1]
+        """What to expect on new people, at the full budget."""
+        return self.evidence.served[-1]
 
-    @property
-    def budget(self) -> int:
-        design = self.questionnaire.policy.design
-        return min(design.budget, len(design.questions))
+    @cached_property
+    def conclusions(self) -> Conclusions:
+        return Conclusions(self.evidence, self.questionnaire.policy.design)
 
-    def figure(self, value: float) -> str:
-        shown = {"accuracy": f"{value:.1%}", "AUC": f"{value:.3f}", "RMSE": plain(value)}
-        return shown[self.evidence.metric]
+    @cached_property
+    def outcomes(self) -> list[OutcomeFindings]:
+        return [
+            OutcomeFindings(kind, self.evidence.parts.get(name, self.evidence), self.report_by)
+            for name, kind in self.questionnaire.outcome_kinds.items()
+        ]
 
     @property
     def read(self) -> str:
         questions = self.questionnaire.questions
         counts = Counter(KINDS[question.kind] for question in questions.values())
         kinds = ", ".join(f"{count} {kind}" for kind, count in counts.most_common())
+        predicted = ", ".join(
+            f"{quoted(kind.column, 100)} ({kind.description})"
+            for kind in self.questionnaire.outcome_kinds.values()
+        )
         return (
             f"Read {self.rows:,} rows of {self.source}{f' ({self.tool})' if self.tool else ''}: "
-            f"{counted(len(questions), 'possible question')} ({kinds}), to predict "
-            f"{quoted(self.questionnaire.wording.outcome.column or '', 100)} "
-            f"({self.questionnaire.outcome_kind.description})."
+            f"{counted(len(questions), 'possible question')} ({kinds}), to predict {predicted}."
         )
 
     @property
-    def informative(self) -> bool:
-        """Whether the answers beat asking nothing, beyond the noise of the held-out rows."""
-        blind = self.evidence.curves[self.evidence.winner][0].value
-        if self.evidence.metric == "RMSE":
-            return self.score.value < 0.97 * blind
-        return self.score.low > blind
-
-    @property
-    def conclusion(self) -> str:
-        evidence = self.evidence
-        if not self.informative:
-            return (
-                "On this data the answers predict no better than asking nothing, within noise. "
-                "Do not rely on the outcome; more rows or other questions may help."
-            )
-        if evidence.adapting_helps:
-            return "Adapting pays on this data: it beats the best fixed form beyond noise."
-        served = {
-            "adaptive": "The adaptive policy is served all the same.",
-            "bayes": "Naive Bayes did best, and is served.",
-            "fixed": "Everyone gets that form.",
-            "tree": "A decision tree did best, and is served.",
-        }
+    def headline(self) -> str:
+        figure = score_figure(self.evidence, self.score)
         return (
-            "Adapting gains nothing on this data: the best fixed form does at least as well, "
-            f"within noise. {served[evidence.winner]}"
+            f"Expect on new people, with a budget of {self.conclusions.budget}: "
+            f"{self.evidence.metric} {figure.text} (95% interval: {figure.detail})."
         )
 
     @property
-    def advice(self) -> str:
-        enough = self.evidence.recommended_budget
-        if enough < self.budget:
-            return f"Recommended budget: {enough}. More questions add nothing beyond noise."
-        everything, score = self.evidence.all_answers.value, self.score
-        short = (
-            everything < score.low if self.evidence.metric == "RMSE" else everything > score.high
-        )
-        more = " or more. All answers together do better still" if short else ""
-        return f"Recommended budget: {enough}{more}."
+    def comparison(self) -> FigureTable:
+        evidence = self.evidence
+        scores = {
+            CONTENDERS[kind] + " (served)" * (kind == evidence.winner): curve[-1]
+            for kind, curve in evidence.curves.items()
+        }
+        scores["All answers"] = evidence.all_answers
+        if self.questionnaire.policy.design.known:
+            scores["Known answers only"] = evidence.served[0]
+        if evidence.metric in ("accuracy", "RMSE"):  # The others have a fixed score for guessing.
+            scores["No answers"] = evidence.blind
+        rows = [[Figure(name), score_figure(evidence, s)] for name, s in scores.items()]
+        note = "Each was tested on the same rows."
+        if self.score != evidence.curves[evidence.winner][-1]:
+            note += " The figure to expect differs, as it allows for luck in picking the best."
+        title = f"{metric_name(evidence.metric)} of each way to ask"
+        return FigureTable(title, ["", ""], rows, note)
+
+    @property
+    def by_outcome(self) -> FigureTable:
+        rows = []
+        for outcome in self.outcomes:
+            part = outcome.evidence
+            others = part.curves["fixed"][-1], part.all_answers, part.blind
+            rows.append(
+                [
+                    Figure(shortened(outcome.kind.name, 40), part.metric),
+                    score_figure(part, part.served[-1]),
+                    *(Figure(written(part, score.value)) for score in others),
+                ]
+            )
+        headings = ["", "Expect", "Best fixed form", "All answers", "No answers"]
+        meanings = (MEANINGS[outcome.evidence.metric] for outcome in self.outcomes)
+        return FigureTable("Each outcome", headings, rows, " ".join(dict.fromkeys(meanings)))
 
     @property
     def warnings(self) -> list[str]:
-        return [
-            f"{quoted(name, 100)} looks like a leak of the target: alone it explains {share:.0%} "
-            "of it. If it is only known after the outcome, leave it out with --ignore."
-            for name, share in self.leaks.items()
+        kinds, parts = self.questionnaire.outcome_kinds, self.evidence.parts
+        leaks = [
+            f"{quoted(name, 100)} looks like a leak of {quoted(kinds[outcome].column, 100)}: alone "
+            f"it removes {share:.0%} of the doubt about it, or about one class or band of it. "
+            "If it is only known after the outcome, leave it out with --ignore."
+            for outcome, suspects in self.leaks.items()
+            for name, share in suspects.items()
+        ]
+        return leaks + [
+            _UNPREDICTED[part.informative].format(quoted(kinds[outcome].column, 100))
+            for outcome, part in parts.items()
+            if part.informative != "yes" and self.conclusions.reliable
         ]
 
     @property
@@ -116,20 +153,29 @@ class TrainingSummary:
         return grouped
 
     def __str__(self) -> str:
-        evidence = self.evidence
-        lines = [self.read, *self.notes]
-        if self.left_out:
-            lines.append("\nLeft out (--ask keeps one):")
-            for reason, names in self.left_out_by_reason.items():
-                lines.append(f"  {reason}: {', '.join(map(quoted, names))}")
-        lines.append(
-            f"\n{evidence.metric[0].upper()}{evidence.metric[1:]} on {evidence.held_out_rows:,} "
-            f"held-out rows with {counted(self.budget, 'question')} (95% interval):"
-        )
-        scores = [(CONTENDERS[kind], curve[-1], kind) for kind, curve in evidence.curves.items()]
-        for name, score, kind in [*scores, ("All answers", evidence.all_answers, "")]:
-            interval = f"({self.figure(score.low)} to {self.figure(score.high)})"
-            served = "  <- served" * (kind == evidence.winner)
-            lines.append(f"  {name:<19}{self.figure(score.value):>8}  {interval}{served}")
-        lines += ["", self.conclusion, self.advice, *(f"Warning: {text}" for text in self.warnings)]
-        return "\n".join(lines)
+        said, several = self.conclusions, bool(self.evidence.parts)
+        left_out = [
+            f"  {reason}: {', '.join(map(quoted, names))}"
+            for reason, names in self.left_out_by_reason.items()
+        ]
+        blocks = [
+            "\n".join([self.read, *self.notes]),
+            "\n".join(["Left out (--ask keeps one):", *left_out]) if left_out else "",
+            _paragraphs(self.headline, said.meaning, said.method),
+            f"{self.comparison}\n{_paragraphs(*said.remarks)}".strip(),
+            str(self.by_outcome) if several else "",
+        ]
+        for outcome in self.outcomes:
+            if several and not outcome.tables:
+                continue
+            name = f"{outcome.kind.name}. " * several
+            blocks += [_paragraphs(name + " ".join(outcome.sentences)), *map(str, outcome.tables)]
+        blocks += [
+            _paragraphs(said.predicting, said.adapting, said.length, said.advice, said.exploring),
+            "\n".join(f"Warning: {text}" for text in self.warnings),
+        ]
+        return "\n\n".join(filter(None, blocks))
+
+
+def _paragraphs(*texts: str) -> str:
+    return "\n".join(paragraph(text) for text in texts if text)

@@ -13,9 +13,11 @@ from numpy.typing import NDArray
 from askfew.policies.questionnaire.design import Table
 from askfew.policies.questionnaire.model.classes import Classes
 from askfew.policies.questionnaire.model.predictions import Replay
-from askfew.surveys.outcome_kinds import OutcomeKind
+from askfew.policies.questionnaire.model.several import SingleTarget
+from askfew.surveys.outcome_kinds import OutcomeKind, parts_of
 from askfew.surveys.question import Question
 from askfew.surveys.questionnaire import Questionnaire
+from askfew.surveys.reports.cases import raised
 from askfew.surveys.reports.figures import share
 from askfew.surveys.spelling import shortened
 from askfew.surveys.units import in_digits, with_unit
@@ -74,7 +76,7 @@ class _Told:
     """What each row was told of one outcome."""
 
     kind: OutcomeKind
-    target: object
+    target: SingleTarget
     replay: Replay
 
     @cached_property
@@ -91,9 +93,9 @@ class _Told:
         values = self.replay.predictions
         if self.replay.probabilities is None:
             return list(np.searchsorted(np.quantile(values, [1 / 3, 2 / 3]), values))
-        if self.risks is None:
+        if self.risks is None or not isinstance(self.target, Classes):
             return list(values)
-        return list(zip(values, self.risks[0] > self.risks[1], strict=True))
+        return list(zip(values, raised(self.target, self.replay.probabilities), strict=True))
 
     def described(self, rows: list[int]) -> str:
         values = self.replay.predictions[rows]
@@ -115,9 +117,11 @@ class _Runs:
 
     @cached_property
     def told(self) -> dict[str, _Told]:
-        asking = self.questionnaire
-        target = asking.policy.model.target
-        return {asking.outcome_name: _Told(asking.outcome_kind, target, self.replay)}
+        targets = parts_of(self.questionnaire.policy.model.target)
+        return {
+            kind.name: _Told(kind, targets[name], self.replay.parts.get(name, self.replay))
+            for name, kind in self.questionnaire.outcome_kinds.items()
+        }
 
     def commonest(self) -> tuple[CommonPath, ...]:
         """Each ending's commonest path comes before any ending's second, so that rare ones show."""

@@ -55,10 +55,12 @@ class Evidence:
     adapting: whether the adaptive policy beats the fixed form.
     recommended_budget: the fewest questions that are shown to do nearly as well as the budget.
     last_question: whether the budget's last question adds anything.
+    more_answers: whether all the answers do better than the budget's.
     fixed_form: the best fixed form's questions, in order.
     routes: the winner's paths, commonest first.
     unused: the columns that no held-out person was asked.
     exploring: the winner's score while it explores, to set beside that in its curve.
+    exploring_costs: whether exploring makes the winner worse.
     parts: for several outcomes, the evidence for each by its name.
     """
 
@@ -76,6 +78,7 @@ class Evidence:
     adapting: Verdict
     recommended_budget: int
     last_question: Verdict
+    more_answers: Verdict
     mean_questions: float
     fixed_form: tuple[tuple[str, ...], ...]
     routes: tuple[QuestionPath, ...]
@@ -83,6 +86,7 @@ class Evidence:
     unused: tuple[str, ...]
     scored: ScoredRows
     exploring: Score
+    exploring_costs: Verdict
     parts: Mapping[str, "Evidence"] = field(default_factory=dict)
 
     @property

@@ -70,7 +70,11 @@ def _evidence(found: Findings, view: _View) -> Evidence:
     target, truth, served = view.target, view.of(found.rows.truth), found.served
     outputs, bank = view.of(served.outputs), found.bank
     blind = np.broadcast_to(target.expecting(np.nanmean(truth, axis=0)), truth.shape)
-    losses = [target.losses(level, truth) for level in outputs]
+    losses = [_losses(target, level, truth) for level in outputs]
+    taught = target.expecting(view.of(found.taught))
+    exploring, steady = (
+        view.of(tested.outputs[-1]) for tested in (found.exploring, found.contenders[found.winner])
+    )
     paths, places = served.trajectories.paths()
     ever = served.trajectories.asked.any(axis=0)
     used = {name for at in np.flatnonzero(ever) for name in bank.questions[at]}
@@ -91,9 +95,9 @@ def _evidence(found: Findings, view: _View) -> Evidence:
         curves={kind: curve(tested) for kind, tested in found.contenders.items()},
         served=curve(served),
         blind=target.score(blind, truth),
-        all_answers=target.score(target.expecting(view.of(found.taught)), truth),
+        all_answers=target.score(taught, truth),
         winner=found.winner,
-        informative=verdict(losses[-1], target.losses(blind, truth)),
+        informative=verdict(losses[-1], _losses(target, blind, truth)),
         asking=verdict(losses[-1], losses[0]),
         adapting=verdict(judged(found.contenders["adaptive"]), judged(found.contenders["fixed"])),
         recommended_budget=next(
@@ -101,6 +105,7 @@ def _evidence(found: Findings, view: _View) -> Evidence:
             longest,
         ),
         last_question=verdict(losses[-1], losses[longest - 1]),
+        more_answers=verdict(_losses(target, taught, truth), losses[-1]),
         mean_questions=float(np.mean([len(paths[place]) for place in places])),
         fixed_form=_form_questions(found.form, bank),
         routes=tuple(
@@ -110,8 +115,24 @@ def _evidence(found: Findings, view: _View) -> Evidence:
         calibration=() if isinstance(target, Several) else target.calibration(outputs[-1], truth),
         unused=tuple(name for name in found.rows.design.by_name if name not in used),
         scored=_scored(found, view),
-        exploring=target.score(view.of(found.exploring.outputs[-1]), truth),
+        exploring=target.score(exploring, truth),
+        exploring_costs=verdict(_losses(target, steady, truth), _losses(target, exploring, truth)),
     )
+
+
+def _losses(target: Target, outputs: Floats, truth: Floats) -> Floats:
+    """What verdicts weigh: each row's loss, as a share of the mean loss with no answers.
+
+    For a risk that is the log loss. The rarer the cases, the less of the Brier score even a good
+    ranking removes, so that it would pass for no gain at all.
+    """
+    if isinstance(target, Several):
+        return np.asarray(np.nanmean([_losses(*part) for part in target.split(outputs, truth)], 0))
+    if not isinstance(target, Classes) or not target.cases.any():
+        return target.losses(outputs, truth)
+    rates = np.array(target.base_rates)
+    nats = -np.log((truth * target.expected(outputs)).sum(axis=1) + rates.min() / 100)
+    return np.asarray(nats / -(rates @ np.log(rates)))
 
 
 def _scored(found: Findings, view: _View) -> ScoredRows:
