@@ -1,5 +1,6 @@
 """The repository's own bot, on real Rasa."""
 
+import json
 import shutil
 import subprocess
 import tarfile
@@ -11,6 +12,7 @@ from playwright.async_api import expect
 
 from tests.support.action_servers import askfew_serve
 from tests.support.browser import browser  # noqa: F401
+from tests.support.outcomes import screened, staff, trained
 from tests.support.rasa import ROOT, Chat, fetch, run, train
 
 pytestmark = pytest.mark.rasa
@@ -23,7 +25,15 @@ WebChat.default({socketUrl: "%s", customData: {stickers: "no"}}, null)
 
 
 @pytest.fixture(scope="module")
-def bot(project):
+def bot(project, tmp_path_factory):
+    config = json.loads((project / "askfew.yml").read_text())
+    for name, rows, targets in [
+        ("staff", staff(), ["strain", "plan"]),
+        ("heart", screened(), "heart_disease"),
+    ]:
+        folder = trained(tmp_path_factory.mktemp(name), rows, targets)
+        config["questionnaires"][name] = {"path": str(folder)}
+    (project / "askfew.yml").write_text(json.dumps(config))
     with (
         askfew_serve(project, env={"ASKFEW_TOKEN": TOKEN}) as askfew,
         run(
@@ -56,6 +66,18 @@ def test_a_questionnaire_with_an_interruption_then_a_routed_query_and_a_rating(c
     assert "Payday is the 25th." in chat.say("when is payday")
     assert chat.click("★★★★★") == "Thank you for the feedback."
     assert chat.say("hello").startswith("Hello! Ask me")
+
+
+def test_several_outcomes_and_a_risk_reach_the_slots(chat):
+    assert "Plan: leave" in chat.start("staff", hours=55, mood="bad", floor="east")
+    assert chat.slots["askfew_outcome"]["plan"] == "leave"
+    low, high = chat.slots["askfew_result"]["outcomes"]["strain"]["interval"]
+    assert low < chat.slots["askfew_outcome"]["strain"] < high
+
+    assert "higher than average" in chat.start("heart", smoker="yes", coast="no")
+    result = chat.slots["askfew_result"]
+    assert (result["risk"]["raised"], result["sure"]) == (True, False)
+    assert result["probabilities"]["1"] == result["risk"]["probability"]
 
 
 def test_free_text_leads_to_the_questionnaire(chat):

@@ -81,6 +81,28 @@ def test_kept_columns_come_first_and_never_as_formulas(trained, tmp_path):
     assert (header[:4], row[0]) == (["ref", "prediction", "asked", "probability"], "'=1+1")
 
 
+def test_confidence_lists_the_likeliest_classes_in_order(trained, tmp_path):
+    columns = predict_table(
+        trained, save(tmp_path, [ROWS[0], [""] * 7 + ["home"]]), confidence=True
+    ).columns
+    assert columns["likeliest_1"] == columns["prediction"] != columns["likeliest_2"]
+    assert float(columns["probability_1"][0]) >= float(columns["probability_2"][0]) >= 0.05
+
+
+def test_a_dictionary_gives_codes_the_labels_that_training_saw(trained, tmp_path):
+    codes = {"None": "0", "Mild": "1", "Severe": "2", "N/A": "3"}
+    coded = save(
+        tmp_path, [[*row[:4], codes.get(row[4], "pain"), *row[5:]] for row in ROWS], "c.csv"
+    )
+    choices = " | ".join(f"{code}, {label}" for label, code in codes.items())
+    entry = ["pain", "visit", "", "radio", "Pain", choices, *[""] * 12]
+    header = ["Variable / Field Name", *(f"column {n}" for n in range(17))]
+    dictionary = save(tmp_path, [header, entry], "dictionary.csv")
+    clean = predict_table(trained, save(tmp_path, ROWS)).columns
+    assert predict_table(trained, coded, dictionary=dictionary).columns == clean
+    assert predict_table(trained, coded).columns != clean
+
+
 @pytest.mark.parametrize(
     ("text", "safe"),
     [
