@@ -54,7 +54,7 @@ def test_configs_and_wordings_are_valid(tmp_path):
             path.write_text(block + ("" if has_work else "questionnaires: {q: {path: q}}\n"))
             load_yaml(path, Settings)
             checked += 1
-        elif "outcome" in keys:
+        elif keys & {"outcome", "outcomes"}:
             path.write_text(block)
             load_yaml(path, Wording)
             checked += 1
