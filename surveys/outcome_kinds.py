@@ -67,8 +67,6 @@ class OutcomeKind(ABC):
 
     unfit_keys: ClassVar[tuple[str, ...]]
     """The keys of `outcome` in questionnaire.yml that have no effect on this kind."""
-    calibration_axes: ClassVar[tuple[str, str]]
-    calibration_help: ClassVar[str]
     accuracy_headings: ClassVar[tuple[str, ...]]
 
     @property
@@ -127,11 +125,6 @@ class OutcomeKind(ABC):
 
 class ClassOutcome(OutcomeKind):
     unfit_keys = ("unit", "decimals", "bands")
-    calibration_axes = ("Stated probability", "Was right")
-    calibration_help = (
-        "When it says that it is 80% sure, it should be right 80% of the time. "
-        "Below the dashed line it is too sure."
-    )
     accuracy_headings = ("Right", "95% interval")
 
     @property
@@ -208,11 +201,6 @@ class ClassOutcome(OutcomeKind):
 
 class NumberOutcome(OutcomeKind):
     unfit_keys = ("classes",)
-    calibration_axes = ("Stated level of the interval", "Held the true value")
-    calibration_help = (
-        "A 90% interval should hold the true value 90% of the time. "
-        "Below the dashed line the intervals are too narrow."
-    )
     accuracy_headings = ("RMSE",)
 
     @property

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from askfew.inputs.errors import UserError
 from askfew.surveys.outcome_kinds import parts_of
-from askfew.surveys.questionnaire import MODEL_FILE, WORDING_FILE, Questionnaire
+from askfew.surveys.questionnaire import MODEL_FILE, Questionnaire
 from askfew.surveys.spelling import quoted, suggest
 from askfew.surveys.spreadsheet import safe_cell
 from askfew.surveys.tables.redcap import with_dictionary
@@ -75,15 +75,13 @@ def predict_table(
     dictionary: Path | None = None,
 ) -> Predictions:
     """Each row's prediction and the columns that it was asked, after the columns to `keep`."""
-    if (folder / WORDING_FILE).is_file() and not (folder / MODEL_FILE).exists():
-        raise UserError(
-            f"{folder} has no {MODEL_FILE}, so it has no model to predict with. "
-            "Put the file back if it was moved, or make one with `askfew train`."
-        )
     questionnaire = Questionnaire.load(folder)
     policy = questionnaire.policy
     if not policy.trained:
-        raise UserError(f"{folder} has no model yet. Train one with `askfew train`.")
+        raise UserError(
+            f"{folder} has no {MODEL_FILE}, so it has no model to predict with. Put the file back "
+            "if it was moved, make one with `askfew train`, or list each class's `signs`."
+        )
     sheet = read_sheet(data, list(questionnaire.questions), format)
     sheet = with_dictionary(sheet, dictionary) if dictionary else sheet
     kept = [sheet.require_one(name) for name in keep]
