@@ -10,11 +10,11 @@ from msgspec import structs
 from askfew.policies.questionnaire.model.arrays import Floats, Mask
 from askfew.policies.questionnaire.model.classes import Classes
 from askfew.policies.questionnaire.training.evidence import ScoredRows
+from askfew.policies.questionnaire.training.significance import FEWEST_CASES
 from askfew.surveys.outcome_kinds import OutcomeKind
 from askfew.surveys.reports.figures import TOO_FEW, Figure, FigureTable, count_figure, share
 from askfew.surveys.spelling import quoted
 
-FEWEST_CASES = 10
 _SENSITIVITIES = (0.5, 0.7, 0.8, 0.9, 0.95)
 _PARTS = 5
 _NAMED_CLASSES = 3
@@ -86,7 +86,7 @@ class CaseFindings:
                 self.predicted,
                 cleared,
                 "A false alarm is a person who is no case but is taken for one. A sure no is a "
-                "missed case whose result is marked as sure. Small print gives 95% intervals.",
+                "missed case whose result is marked as sure. Brackets hold 95% intervals.",
             )
         ]
         if self.target.sensitivity is None:
@@ -124,7 +124,7 @@ class CaseFindings:
             )
         return FigureTable(
             "What a sensitivity would cost",
-            ["--sensitivity", "Caught", "False alarms", "Alarms that are cases"],
+            ["Sensitivity", "Caught", "False alarms", "Alarms that are cases"],
             rows,
             f"To choose one, train again with --positive {quoted(self.labels[0])} "
             "and --sensitivity.",

@@ -29,7 +29,7 @@ _ASKING = {
 }
 _ADAPTING = {
     "yes": "Adapting pays: it beats the best fixed form beyond noise.",
-    "no": "Adapting gains next to nothing here: the best fixed form does about as well, or better.",
+    "no": "Adapting gains next to nothing at this budget: the best fixed form is as good.",
     "cannot tell": "The data cannot tell whether adapting beats the best fixed form.",
 }
 _SERVED = {
@@ -39,9 +39,9 @@ _SERVED = {
     "tree": "A decision tree did best, and is served.",
 }
 _EXPLORING = {
-    "yes": "That loss is beyond noise.",
-    "no": "That costs next to nothing.",
-    "cannot tell": "The data cannot tell whether that costs anything.",
+    "yes": "The loss is beyond noise.",
+    "no": "It costs next to nothing.",
+    "cannot tell": "The data cannot tell whether it costs anything.",
 }
 
 
@@ -141,8 +141,8 @@ class Conclusions:
         scores = evidence.exploring, evidence.curves[evidence.winner][-1]
         exploring, steady = (written(evidence, score.value) for score in scores)
         return (
-            "With `online: true` it would try other questions now and then, to learn from them: "
-            f"{evidence.metric} {exploring} in place of {steady}. "
+            "Learning online (online: true) tries other questions now and then. "
+            f"That would give {evidence.metric} {exploring} in place of {steady}. "
             f"{_EXPLORING[evidence.exploring_costs]}"
         )
 

@@ -14,10 +14,10 @@ from askfew.policies.questionnaire.model.arrays import Mask
 from askfew.policies.questionnaire.model.classes import Classes
 from askfew.policies.questionnaire.model.quantity import Quantity
 from askfew.policies.questionnaire.training.evidence import Evidence
-from askfew.policies.questionnaire.training.significance import FEWEST_ROWS
+from askfew.policies.questionnaire.training.significance import FEWEST_CASES, FEWEST_ROWS
 from askfew.surveys.outcome_kinds import OutcomeKind
 from askfew.surveys.report_groups import NOT_GIVEN
-from askfew.surveys.reports.cases import FEWEST_CASES, CaseFindings
+from askfew.surveys.reports.cases import CaseFindings
 from askfew.surveys.reports.figures import (
     TOO_FEW,
     Figure,
@@ -109,7 +109,7 @@ class OutcomeFindings:
         scored = self.evidence.scored
         likeliest = np.argsort(-scored.outputs, axis=1, kind="stable")[:, :_LIKELIEST]
         held = np.take_along_axis(scored.truth, likeliest, axis=1).any(axis=1)
-        found = share_figure(float(held.mean()), len(held))
+        found = share_figure(float(held.mean()), len(likeliest))
         return f"The right outcome is among the three likeliest for {found} of people."
 
     def _mistakes(self) -> FigureTable:

@@ -43,6 +43,8 @@ def _score_chart(summary: TrainingSummary, width: int, height: int) -> Markup:
     evidence, said = summary.evidence, summary.conclusions
     lines = []
     for kind, curve in evidence.curves.items():
+        if kind == "bayes" and curve == evidence.curves["adaptive"]:
+            continue
         value, low, high = zip(
             *((s.value, s.low, s.high) for s in curve[: said.budget + 1]), strict=True
         )

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from askfew.policies.questionnaire.design import Table
+from askfew.policies.questionnaire.design import Column, Table
 from askfew.policies.questionnaire.model.classes import Classes
 from askfew.policies.questionnaire.model.predictions import Replay
 from askfew.policies.questionnaire.model.several import SingleTarget
@@ -116,40 +116,47 @@ class _Runs:
     replay: Replay
 
     @cached_property
-    def told(self) -> dict[str, _Told]:
+    def told(self) -> list[_Told]:
         targets = parts_of(self.questionnaire.policy.model.target)
-        return {
-            kind.name: _Told(kind, targets[name], self.replay.parts.get(name, self.replay))
+        return [
+            _Told(kind, targets[name], self.replay.parts.get(name, self.replay))
             for name, kind in self.questionnaire.outcome_kinds.items()
-        }
+        ]
 
     def commonest(self) -> tuple[CommonPath, ...]:
         """Each ending's commonest path comes before any ending's second, so that rare ones show."""
         by_ending = defaultdict(list)
-        for row, ending in enumerate(next(iter(self.told.values())).endings()):
+        for row, ending in enumerate(self.told[0].endings()):
             by_ending[ending].append(row)
         ranked = [
-            (rank, rows, depth)
+            (rank, self._interest(*path), path)
             for alike in by_ending.values()
-            for rank, (rows, depth) in enumerate(
-                sorted(self._shared(alike, 0), key=lambda path: -len(path[0]))
+            for rank, path in enumerate(
+                sorted(self._shared(alike, 0), key=lambda path: self._interest(*path))
             )
         ]
-        chosen = sorted(ranked, key=lambda path: (path[0], -len(path[1])))[:_MOST_PATHS]
-        paths = (self._path(rows, depth) for _, rows, depth in chosen)
+        paths = (self._path(*path) for *_, path in sorted(ranked)[:_MOST_PATHS])
         return tuple(sorted(paths, key=lambda path: -path.share))
+
+    def _interest(self, rows: list[int], depth: int) -> tuple[bool, int]:
+        """Paths that reach the end come first, and then those with the most people."""
+        return not self._whole(rows, depth), -len(rows)
+
+    def _whole(self, rows: list[int], depth: int) -> bool:
+        return all(len(self.replay.asked[row]) == depth for row in rows)
 
     def _shared(self, rows: list[int], depth: int) -> Iterator[tuple[list[int], int]]:
         """Groups of these rows, each with the number of columns that it was asked alike."""
         by_next = defaultdict(list)
         for row in rows:
-            by_next[self.replay.asked[row][depth : depth + 1]].append(row)
+            following = self.replay.asked[row][depth : depth + 1]
+            by_next[*((name, _given(self.table[name][row])) for name in following)].append(row)
         large = {key: group for key, group in by_next.items() if len(group) >= FEWEST_PEOPLE}
-        if not large or depth == _MOST_STEPS:
-            yield from [(rows, depth)] * (len(rows) >= FEWEST_PEOPLE)
-            return
-        for following, group in large.items():
-            yield from self._shared(group, depth + 1) if following else [(group, depth)]
+        if large and depth < _MOST_STEPS:
+            for step, group in large.items():
+                yield from self._shared(group, depth + 1) if step else [(group, depth)]
+        elif depth:
+            yield rows, depth
 
     def _path(self, rows: list[int], depth: int) -> CommonPath:
         asked, known = self.replay.asked, self.questionnaire.policy.design.known
@@ -159,21 +166,28 @@ class _Runs:
             for name in (*known[:_MOST_KNOWN], *asked[rows[0]][:depth])
             if name in self.table
         )
-        return CommonPath(
-            len(rows) / len(asked),
-            tuple(steps),
-            all(len(asked[row]) == depth for row in rows),
-            {name: told.described(rows) for name, told in self.told.items()},
-        )
+        outcomes = {told.kind.name: told.described(rows) for told in self.told}
+        return CommonPath(len(rows) / len(asked), tuple(steps), self._whole(rows, depth), outcomes)
 
     def _answer(self, question: Question, rows: list[int]) -> str:
-        column = self.table[question.name]
-        given = [cell for row in rows if (cell := column[row]) is not None and cell == cell]
-        if len(given) <= len(rows) / 2:
-            return "skipped"
+        cells = self.table[question.name]
+        given = [cell for row in rows if _given(cell := cells[row])]
+        if len(given) < FEWEST_PEOPLE:
+            return "skipped" if not given else "various"
         if question.kind == "number":
             return _range(question, np.array(given, float))
-        return _options(question, given)
+        column = self.questionnaire.policy.design.by_name[question.name]
+        return _span(question, column, given) if column.ordered else _options(question, given)
+
+
+def _given(cell: object) -> bool:
+    return cell is not None and cell == cell
+
+
+def _span(question: Question, scale: Column, given: Sequence[Any]) -> str:
+    labels = {option.value: shortened(option.label, 40) for option in question.options}
+    ends = _middle(np.array([scale.options.index(value) for value in given]))
+    return _between(*(labels[scale.options[round(end)]] for end in ends))
 
 
 def _range(question: Question, numbers: NDArray[np.float64]) -> str:

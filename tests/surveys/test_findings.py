@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from askfew.policies.questionnaire.model.classes import Classes
+from askfew.policies.questionnaire.model.metrics import auc
 from askfew.policies.questionnaire.training.evidence import ScoredRows
 from askfew.surveys.instructions import Instructions
 from askfew.surveys.outcome_kinds import ClassOutcome
@@ -156,3 +157,16 @@ def test_stopping_early_shows_the_mean_number_of_questions(tmp_path):
     summary = trained_on(tmp_path, columns, "ill", budget=3, stop=0.9)
     asked = re.search(r"With --stop 0.9, people are asked (\S+) questions", str(summary))
     assert 1.3 < float(asked[1]) < 2.1
+
+
+def test_a_handful_of_cases_cannot_show_that_nothing_predicts(tmp_path):
+    columns = screened(3000)
+    del columns["age"]
+    columns["ill"] = np.where(np.arange(3000) % 200 == 0, "yes", "no")
+    evidence = trained_on(tmp_path, columns, "ill").evidence
+    assert {evidence.informative, evidence.adapting, evidence.last_question} == {"cannot tell"}
+
+
+def test_one_case_gives_no_confident_auc():
+    score = auc(np.arange(40.0), np.eye(40)[3])
+    assert score.value < 0.1 and score.high > 0.5

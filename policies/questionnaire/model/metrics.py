@@ -47,13 +47,16 @@ def error_removed(losses: Floats) -> Score:
 
 
 def auc(scores: Floats, positive: Floats) -> Score:
-    """With a Wilson interval on the sample size that Hanley and McNeil's variance implies."""
+    """With a Wilson interval on the sample size that Hanley and McNeil's variance implies.
+
+    As Newcombe does, it takes the classes' mean size for both, which holds when one is tiny.
+    """
     ones, zeros = float(positive.sum()), float((1 - positive).sum())
     rounded = scores.round(6)
     ordered = np.sort(rounded)
     ranks = (ordered.searchsorted(rounded) + ordered.searchsorted(rounded, "right") + 1) / 2
     area = float((ranks @ positive - ones * (ones + 1) / 2) / (ones * zeros))
-    shared = (ones - 1) * (1 - area) / (2 - area) + (zeros - 1) * area / (1 + area)
+    shared = ((ones + zeros) / 2 - 1) * ((1 - area) / (2 - area) + area / (1 + area))
     return proportion(area, ones * zeros / (1 + shared))
 
 

@@ -9,6 +9,8 @@ from askfew.policies.questionnaire.training.evidence import Verdict
 
 FEWEST_ROWS = 30
 """Fewer rows say little even about their own noise."""
+FEWEST_CASES = 10
+"""The same for the rows outside the commonest class, however many are in it."""
 
 
 def lead(losses: Floats, rival: Floats) -> float:

@@ -13,8 +13,13 @@ from askfew.policies.questionnaire.model.question_bank import QuestionBank
 from askfew.policies.questionnaire.model.several import Several
 from askfew.policies.questionnaire.model.strategies import Form, StrategyKind
 from askfew.policies.questionnaire.model.targets import Target
-from askfew.policies.questionnaire.training.evidence import Evidence, QuestionPath, ScoredRows
-from askfew.policies.questionnaire.training.significance import verdict
+from askfew.policies.questionnaire.training.evidence import (
+    Evidence,
+    QuestionPath,
+    ScoredRows,
+    Verdict,
+)
+from askfew.policies.questionnaire.training.significance import FEWEST_CASES, verdict
 from askfew.policies.questionnaire.training.training_set import TrainingSet
 from askfew.policies.questionnaire.training.trials import Tested
 
@@ -85,6 +90,10 @@ def _evidence(found: Findings, view: _View) -> Evidence:
     def judged(tested: Tested) -> Floats:
         return target.judged_losses(view.of(tested.outputs[-1]), truth) + tested.costs[view.rows]
 
+    def better(losses: Floats, rival: Floats) -> Verdict:
+        few = isinstance(target, Classes) and len(truth) - truth.sum(axis=0).max() < FEWEST_CASES
+        return "cannot tell" if few else verdict(losses, rival)
+
     least = max(1, int((bank.required & ~bank.known).sum()))
     longest = max(least, min(bank.budget, int((~bank.known).sum())))
     return Evidence(
@@ -97,15 +106,15 @@ def _evidence(found: Findings, view: _View) -> Evidence:
         blind=target.score(blind, truth),
         all_answers=target.score(taught, truth),
         winner=found.winner,
-        informative=verdict(losses[-1], _losses(target, blind, truth)),
-        asking=verdict(losses[-1], losses[0]),
-        adapting=verdict(judged(found.contenders["adaptive"]), judged(found.contenders["fixed"])),
+        informative=better(losses[-1], _losses(target, blind, truth)),
+        asking=better(losses[-1], losses[0]),
+        adapting=better(judged(found.contenders["adaptive"]), judged(found.contenders["fixed"])),
         recommended_budget=next(
-            (paid for paid in range(least, longest) if verdict(losses[-1], losses[paid]) == "no"),
+            (paid for paid in range(least, longest) if better(losses[-1], losses[paid]) == "no"),
             longest,
         ),
-        last_question=verdict(losses[-1], losses[longest - 1]),
-        more_answers=verdict(_losses(target, taught, truth), losses[-1]),
+        last_question=better(losses[-1], losses[longest - 1]),
+        more_answers=better(_losses(target, taught, truth), losses[-1]),
         mean_questions=float(np.mean([len(paths[place]) for place in places])),
         fixed_form=_form_questions(found.form, bank),
         routes=tuple(
@@ -116,7 +125,7 @@ def _evidence(found: Findings, view: _View) -> Evidence:
         unused=tuple(name for name in found.rows.design.by_name if name not in used),
         scored=_scored(found, view),
         exploring=target.score(exploring, truth),
-        exploring_costs=verdict(_losses(target, steady, truth), _losses(target, exploring, truth)),
+        exploring_costs=better(_losses(target, steady, truth), _losses(target, exploring, truth)),
     )
 
 
