@@ -97,6 +97,28 @@ class Words(Section):
     )
     """These two drop answers, so only the first phrase of each is obeyed without asking."""
     resume: Phrases = _split("resume, continue, carry on, keep going, where were we")
+    help: Phrases = _split(
+        """help, help me, i need help, what can i say, what do i type, how does this work,
+        what are my options, what do you mean, i don't understand, i don't understand the question,
+        i'm confused, i'm lost, i'm stuck, can you explain, explain the question,
+        how do i answer this, what should i write, what does that mean, instructions,
+        what am i meant to say, i don't get the question, what are you asking"""
+    )
+    finish: Phrases = _split(
+        """finish, i'm done, done, i'm finished, that's all, that's enough, enough questions,
+        no more questions, give me the result, tell me the answer, show me my results,
+        skip the rest, skip to the end, get to the point, wrap it up, that's all i know,
+        what's your best guess, what's the verdict, finish with what you have,
+        just tell me what it is, just tell me what the problem is, what's wrong then"""
+    )
+    leave: Phrases = _split(
+        """leave, stop asking me questions, stop asking, leave me alone, get me out of here,
+        i don't want to do this, i don't want to continue, i don't want to answer any more,
+        i give up, go away, end this, make it stop, i want out, i'm not interested,
+        i don't have time for this, how do i get out of this, quit asking me things,
+        no more of this, get lost"""
+    )
+    """These three are samples of commands. To leave is to cancel, after being asked."""
     hello: Phrases = _split(small_talk.HELLO)
     topics: Phrases = _split(small_talk.TOPICS)
     goodbye: Phrases = _split(small_talk.GOODBYE)
@@ -120,7 +142,8 @@ class Words(Section):
     )
     exclusions: Phrases = _split(
         """but, except, without, hardly, barely, scarcely, far from, other than, rather than,
-        instead of, apart from, less than, opposite, used to, formerly, former, ex, non, un, dis"""
+        instead of, apart from, anything but, everything but, all but, less than, opposite,
+        used to, formerly, former, ex, non, un, dis"""
     )
     """What turns an answer round without being a plain negation."""
     requests: Phrases = _split(
@@ -149,6 +172,84 @@ class Words(Section):
     )
     """Filler that makes an answer worth confirming."""
     joiners: Phrases = _split("and, also, plus, as well as, as well, too, both, &, +")
+
+    # The lists below are for reading whole messages.
+    function_words: Phrases = _split(
+        """a, an, the, i, i'm, i've, i'd, me, my, mine, myself, you, your, yours, you're, we, us,
+        our, we've, it, it's, its, itself, he, he's, him, his, she, she's, her, they, them, their,
+        they're, this, that, that's, these, those, there, there's, here, am, is, are, was, were, be,
+        been, being, have, has, had, having, do, does, did, get, gets, got, getting, can, could,
+        will, would, shall, should, of, in, on, at, for, to, with, by, from, into, as, about, or,
+        any, anything, some, something, such, what, which, who, how, when, where, why, many, much,
+        very, really, quite, just, too, also, still, now, ever, currently, lately, recently, please,
+        thanks, hi, hello, hey, yes, yeah, oh, wait,
+        actually, like, feel, feeling, keep, keeps, kind, type, sort,
+        worried about, afraid of, scared of"""
+    )
+    breaks: Phrases = _split(
+        "and, but, so, because, though, although, however, whereas, plus, which, that, who, then"
+    )
+    """Where a new clause begins."""
+    absences: Phrases = _split("no, without, nothing, nobody, no one, neither, zero, non")
+    """Negations that bear only on the words after them."""
+    catch_alls: Phrases = _split("other, others, something else, none of these, none of the above")
+    """Options which show that their list is not complete."""
+    degrees: Phrases = _split("very, much, many, often, always, every, only, just, a lot, usually")
+    """What leaves a negation half true, as in "I don't smoke much"."""
+    inabilities: Phrases = _split("can't, cannot, can not, couldn't, won't")
+    faults: Phrases = _split(
+        """trouble, problem, problems, issue, issues, complaint, difficulty, difficult, hard to,
+        struggle, struggling, unable, fail, fails, failed, failing, refuse, refuses, refused, stop,
+        stops, stopped, quit, gave up, given up, lost, loss, lack, missing, broken, wrong, badly,
+        hardly, barely, hate, dislike, threw away, expired, overdue, ended, turned off,
+        switched off"""
+    )
+    fine: Phrases = _split("fine, ok, okay, normal, normally, well, good, works, working, properly")
+    """What says that a thing is amiss or is not, with no negation."""
+    speaker: Phrases = _split("i, i'm, i've, i'd, we, we've, mine, you, you're")
+    others: Phrases = _split(
+        """he, he's, his, she, she's, her, wife, husband, partner, girlfriend, boyfriend, spouse,
+        mother, mum, mom, father, dad, parent, parents, son, daughter, child, children, kid, kids,
+        baby, toddler, brother, sister, aunt, uncle, cousin, grandma, grandmother, grandpa,
+        grandfather, family, relative, friend, friends, colleague, colleagues, coworker, boss,
+        neighbour, neighbor, neighbours, neighbors, roommate, flatmate, patient, pet, animal, dog,
+        cat, someone else, everyone else, other people"""
+    )
+    anyone: Phrases = _split("anyone, anybody, someone, somebody")
+    """Whom a clause or a question is about."""
+    past: Phrases = _split(
+        """used to, formerly, former, ex, previously, years ago, year ago, last year, in the past,
+        back then, as a child, as a kid, when i was, went away, gone away, cleared up, is gone,
+        has gone, is over"""
+    )
+    ever: Phrases = _split("ever, before, ago, history, did, was, were")
+    """What puts a clause in the past, and what makes a question ask about the past."""
+    suppositions: Phrases = _split(
+        """if, unless, whether, in case, might, may be, may have, could be, could have, maybe,
+        perhaps, possibly, suppose, wonder, wondering, not sure, don't know, no idea, unsure,
+        thought, doubt, worried, afraid, scared, risk, almost, nearly, hope, avoid, prevent"""
+    )
+    wishes: Phrases = _split(
+        """want, wants, need, needs, like to, would like, i'd like, you like, wish, trying to,
+        plan to, planning, going to, thinking of, thinking about, should, will, let me"""
+    )
+    questions: Phrases = _split(
+        """how, what, what's, when is, when do, when does, when can, when will, where, where's, who,
+        who's, is it, is there, is this, is that, is my, is the, is a, are there, are you, am i,
+        do i, do you, do we, does it, does the, does my, did i, could it, could this, could my,
+        should i, will i, will it, will you, would, tell me, show me"""
+    )
+    """What is only supposed, what is wished for, and how a question begins."""
+    corrections: Phrases = _split(
+        """oops, whoops, i meant, meant, i mean, i meant to say, correction, my mistake, my bad,
+        typo, wrong, incorrect, not right, not correct, not what i said, i said, scratch that,
+        make that, change that to, should be, should have been"""
+    )
+    """What says that an earlier answer is wrong."""
+
+    def __hash__(self) -> int:
+        # Words are a key of every cache in typed/, and to hash all the lists is slow.
+        return hash((self.language, self.yes[:1]))
 
 
 ENGLISH = Words()

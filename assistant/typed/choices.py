@@ -149,7 +149,7 @@ def _by_part(tokens: Tokens, options: OptionSet, reader: Reader) -> Reading | No
     shared = {
         value: said.intersection(map(stem, label))
         for value, label in options.labels.items()
-        if reader.negates(label) == reader.negates(tokens)
+        if not said.isdisjoint(map(stem, label)) and reader.negates(label) == reader.negates(tokens)
     }
     most = max(map(len, shared.values()), default=0)
     holders = [value for value, words in shared.items() if len(words) == most]
@@ -176,7 +176,8 @@ def _by_spelling(tokens: Tokens, options: OptionSet, reader: Reader) -> Reading 
     slips = {
         value: OSA.distance(said, name)
         for value, label in options.labels.items()
-        if (name := "".join(reader.content(label)))[:1] == said[:1]
+        if any(token[:1] == said[:1] for token in label)
+        and (name := "".join(reader.content(label)))[:1] == said[:1]
         and name.isalpha()
         and reader.negates(label) == reader.negates(tokens)
     }

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from itertools import pairwise
 
-from askfew.assistant.typed.numerals import numeral_tokens, scale_of, values_of
+from askfew.assistant.typed.numerals import as_cardinals, numeral_tokens, scale_of, values_of
 from askfew.assistant.typed.readings import Proposed, Reading, Unclear, reading_of
 from askfew.assistant.typed.sentence import Reader, Tokens, normalise, split
 from askfew.surveys.question import Question
@@ -13,14 +13,14 @@ from askfew.surveys.units import Unit, unit_named
 MAX_STRAY_WORDS = 2
 LARGEST = 1e15
 
-_BOUNDS = set(
+BOUNDS = set(
     split("under over above below less more fewer least most than between or up before after")
 ) | set("<>≤≥±+-/")
 _YEAR = unit_named("year")
 
 
 @dataclass(frozen=True, slots=True)
-class _Amount:
+class Amount:
     values: list[float]
     unit: Unit | None
     start: int
@@ -30,19 +30,19 @@ class _Amount:
 def read_number(text: str, question: Question, reader: Reader) -> Reading:
     tokens = numeral_tokens(text, reader.words.language)
     if reader.only(tokens, ("none",)):
-        return _judge([0.0], question, sure=True)
+        return judge([0.0], question, sure=True)
     if _denies(tokens, reader):
         return Proposed(0.0) if in_range(0.0, question) else Unclear()
-    unit = _unit_of(question, reader)
-    tokens = _without_ending(_with_article_as_one(tokens, unit), question, unit)
-    amounts = _amounts(tokens, unit, reader)
+    unit = unit_of(question, reader)
+    tokens = _without_ending(_with_article_as_one(as_cardinals(tokens), unit), question, unit)
+    amounts = amounts_in(tokens, unit, reader)
     if not amounts:
         return Unclear()
     before, after = tokens[: amounts[0].start], tokens[amounts[-1].end :]
     stray = reader.foreign(before) + reader.foreign(after)
     if (
         reader.negates(before + after)
-        or _BOUNDS.intersection(reader.content(before + after))
+        or BOUNDS.intersection(reader.content(before + after))
         or len(stray) > MAX_STRAY_WORDS
         or (stray and (reader.requests(tokens) or "?" in text or reader.foreign(before[:1])))
         or any(unit_named(token) for token in stray)  # "20 a week", asked for a day
@@ -54,12 +54,12 @@ def read_number(text: str, question: Question, reader: Reader) -> Reading:
     if unit is None and len(amounts) == 1:
         # With no unit to convert to, "150 lb" may or may not be what the table holds.
         known = written in (None, _YEAR) or not reader.foreign(tokens[amounts[0].end - 1 :][:1])
-        return _judge(amounts[0].values, question, sure=known and not stray)
-    values = _total(amounts, tokens, unit) if unit else []
-    return _judge(values, question, sure=not stray and not _may_have_two_parts(amounts[0]))
+        return judge(amounts[0].values, question, sure=known and not stray)
+    values = total(amounts, tokens, unit) if unit else []
+    return judge(values, question, sure=not stray and not _may_have_two_parts(amounts[0]))
 
 
-def _may_have_two_parts(amount: _Amount) -> bool:
+def _may_have_two_parts(amount: Amount) -> bool:
     """Whether this may be 5 ft 10 written as "5.10 ft", or 1 h 30 as "1.30 h"."""
     part, fraction = amount.unit and amount.unit.part, amount.values[0] % 1
     return bool(fraction % 0.25 if part in ("min", "lb") else part == "inch" and fraction)
@@ -78,7 +78,7 @@ def _denies(tokens: Tokens, reader: Reader) -> bool:
     return in_words and not reader.foreign(rest) and not reader.requests(tokens)
 
 
-def _judge(values: list[float], question: Question, *, sure: bool) -> Reading:
+def judge(values: list[float], question: Question, *, sure: bool) -> Reading:
     """Choose among a numeral's meanings. The less usual one is never taken in silence."""
     if not values or abs(values[0]) > LARGEST:
         return Unclear()
@@ -91,7 +91,7 @@ def _judge(values: list[float], question: Question, *, sure: bool) -> Reading:
     return Proposed(value, "guess" if in_range(value, question) else "range")
 
 
-def _unit_of(question: Question, reader: Reader) -> Unit | None:
+def unit_of(question: Question, reader: Reader) -> Unit | None:
     """The question's unit, or else the one that its wording asks for."""
     if question.unit:
         names = reader.content(split(normalise(question.unit))) or (question.unit,)
@@ -124,9 +124,9 @@ def _without_ending(tokens: Tokens, question: Question, unit: Unit | None) -> To
     return tokens
 
 
-def _amounts(tokens: Tokens, like: Unit | None, reader: Reader) -> list[_Amount]:
+def amounts_in(tokens: Tokens, like: Unit | None, reader: Reader) -> list[Amount]:
     """Each number, with its factor and its unit."""
-    amounts: list[_Amount] = []
+    amounts: list[Amount] = []
     padded = (*tokens, "", "", "")
     for index, token in enumerate(tokens):
         values = values_of(token, reader.words.language)
@@ -143,11 +143,11 @@ def _amounts(tokens: Tokens, like: Unit | None, reader: Reader) -> list[_Amount]
             end += 1
         elif index and tokens[index - 1] in "$€£":
             unit, start = unit_named(tokens[index - 1]), index - 1
-        amounts.append(_Amount(values, unit, start, end))
+        amounts.append(Amount(values, unit, start, end))
     return amounts
 
 
-def _total(amounts: list[_Amount], tokens: Tokens, unit: Unit) -> list[float]:
+def total(amounts: list[Amount], tokens: Tokens, unit: Unit) -> list[float]:
     """One measure, or two that add up as "5 ft 10" does, in the question's unit."""
     first, large = amounts[0], amounts[0].unit or unit
     if large.dimension != unit.dimension or len(amounts) > 2:

@@ -71,6 +71,14 @@ def has_ordinal(tokens: Tokens) -> bool:
     return any(map(_ORDINAL.fullmatch, tokens))
 
 
+def as_cardinals(tokens: Tokens) -> Tokens:
+    """ "8th grade" as "8 grade". The "second" of "a second" and "per second" stays."""
+    return tuple(
+        token if token == "2nd" and before in ("a", "per") else _ORDINAL.sub(r"\1", token)
+        for before, token in zip(("", *tokens), tokens, strict=False)
+    )
+
+
 def numbers_in(tokens: Tokens, language: str) -> tuple[list[list[float]], Tokens]:
     """The meanings of each number, with any factor applied, and the tokens with NUMBER for each.
 

@@ -5,7 +5,7 @@ from typing import Literal
 
 from askfew.policies.questionnaire.design import Value
 
-Command = Literal["skip", "back", "restart", "cancel", "resume"]
+Command = Literal["skip", "back", "restart", "cancel", "resume", "help", "finish"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,7 +43,33 @@ class Denied:
     """A no to a proposed value."""
 
 
+@dataclass(frozen=True, slots=True)
+class Shortlist:
+    """The few options that the text may mean, the likeliest first."""
+
+    values: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """An answer to a question other than the open one."""
+
+    question: str
+    value: Value
+    sure: bool
+    """False if it must be confirmed or asked."""
+
+
 Reading = Accepted | Proposed | Skipped | Unclear
+
+
+@dataclass(frozen=True, slots=True)
+class Understood:
+    """All that one message says."""
+
+    reply: Reading | Commanded | Shortlist | Denied = Unclear()
+    """What it says to the open question. `Denied` disputes the recent answers, and gives none."""
+    findings: tuple[Finding, ...] = ()
 
 
 def reading_of(value: Value, *, sure: bool) -> Reading:

@@ -1,7 +1,7 @@
 """Yes, no, and the commands that steer a questionnaire."""
 
 import re
-from typing import cast, get_args
+from typing import cast
 
 from askfew.assistant.config.words import ENGLISH, Words
 from askfew.assistant.typed.readings import (
@@ -22,6 +22,7 @@ MAX_LENGTH = 500
 Segments = list[tuple[str | None, Tokens]]
 
 _LISTS = ("unknown", "probably_not", "probably", "yes", "no", "echoes", "negations")
+_COMMANDS = ("skip", "back", "restart", "cancel", "resume")
 _TENSES = frozenset({"did", "was", "will"})
 _SIDE = {"yes": "yes", "probably": "yes", "no": "no", "probably_not": "no"}
 
@@ -34,7 +35,7 @@ def read_command(
         return None
     reader = Reader(words)
     tokens = reader.tokenise(text)
-    command = reader.only(tokens, get_args(Command), ("politeness", "pronouns"))
+    command = reader.only(tokens, _COMMANDS, ("politeness", "pronouns"))
     if command and question:
         said = {unpaused(tokens)} | {span for _, span in reader.segment(tokens, command)}
         if any(unpaused(reader.tokenise(option.label)) in said for option in question.options):
