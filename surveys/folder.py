@@ -1,7 +1,7 @@
 """The folder that training writes into, and what it already holds."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
 
@@ -10,11 +10,11 @@ from askfew.inputs.overwriting import not_ours, start_of
 from askfew.inputs.text import decode, read_bytes
 from askfew.inputs.yaml_files import MAX_BYTES, load_yaml
 from askfew.surveys.editing import YamlTree, merge, rewrite
-from askfew.surveys.model_file import ModelFile, write_atomically
+from askfew.surveys.model_file import REPORT_MARK, ModelFile, write_atomically
 from askfew.surveys.questionnaire import MODEL_FILE, REPORT_FILE, WORDING_FILE
 from askfew.surveys.wording import Wording
 
-REPORT_MARK = b'<meta name="generator" content="askfew">'
+__all__ = ["REPORT_MARK", "Folder", "as_tree"]
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class Folder:
         report, model, file = path / REPORT_FILE, path / MODEL_FILE, path / WORDING_FILE
         if report.exists() and REPORT_MARK not in start_of(report):
             raise not_ours(report, "train")
-        draft = ModelFile.read(model).wording if model.exists() else Wording()
+        draft = ModelFile.read(model).drafted if model.exists() else Wording()
         if not file.exists():
             return cls(path, "", Wording(), Wording())
         wording = load_yaml(file, Wording)
@@ -62,7 +62,11 @@ class Folder:
         wanted = merge(current, as_tree(self.wording), as_tree(wording))
         if wanted != current:
             write_atomically(self.path / WORDING_FILE, rewrite(now.text, current, wanted).encode())
-        write_atomically(self.path / MODEL_FILE, model.to_bytes())
+        self.write_model(model, report)
+
+    def write_model(self, model: ModelFile, report: str) -> None:
+        """The model's file holds a copy of the report, for a rollback to bring back."""
+        write_atomically(self.path / MODEL_FILE, replace(model, report=report).to_bytes())
         write_atomically(self.path / REPORT_FILE, report.encode())
 
 

@@ -12,6 +12,7 @@ from askfew.inputs.yaml_files import Section, line_of
 from askfew.policies.questionnaire.design import Column, Design, Task
 from askfew.surveys.model_file import ModelFile
 from askfew.surveys.outcome_kinds import OutcomeKind, kinds_of, parts_of
+from askfew.surveys.signs import changed_signs
 from askfew.surveys.spelling import fold, quoted
 from askfew.surveys.wording import (
     SOLE,
@@ -32,7 +33,10 @@ class IdleReason(Enum):
         "(or, with no table, `askfew retrain`)."
     )
     SHAPE = "is not as the model was trained. Undo the change, or run `{train}`."
-    UNKNOWN = "is unknown to the model. Delete it, or run `{train}`."
+    UNKNOWN = (
+        "is unknown to the model. Delete it, or run `{train}` "
+        "(or, with no table, `askfew retrain`)."
+    )
     UNFIT = "has no effect on a question or outcome of this kind. Delete it."
     UNREACHED = "has a band that no number reaches. Let `below` rise, and leave it out only last."
 
@@ -71,6 +75,9 @@ def named(keys: Keys) -> str:
 def idle_keys(wording: Wording, model: ModelFile) -> dict[Keys, IdleReason]:
     design = model.policy.model.design
     found = dict(_of_rules(wording, design)) | dict(_of_outcomes(wording, model))
+    found |= dict.fromkeys(
+        changed_signs(wording, design, model.policy.model.signs), IdleReason.RULE
+    )
     for name, entry in wording.questions.items():
         if name in design.by_name:
             for keys, reason in _of_question(wording, entry, design.by_name[name], design):
@@ -116,7 +123,7 @@ def _of_question(
             yield (key,), reason
     for option in entry.options:
         if option not in column.options and kind != "number":
-            yield ("options", option), IdleReason.UNFIT if kind == "yesno" else IdleReason.SHAPE
+            yield ("options", option), IdleReason.UNFIT if kind == "yesno" else IdleReason.RULE
     unfit = ["options"] if kind == "number" else ["unit", "low", "high", "whole"]
     yield from _given(
         entry, unfit + ["ordered"] * (kind != "choice") + ["blank"] * (kind != "yesno")

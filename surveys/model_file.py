@@ -19,6 +19,7 @@ from askfew.surveys.wording import Wording
 
 FORMAT = 1
 MAX_BYTES = 500_000_000
+REPORT_MARK = b'<meta name="generator" content="askfew">'
 
 
 @dataclass(frozen=True)
@@ -29,18 +30,26 @@ class ModelFile:
     questionnaire.yml are told from guesses. In a packed questionnaire it is the wording in use.
 
     idle: the keys of questionnaire.yml that the model had no use for when it was made, if recorded.
+    report: the page that describes the model, if it was kept.
+    draft: after a rollback, the folder's draft. `wording` is then the one last in use.
     """
 
     policy: Policy
     wording: Wording
     idle: tuple[tuple[str, ...], ...] | None = None
+    report: str = ""
+    draft: Wording | None = None
+
+    @property
+    def drafted(self) -> Wording:
+        return self.wording if self.draft is None else self.draft
 
     def to_bytes(self) -> bytes:
-        policy = self.policy.to_bytes()
-        wording = self.wording.model_dump_json(exclude_unset=True).encode()
-        facts = {"format": FORMAT, "sha256": _checksum(policy, wording), "idle": self.idle}
-        manifest = json.dumps(facts).encode()
-        parts = {"manifest": manifest, "policy": policy, "wording": wording}
+        parts = {"policy": self.policy.to_bytes(), "wording": _as_json(self.wording)}
+        parts |= {"report": self.report.encode()} if self.report else {}
+        parts |= {} if self.draft is None else {"draft": _as_json(self.draft)}
+        facts = {"format": FORMAT, "sha256": _checksum(parts), "idle": self.idle}
+        parts["manifest"] = json.dumps(facts).encode()
         return safetensors.numpy.save({k: np.frombuffer(v, np.uint8) for k, v in parts.items()})
 
     @classmethod
@@ -53,7 +62,7 @@ class ModelFile:
             parts = {name: part.tobytes() for name, part in safetensors.numpy.load(data).items()}
             manifest = json.loads(parts["manifest"])
             newer = manifest["format"] > FORMAT
-            intact = newer or manifest["sha256"] == _checksum(parts["policy"], parts["wording"])
+            intact = newer or manifest["sha256"] == _checksum(parts)
             idle = None if manifest.get("idle") is None else tuple(map(tuple, manifest["idle"]))
         except (SafetensorError, KeyError, TypeError, ValueError):
             raise damaged from None
@@ -63,7 +72,9 @@ class ModelFile:
             raise damaged
         try:
             wording = Wording.model_validate_json(parts["wording"])
-            return cls(Policy.from_bytes(parts["policy"]), wording, idle)
+            draft = Wording.model_validate_json(parts["draft"]) if "draft" in parts else None
+            report = parts.get("report", b"").decode(errors="replace")
+            return cls(Policy.from_bytes(parts["policy"]), wording, idle, report, draft)
         except ValueError as error:
             raise UserError(f"{origin}: {error}") from None
 
@@ -72,8 +83,13 @@ class ModelFile:
         return cls.from_bytes(read_bytes(path, MAX_BYTES), str(path))
 
 
-def _checksum(policy: bytes, wording: bytes) -> str:
-    return hashlib.sha256(policy + wording).hexdigest()
+def _as_json(wording: Wording) -> bytes:
+    return wording.model_dump_json(exclude_unset=True).encode()
+
+
+def _checksum(parts: dict[str, bytes]) -> str:
+    """Of what decides how it asks and predicts."""
+    return hashlib.sha256(parts["policy"] + parts["wording"]).hexdigest()
 
 
 def write_atomically(path: Path, data: bytes) -> None:

@@ -1,42 +1,37 @@
 """Learning from finished runs whose true outcomes have arrived."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
+import numpy as np
 from numpy.typing import NDArray
 
 from askfew.inputs.errors import UserError
-from askfew.inputs.yaml_files import load_yaml
-from askfew.policies.questionnaire.design import Design
-from askfew.policies.questionnaire.model.policy import Policy
+from askfew.policies.questionnaire.online.edits import Edits
 from askfew.policies.questionnaire.online.records import LabelledRun
-from askfew.surveys.charts import plain
-from askfew.surveys.idle_keys import refuse_idle_keys, with_idle_keys
-from askfew.surveys.model_file import ModelFile, write_atomically
+from askfew.surveys.file_edits import as_edited, described, read_edits
+from askfew.surveys.folder import Folder
+from askfew.surveys.idle_keys import with_idle_keys
+from askfew.surveys.model_file import ModelFile
 from askfew.surveys.predicting import read_answers
 from askfew.surveys.questionnaire import MODEL_FILE, WORDING_FILE, Questionnaire
-from askfew.surveys.spelling import counted, quoted
+from askfew.surveys.reports.retraining_summary import RetrainingSummary
+from askfew.surveys.reports.version_report import render_retrained
+from askfew.surveys.spelling import quoted
 from askfew.surveys.tables.responses import real_responses
 from askfew.surveys.tables.sheet import read_sheet
 from askfew.surveys.tables.source import TableFormat
 from askfew.surveys.tables.target import present
-from askfew.surveys.wording import Wording
+from askfew.surveys.wording import SOLE, column_for
 
-
-@dataclass(frozen=True)
-class RetrainingSummary:
-    """`scores` has the held-out error of the "current" model and of the "candidate"."""
-
-    promoted: bool
-    scores: dict[str, float]
-    sentence: str
-    notes: Sequence[str] = ()
+Columns: TypeAlias = dict[str, NDArray[Any]]
+Truth: TypeAlias = str | float | dict[str, str | float]
 
 
 def retrain_folder(
-    folder: Path,
+    path: Path,
     records: Sequence[LabelledRun],
     data: Path | None = None,
     seed: int = 0,
@@ -45,85 +40,82 @@ def retrain_folder(
     format: TableFormat | None = None,
     effort: float = 1.0,
 ) -> RetrainingSummary:
-    """Learn from the runs and any full table, and replace the model if the new one is no worse.
+    """Apply the file's edits, and replace the model and its report if a new one is better.
 
-    `live` is the version to beat, where a rollback has made it another than the folder's.
+    `live` is the version to beat, where it is another than the folder's.
     """
-    questionnaire = live or Questionnaire.load(folder, retraining=True)
-    current, path, file = questionnaire.policy, folder / MODEL_FILE, folder / WORDING_FILE
-    wording, draft = load_yaml(file, Wording), Wording()
-    design = _design(questionnaire.wording, current, file)
-    if path.exists():
-        # Retraining applies the file's rules, but keeps the model's questions and classes.
-        model = ModelFile.read(path)
-        ruled = Policy.untrained(_design(wording, model.policy, file), model.policy.classes)
-        refuse_idle_keys(file, wording, replace(model, policy=ruled))
-        draft = model.wording
-    table, target, notes = _full_table(questionnaire, data, format) if data else (None, (), [])
+    live = live or Questionnaire.load(path, retraining=True)
+    folder, edits = Folder.open(path), _edits(path, live)
+    table, notes = None, list[str]()
+    if data:
+        table, notes = _full_table(Questionnaire(as_edited(edits), live.wording), data, format)
 
     # Imported last, so that a mistake in the table is reported without waiting for torch.
     from askfew.policies.questionnaire.online.retrain import retrain
 
-    result = retrain(design, records, table, current, seed, target=target, effort=effort)
-    comparison = result.comparison
-    if comparison.promoted:
-        write_atomically(
-            path, with_idle_keys(ModelFile(result.candidate, draft), wording).to_bytes()
+    result = retrain(live.policy, records, edits=edits, table=table, seed=seed, effort=effort)
+    rival = "the current one" if live.policy.trained else "asking nothing"
+    summary = RetrainingSummary(result, described(Edits.none(live.policy), edits), rival, notes)
+    if result.policy:
+        model = with_idle_keys(ModelFile(result.policy, folder.draft), folder.wording)
+        after = Questionnaire(result.policy, live.wording)
+        folder.write_model(
+            model, render_retrained(live, after, summary, records, table and table[0])
         )
-    decision = "Promoted the new model" if comparison.promoted else "Kept the current model"
-    rival = "the current one" if current.trained else "asking nothing"
-    sentence = (
-        f"{decision}. On {counted(comparison.runs, 'held-out run')}, the {comparison.metric} is "
-        f"{plain(comparison.candidate)} for the new one and {plain(comparison.current)} "
-        f"for {rival} (lower is better)."
-    )
-    if not comparison.promoted and comparison.candidate <= comparison.current:
-        sentence += " That is too few runs for so small a lead to count."
-    scores = {"current": comparison.current, "candidate": comparison.candidate}
-    return RetrainingSummary(comparison.promoted, scores, sentence, notes)
+    return summary
 
 
-def _design(wording: Wording, policy: Policy, file: Path) -> Design:
-    try:
-        return wording.design(policy.design.columns, policy.design.task)
-    except UserError as error:
-        raise UserError(f"{file}: {error}") from None
+def as_retrained(path: Path, live: Questionnaire) -> Questionnaire:
+    """With the questions and classes that it will have, to read outcomes by."""
+    return Questionnaire(as_edited(_edits(path, live)), live.wording)
+
+
+def _edits(path: Path, live: Questionnaire) -> Edits:
+    model = ModelFile(live.policy, live.wording, idle=())
+    if (path / MODEL_FILE).exists():
+        model = replace(ModelFile.read(path / MODEL_FILE), policy=live.policy)
+    return read_edits(path / WORDING_FILE, Folder.open(path).wording, model)
 
 
 def _full_table(
     questionnaire: Questionnaire, data: Path, format: TableFormat | None
-) -> tuple[dict[str, NDArray[Any]], NDArray[Any], list[str]]:
-    outcome = questionnaire.wording.outcome
-    name = outcome.column or outcome.name or "outcome"
-    sheet = real_responses(read_sheet(data, [name, *questionnaire.questions], format))
-    target = questionnaire.outcome_kind.read_column(sheet.require_one(name))
-    rows = present(target)
+) -> tuple[tuple[Columns, NDArray[Any] | Columns], list[str]]:
+    """The answers and the outcomes of the rows that have any, and notes on the reading."""
+    kinds = questionnaire.outcome_kinds
+    headers = [kind.column for kind in kinds.values()]
+    sheet = real_responses(read_sheet(data, [*headers, *questionnaire.questions], format))
+    outcomes = {n: kind.read_column(sheet.require_one(kind.column)) for n, kind in kinds.items()}
+    rows = np.unique(np.concatenate(list(map(present, outcomes.values()))))
     if not len(rows):
-        raise UserError(f"{data} has no row with {quoted(name)} filled in. Add the outcomes.")
+        raise UserError(f"{data} has no row with {quoted(headers[0])} filled in. Add the outcomes.")
     answers = read_answers(sheet.only(rows), questionnaire, questionnaire.questions)
     if not answers.headers:
         raise UserError(f"{data} has none of the questionnaire's columns. Check the header.")
-    return answers.table, target[rows], answers.notes
+    outcomes = {name: cells[rows] for name, cells in outcomes.items()}
+    return (answers.table, outcomes.get(SOLE, outcomes)), answers.notes
 
 
 def read_outcomes(
     path: Path, questionnaire: Questionnaire, format: TableFormat | None = None
-) -> dict[str, str | float]:
+) -> dict[str, Truth]:
     """The true outcome of each run, from a table with the columns `run` and `outcome`.
 
-    An outcome may be a class's value or its label. Rows whose outcome is still empty are skipped.
+    Of several outcomes, any may have a column `outcome.NAME`. An outcome may be a class's value or
+    its label. Cells that are still empty are skipped.
     """
-    sheet = read_sheet(path, ["run", "outcome"], format)
+    headers = {name: column_for("outcome", name) for name in questionnaire.outcome_kinds}
+    sheet = read_sheet(path, ["run", *headers.values()], format)
     field = sheet.require_one("run")
     runs = field.cells.each_row([text.removeprefix("'") for text in field.cells.texts])
-    values = questionnaire.outcome_kind.read_column(sheet.require_one("outcome"))
-    outcomes: dict[str, str | float] = {}
-    rows = present(values)
-    for row, run, value in zip(rows.tolist(), runs[rows], values[rows].tolist(), strict=True):
-        if not run:
-            raise sheet.source.error(sheet.line(row), "the outcome has no run. Fill in its id.")
-        if outcomes.setdefault(run, value) != value:
-            raise sheet.source.error(
-                sheet.line(row), f"the run {quoted(run)} has another outcome above. Keep one."
-            )
-    return outcomes
+    truths: dict[str, dict[str, str | float]] = {}
+    for name in [name for name, header in headers.items() if sheet.find(header)] or headers:
+        values = questionnaire.outcome_kinds[name].read_column(sheet.require_one(headers[name]))
+        rows = present(values)
+        for row, run, value in zip(rows.tolist(), runs[rows], values[rows].tolist(), strict=True):
+            if not run:
+                raise sheet.source.error(sheet.line(row), "the outcome has no run. Fill in its id.")
+            if truths.setdefault(run, {}).setdefault(name, value) != value:
+                raise sheet.source.error(
+                    sheet.line(row), f"the run {quoted(run)} has another outcome above. Keep one."
+                )
+    return {run: own.get(SOLE, own) for run, own in truths.items()}

@@ -35,7 +35,7 @@ def retrain(
     seed: Annotated[int, typer.Option(min=0, max=2**31 - 1, help="Same seed, same model.")] = 0,
     config: Config = None,
 ) -> None:
-    """Learn from finished runs; promote the model if it is no worse."""
+    """Learn from finished runs; promote a new model if it is better."""
     from askfew.assistant.config.settings import load_settings
     from askfew.assistant.operations.retrain import retrain_questionnaire
 

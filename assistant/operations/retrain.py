@@ -9,9 +9,8 @@ from askfew.assistant.questionnaires.catalogue import QuestionnaireVersions
 from askfew.inputs.errors import UserError
 from askfew.policies.questionnaire.online.records import LabelledRun
 from askfew.store.archive import Archive
-from askfew.surveys.idle_keys import IdleKey
-from askfew.surveys.questionnaire import Questionnaire
-from askfew.surveys.retraining import read_outcomes, retrain_folder
+from askfew.surveys.questionnaire import REPORT_FILE
+from askfew.surveys.retraining import Truth, as_retrained, read_outcomes, retrain_folder
 from askfew.surveys.spelling import counted
 
 
@@ -29,24 +28,22 @@ async def retrain_questionnaire(
         raise UserError(f"Name one of the config's questionnaires: {', '.join(names) or 'none'}.")
     entry = settings.questionnaires[name]
     async with open_store(settings) as store:
-        try:
-            await (versions := QuestionnaireVersions(name, entry, store.models)).refresh()
-            current, unapplied = versions.current, None
-        except IdleKey as error:  # A changed rule, which the new model will follow.
-            current, unapplied = Questionnaire.load(entry.path, retraining=True), error
+        await (versions := QuestionnaireVersions(name, entry, store.models, edited=True)).refresh()
+        live = versions.current
         if outcomes:
-            say(await _record(store.archive, name, read_outcomes(outcomes, current)))
+            truths = read_outcomes(outcomes, as_retrained(entry.path, live))
+            say(await _record(store.archive, name, truths))
         records = await _records(store.archive, name)
-        summary = retrain_folder(entry.path, records, data, seed, live=current)
-        say("\n".join([*summary.notes, summary.sentence]))
+        await versions.keep()
+        summary = retrain_folder(entry.path, records, data, seed, live=live)
+        say(str(summary))
         if summary.promoted:
             await (versions := QuestionnaireVersions(name, entry, store.models)).publish()
             say(f"New runs of {name} use version {versions.current.version}.")
-        elif unapplied:
-            raise unapplied
+            say(f"{entry.path / REPORT_FILE} says what changed.")
 
 
-async def _record(archive: Archive, name: str, truths: Mapping[str, str | float]) -> str:
+async def _record(archive: Archive, name: str, truths: Mapping[str, Truth]) -> str:
     recorded = 0
     async for run in archive.runs():
         if run.questionnaire == name and run.id in truths:
@@ -65,9 +62,11 @@ async def _records(archive: Archive, name: str) -> list[LabelledRun]:
         LabelledRun(
             {answer.question: answer.value for answer in run.answers},
             [answer.chance for answer in run.answers],
-            run.truth,
+            truth,
             run.id,
+            {answer.question for answer in run.answers if answer.prefilled},
+            run.at,
         )
         for run in sorted(runs, key=lambda run: (run.at, run.id))
-        if run.truth is not None
+        if (truth := run.truths or run.truth) is not None
     ]

@@ -1,13 +1,16 @@
 """Going back to an earlier router, or to a questionnaire's earlier model."""
 
 import time
+from contextlib import suppress
 from datetime import UTC, datetime
 
 from askfew.assistant.config.settings import Settings
 from askfew.assistant.opening import open_replica, open_store
 from askfew.assistant.operations.lock import open_alone
+from askfew.assistant.questionnaires.catalogue import QuestionnaireVersions
 from askfew.inputs.errors import UserError
 from askfew.store.stream import START, Position
+from askfew.surveys.restoring import restore_folder
 
 FRESH = "fresh"
 
@@ -41,12 +44,25 @@ async def roll_back_questionnaire(settings: Settings, name: str, to: str | None)
     if name not in settings.questionnaires:
         known = ", ".join(["router", *settings.questionnaires])
         raise UserError(f"There is nothing named {name!r} to roll back. Choose from: {known}.")
+    entry = settings.questionnaires[name]
     async with open_store(settings) as store:
-        version = _pick(name, [each.version for each in await store.models.history(name)], to)
+        # The folder may hold a model that no server has published yet, which must not be lost.
+        with suppress(UserError):
+            await QuestionnaireVersions(name, entry, store.models, edited=True).keep()
+        history = [each.version for each in await store.models.history(name)]
+        version = _pick(name, history, to)
         if not (model := await store.models.fetch(name, version)):
             raise UserError(f"Version {version} of {name} has expired. Choose a later one.")
         await store.models.publish(name, version, model, time.time())
-    return f"New runs of {name} use version {version}."
+    done = f"New runs of {name} use version {version}."
+    try:
+        notes = restore_folder(entry.path, model, history[-1])
+    except UserError as error:
+        raise UserError(
+            f"{done} But its folder is not up to date: {error}\n"
+            f"Then run `askfew rollback {name} --to {version}`."
+        ) from None
+    return " ".join([done, f"{entry.path} holds that model and its report.", *notes])
 
 
 def _pick(name: str, versions: list[str], wanted: str | None) -> str:

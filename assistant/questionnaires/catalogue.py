@@ -14,6 +14,7 @@ from askfew.inputs.errors import UserError
 from askfew.skills.matcher import Matcher
 from askfew.store.models import Models, Published
 from askfew.surveys.questionnaire import MODEL_FILE, WORDING_FILE, Questionnaire
+from askfew.surveys.versions import packed_with_report
 
 VERSIONS_IN_MEMORY = 8
 
@@ -21,10 +22,13 @@ VERSIONS_IN_MEMORY = 8
 class QuestionnaireVersions:
     """One questionnaire in all its versions."""
 
-    def __init__(self, name: str, settings: QuestionnaireSettings, models: Models) -> None:
+    def __init__(
+        self, name: str, settings: QuestionnaireSettings, models: Models, *, edited: bool = False
+    ) -> None:
+        """`edited` lets the folder's file ask for more than its model does."""
         self.name, self.settings, self._models = name, settings, models
         self._changed = _changed(settings.path)
-        self.current = self._local = Questionnaire.load(settings.path)
+        self.current = self._local = Questionnaire.load(settings.path, retraining=edited)
         self._loaded = {self._local.version: self._local}
         self._unpublished = True
         self.matcher = Matcher({name: settings.examples})
@@ -51,18 +55,27 @@ class QuestionnaireVersions:
         """As `refresh`, and give the folder's model to all replicas if it is the newer one."""
         await self.refresh()
         if self._unpublished:
-            local = self._local
-            await self._models.publish(self.name, local.version, local.pack(), time.time())
-            self._unpublished = False
+            await self._publish_local()
+
+    async def keep(self) -> None:
+        """Store the folder's model with its report, before the folder gets another."""
+        await self.refresh()
+        if self.current.version == self._local.version:
+            await self._publish_local()
+
+    async def _publish_local(self) -> None:
+        packed = await asyncio.to_thread(packed_with_report, self.settings.path, self._local)
+        await self._models.publish(self.name, self._local.version, packed, time.time())
+        self._unpublished = False
 
     async def _replaces(self, history: list[Published]) -> bool:
         """An old folder must not undo a retraining or a rollback, nor a missing file a model."""
-        if not self._local.policy.trained:
+        if not self._local.policy.from_data:
             published = await self.version(history[-1].version)
-            if published and published.policy.trained:
+            if published and published.policy.from_data:
                 return False
         unseen = all(each.version != self._local.version for each in history)
-        return unseen or self._changed[MODEL_FILE] > history[-1].at
+        return unseen or (self._changed[MODEL_FILE] or self._changed[WORDING_FILE]) > history[-1].at
 
     async def _reread_folder(self) -> None:
         changed = _changed(self.settings.path)

@@ -43,8 +43,7 @@ def learning_curve(explorer: Explorer, seed: int) -> list[float]:
     records: list[LabelledRun] = []
     for _ in range(BATCHES):
         records += batch(policy, explorer, rng)
-        retrained = retrain(DESIGN, records, None, policy, seed)
-        policy = retrained.candidate if retrained.comparison.promoted else policy
+        policy = retrain(policy, records, seed=seed).policy or policy
         predictions = policy.replay(test).predictions if policy.trained else 0
         errors.append(float(np.sqrt(np.mean((predictions - truth) ** 2))))
     return errors

@@ -1,13 +1,14 @@
 import json
 import random
+from types import SimpleNamespace
 
 import pytest
 
 from askfew.assistant.operations import retrain as retraining
 from askfew.assistant.operations.retrain import retrain_questionnaire
+from askfew.assistant.operations.rollback import roll_back_questionnaire
 from askfew.inputs.errors import UserError
 from askfew.surveys.questionnaire import Questionnaire
-from askfew.surveys.retraining import RetrainingSummary
 from tests.support.assistants import Person, eventually
 from tests.support.console import finish
 
@@ -68,8 +69,50 @@ async def test_runs_reach_retraining_oldest_first_so_the_newest_are_kept(assista
 
     def retrain(folder, records, *_, **options):
         given.extend(record.run for record in records)
-        return RetrainingSummary(False, {}, "")
+        return SimpleNamespace(promoted=False)
 
     monkeypatch.setattr(retraining, "retrain_folder", retrain)
     await retrain_questionnaire(assistant.settings, None, None, None, 0, print)
     assert given == [run.id for run in runs]
+
+
+async def test_signs_serve_at_once_and_follow_every_edit(open_assistant, tmp_path):
+    def write(barker):
+        classes = {"cat": {}, "dog": {}} | {barker: {"signs": {"barks": "yes"}}}
+        path.write_text(json.dumps(WORDING | {"outcome": {"classes": classes}}))
+
+    (path := tmp_path / "pets" / "questionnaire.yml").parent.mkdir()
+    write("dog")
+    assistant = await open_assistant(questionnaires={"pets": {"path": "pets"}}, skills={})
+    person, versions = Person(assistant), assistant.catalogue["pets"]
+    for barker in ("dog", "cat", "dog"):
+        write(barker)
+        await eventually(lambda barker=barker: barker in versions.current.policy.model.signs)
+        await versions.publish()
+        assert await person.start("pets") == "barks"
+        await person.say("yes")
+        assert person.turn.result.outcome == barker
+
+
+async def test_a_rollback_brings_back_the_folders_model_and_its_report(assistant, tmp_path):
+    folder, settings = tmp_path / "triage", assistant.settings
+    original = Questionnaire.load(folder).version
+    for n in range(30):
+        run = await finish(assistant, f"rest:{n}", "yes", "8")
+        wrong = next(c for c in Questionnaire.load(folder).policy.classes if c != run.outcome)
+        await assistant.store.archive.set_truth(run, wrong)
+    await retrain_questionnaire(settings, None, None, None, 0, print)
+    retrained = Questionnaire.load(folder).version
+    path = folder / "questionnaire.yml"
+    path.write_text(path.read_text().replace('"budget": 2', '"budget": 3'))
+    await retrain_questionnaire(settings, None, None, None, 0, print)
+
+    assert "does not follow 'budget'" in await roll_back_questionnaire(settings, "triage", None)
+    report = (folder / "report.html").read_text()
+    assert Questionnaire.load(folder).version == retrained != original
+    assert "Rolled back" in report and "corrected predictions" in report
+
+    await roll_back_questionnaire(settings, "triage", original)
+    assert Questionnaire.load(folder).version == original
+    assert "corrected predictions" not in (folder / "report.html").read_text()
+    await eventually(lambda: assistant.catalogue["triage"].current.version == original)

@@ -1,14 +1,19 @@
 """Learning from live runs, and reading their true outcomes."""
 
 import random
+import shutil
+from pathlib import Path
 
 import pytest
 
 from askfew.inputs.errors import UserError
 from askfew.policies.questionnaire.online.records import LabelledRun
+from askfew.surveys.folder import Folder
+from askfew.surveys.model_file import ModelFile
 from askfew.surveys.questionnaire import Questionnaire
 from askfew.surveys.retraining import read_outcomes, retrain_folder
 from tests.support.tables import save
+from tests.support.worlds import live_runs
 
 WORDING = """\
 budget: 1  # people are busy
@@ -25,13 +30,13 @@ def folder(tmp_path):
     return tmp_path
 
 
-def runs(count):
-    rng = random.Random(0)
+def runs(count, seed=0):
+    rng = random.Random(seed)
     for n in range(count):
         person = {"smoker": rng.choice(["yes", "no"]), "tea": rng.choice(["yes", "no"])}
         asked = rng.choice(list(person))
         risk = "high" if person["smoker"] == "yes" else "low"
-        yield LabelledRun({asked: person[asked]}, (0.5,), risk, f"run-{n}")
+        yield LabelledRun({asked: person[asked]}, (0.5,), risk, f"run-{seed}-{n}")
 
 
 def test_a_better_model_is_promoted_and_a_worse_one_is_not(folder):
@@ -41,10 +46,60 @@ def test_a_better_model_is_promoted_and_a_worse_one_is_not(folder):
     assert good.policy.outcome({"smoker": "yes"}).value == "high"
 
     lies = [["Smoker", "tea", "Risk"], *[["Y", "N", "Low risk"], ["N", "N", "High risk"]] * 500]
+    records += runs(60, seed=1)
     summary = retrain_folder(folder, records, save(folder, lies), effort=0.05)
-    assert summary.sentence.startswith("Kept the current model")
+    assert summary.sentence.startswith("Kept the current model") and summary.result.stale
     assert Questionnaire.load(folder).version == good.version
     assert (folder / "questionnaire.yml").read_text() == WORDING
+
+
+def test_the_report_says_what_changed_and_travels_in_the_model_file(folder):
+    retrain_folder(folder, list(runs(200)), effort=0.05)
+    report = (folder / "report.html").read_text()
+    assert Questionnaire.load(folder).version in report and "One at random" in report
+    assert ModelFile.read(folder / "model.safetensors").report == report
+
+
+def test_added_questions_options_and_classes_are_applied_and_a_changed_kind_is_not(folder):
+    path, text = folder / "questionnaire.yml", WORDING + "  diet: {options: [meat, fish]}\n"
+    path.write_text(text)
+    retrain_folder(folder, list(runs(200)), effort=0.05)
+    text = text.replace("fish", "fish, vegan").replace("High risk", "High risk, none: No risk")
+    path.write_text(text + "  age: {kind: number}\n")
+    sentence = retrain_folder(folder, []).sentence
+    assert "new options of 'diet', the new question 'age', the new classes" in sentence
+    policy = Questionnaire.load(folder).policy
+    assert policy.outcome({"smoker": "yes", "diet": "vegan", "age": 3.0}).value == "high"
+
+    path.write_text(text.replace("tea: {kind: yesno}", "tea: {kind: number}"))
+    with pytest.raises(UserError, match=r"questions\.tea\.kind"):
+        retrain_folder(folder, [])
+
+
+def test_a_model_of_the_first_format_is_corrected_and_keeps_its_draft(tmp_path):
+    shutil.copytree(Path(__file__).parents[1] / "releases/0.1.0/triage", tmp_path / "triage")
+    before = Questionnaire.load(folder := tmp_path / "triage")
+    draft, always = Folder.open(folder).draft, before.policy.classes[0]
+    rng = random.Random(0)
+    table = {
+        name: [rng.choice(q.options).value if q.options else rng.uniform(0, 9) for _ in range(90)]
+        for name, q in before.questions.items()
+    }
+    assert retrain_folder(folder, live_runs(before.policy, table, [always] * 90)).promoted
+    after = Questionnaire.load(folder).policy.replay(table)
+    assert set(after.predictions) == {always} != set(before.policy.replay(table).predictions)
+    assert after.asked == before.policy.replay(table).asked
+    assert Folder.open(folder).draft == draft
+
+
+def test_each_of_several_outcomes_has_a_column_that_may_be_absent(folder):
+    outcomes = (
+        "outcomes: {risk: {classes: [low, high]}, days: {kind: number}, cost: {kind: number}}"
+    )
+    (folder / "questionnaire.yml").write_text(f"{outcomes}\nquestions: {{tea: {{kind: yesno}}}}")
+    path = save(folder, "run,outcome.risk,outcome.days\na,High,\nb,low,3\n")
+    truths = read_outcomes(path, Questionnaire.load(folder))
+    assert truths == {"a": {"risk": "high"}, "b": {"risk": "low", "days": 3}}
 
 
 def test_outcomes_are_read_by_value_or_label_and_may_still_be_missing(folder):

@@ -13,7 +13,7 @@ from askfew.policies.questionnaire.model import storage
 from askfew.policies.questionnaire.model.arrays import Floats, Ints, Mask
 from askfew.policies.questionnaire.model.codebook import count_rows
 from askfew.policies.questionnaire.model.encoding import EncodedRows, Encoding, Feature
-from askfew.policies.questionnaire.model.explorers import Explorer, chances
+from askfew.policies.questionnaire.model.explorers import Explorer, ExploringSelector
 from askfew.policies.questionnaire.model.network import Network
 from askfew.policies.questionnaire.model.predictions import Outcome, Replay
 from askfew.policies.questionnaire.model.selection import QuestionSelector
@@ -59,13 +59,19 @@ class Policy:
         self.selector = QuestionSelector(self.encoding, model.target, model.strategy)
 
     @classmethod
-    def untrained(cls, design: Design, classes: Labels = ()) -> "Policy":
+    def untrained(
+        cls, design: Design, classes: Labels = (), signs: storage.Signs | None = None
+    ) -> "Policy":
         """A policy with no data behind it: it explores at random and predicts nothing."""
         target = untrained_target(design, classes)
         features = tuple(Feature(name, "gap") for name in design.by_name)
         silent = Network((np.zeros((len(features), target.outputs)),), (np.zeros(target.outputs),))
         form = Form(np.zeros(len(design.questions)), design.budget, silent)
-        return cls(storage.QuestionnaireModel(design, features, target, form, trained=False))
+        return cls(
+            storage.QuestionnaireModel(
+                design, features, target, form, trained=False, signs=signs or {}
+            )
+        )
 
     @classmethod
     def from_bytes(cls, blob: bytes) -> "Policy":
@@ -95,7 +101,13 @@ class Policy:
 
     @property
     def trained(self) -> bool:
+        """Whether it predicts at all, be it only from an expert's signs."""
         return self.model.trained
+
+    @property
+    def from_data(self) -> bool:
+        """Whether it has learned from a table or from runs, and so needs its model file."""
+        return self.trained and (self.model.learned is not None or not self.model.signs)
 
     def next_question(self, answers: Answers, free: Collection[str] = ()) -> tuple[str, ...]:
         """The columns to ask next, or () when done. Skips and `free` answers cost no budget."""
@@ -115,15 +127,29 @@ class Policy:
     ) -> tuple[tuple[str, ...], float]:
         """As `next_question`, but draws the question, and says how likely that draw was."""
         state = self._state(answers, free)
-        values = self.selector.values(state.encoded, state.asked, state.level)[0]
-        if state.begun or values.max() == -np.inf:
+        if state.begun:
             return state.begun, 1.0
-        allowed = self.encoding.bank.allowed(state.asked, state.encoded.ruled_out)[0]
-        experience, answered = self.model.experience, (state.asked & ~state.encoded.gaps)[0]
-        bonus = experience.bonus(answered) if experience and explorer == "ucb" else 0.0
-        odds = chances(explorer if self.trained else "random", values.astype(float), allowed, bonus)
-        chosen = rng.choice(len(odds), p=odds)
-        return self._left(chosen, state.settled), float(odds[chosen])
+        drawn = self.exploring(explorer, rng).values(state.encoded, state.asked, state.level)[0]
+        chosen = int(drawn.argmax())
+        if drawn[chosen] == -np.inf:
+            return (), 1.0
+        return self._left(chosen, state.settled), float(drawn[chosen])
+
+    def exploring(self, explorer: Explorer, rng: np.random.Generator) -> ExploringSelector:
+        model, untried = self.model, np.zeros(len(self.encoding.bank), bool)
+        learned = model.learned or storage.NOTHING_LEARNED
+        untried[self._touched(learned.untried)] = True
+        explorer = explorer if self.trained else "random"
+        return ExploringSelector(
+            self.encoding,
+            model.target,
+            model.strategy,
+            explorer,
+            rng,
+            model.experience,
+            untried,
+            learned.regret,
+        )
 
     def outcome(self, answers: Answers) -> Outcome:
         if not self.trained:

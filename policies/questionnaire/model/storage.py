@@ -1,12 +1,15 @@
 """The model file: safetensors, with one more tensor that holds the rest as JSON."""
 
+from collections.abc import Mapping
+from typing import TypeAlias
+
 import msgspec
 import numpy as np
 import safetensors.numpy
 from safetensors import SafetensorError
 
 from askfew.inputs.errors import UserError
-from askfew.policies.questionnaire.design import Design
+from askfew.policies.questionnaire.design import Design, Rule
 from askfew.policies.questionnaire.model.encoding import Feature
 from askfew.policies.questionnaire.model.explorers import VisitCounts
 from askfew.policies.questionnaire.model.latent_classes import LatentClasses
@@ -16,11 +19,34 @@ from askfew.policies.questionnaire.model.targets import Target
 VERSION = 2
 """Version 1 had no latent classes, several outcomes or risks. It decodes as it stands."""
 
+Signs: TypeAlias = Mapping[str, tuple[Rule, ...]]
+"""For each class, the answers that an expert expects of it."""
+
+
+class RunsLearned(msgspec.Struct, frozen=True):
+    """keys: a checksum of each run that a model has learned from, which cannot judge it again.
+
+    since: when outcomes were last seen to change. Earlier runs teach nothing any more.
+    untried: the questions that were added later, and have been answered too seldom to judge.
+    on_signs: whether the model is still naive Bayes from the signs, be it with a correction.
+    regret: for a model that began with neither a table nor signs, what exploring may cost.
+    """
+
+    keys: np.ndarray
+    since: float = 0.0
+    untried: tuple[str, ...] = ()
+    on_signs: bool = False
+    regret: float = 0.0
+
+
+NOTHING_LEARNED = RunsLearned(np.empty(0, np.uint32))
+
 
 class QuestionnaireModel(msgspec.Struct, frozen=True):
     """All that a policy is made of.
 
     base: the model of the answers that planning began from, whichever strategy is served.
+    signs: those that the model started from, or was last retrained with.
     """
 
     design: Design
@@ -30,6 +56,8 @@ class QuestionnaireModel(msgspec.Struct, frozen=True):
     experience: VisitCounts | None = None
     trained: bool = True
     base: LatentClasses | None = None
+    signs: Signs = {}
+    learned: RunsLearned | None = None
 
 
 def dump(model: QuestionnaireModel) -> bytes:

@@ -4,18 +4,27 @@
 it has paid for; -inf means "not worth asking". `outputs` predicts, in the form that targets read.
 """
 
+from dataclasses import replace
+from functools import cached_property
 from typing import ClassVar, Literal, TypeAlias
 
 import msgspec
 import numpy as np
 
+from askfew.policies.questionnaire.design import Design
 from askfew.policies.questionnaire.model.arrays import Floats, Ints, Mask
-from askfew.policies.questionnaire.model.encoding import EncodedRows
+from askfew.policies.questionnaire.model.encoding import EncodedRows, Encoding, Feature
 from askfew.policies.questionnaire.model.latent_classes import LatentClasses
 from askfew.policies.questionnaire.model.network import Network
 from askfew.policies.questionnaire.model.question_bank import QuestionBank
+from askfew.policies.questionnaire.model.targets import Target
+from askfew.policies.questionnaire.model.translation import RowTranslator, translated, with_doubt
 
 StrategyKind: TypeAlias = Literal["adaptive", "bayes", "fixed", "tree"]
+VALUED_BY_LOSS = ("adaptive", "bayes")
+"""The kinds whose values are shares of the loss with no answers. The others' are only ranks."""
+
+LEAD_OF_SWAP = 0.05
 
 
 class Adaptive(msgspec.Struct, frozen=True, tag="adaptive"):
@@ -89,4 +98,85 @@ class Tree(msgspec.Struct, frozen=True, tag="tree"):
         return path
 
 
-Strategy: TypeAlias = Adaptive | Form | Tree | LatentClasses
+class Carried(msgspec.Struct, frozen=True, dict=True, tag="carried"):
+    """A strategy that was made for `own_design` and `own_target`, serving `design` and `target`.
+
+    It asks as before as far as the new rules allow, and takes no notice of a new question.
+    """
+
+    design: Design
+    target: Target
+    own_design: Design
+    own_features: tuple[Feature, ...]
+    own_target: Target
+    strategy: "Strategy"
+
+    @property
+    def kind(self) -> StrategyKind:
+        return self.strategy.kind
+
+    def values(self, bank: QuestionBank, encoded: EncodedRows, asked: Mask, level: int) -> Floats:
+        rows, own_bank = self._rows, self._rows.encoding.bank
+        own, own_asked = rows.encode(encoded), rows.inward(asked)
+        own_level = min(max(level - self._added_first, 0), own_bank.budget - 1)
+        values = self.strategy.values(own_bank, own, own_asked, own_level)
+        barred = own.ruled_out | rows.inward(encoded.ruled_out)
+        values = own_bank.permitted(values, own_asked, barred)
+        if self.kind in VALUED_BY_LOSS:
+            return bank.worth_asking(
+                bank.gates_first(rows.outward(values + own_bank.costs) - bank.costs)
+            )
+        return bank.gates_first(rows.outward(values))
+
+    def outputs(self, encoded: EncodedRows, asked: Mask) -> Floats:
+        outputs = self.strategy.outputs(self._rows.encode(encoded), self._rows.inward(asked))
+        return translated(outputs, self.own_target, self.target)
+
+    @cached_property
+    def _rows(self) -> RowTranslator:
+        unforced = replace(self.own_design, always=())
+        return RowTranslator(self.design, Encoding(unforced, self.own_features))
+
+    @cached_property
+    def _added_first(self) -> int:
+        """The budget that was added for questions that are now always asked."""
+        new, old = self.design, self.own_design
+        return max(min(len({*new.always} - {*old.always}), new.budget - old.budget), 0)
+
+
+class Corrected(msgspec.Struct, frozen=True, tag="corrected"):
+    """A carried strategy, with a network that adds to its outputs what live runs have taught.
+
+    sets, instead: a run that has been asked just one of these sets of questions is next asked the
+        question that stands at the same place, whatever the strategy would ask.
+    """
+
+    carried: Carried
+    network: Network
+    sets: np.ndarray
+    instead: np.ndarray
+
+    @property
+    def kind(self) -> StrategyKind:
+        return self.carried.kind
+
+    def values(self, bank: QuestionBank, encoded: EncodedRows, asked: Mask, level: int) -> Floats:
+        values = self.carried.values(bank, encoded, asked, level)
+        rows, found = np.nonzero((asked[:, None] == self.sets).all(axis=2))
+        if len(rows):
+            values[rows, self.instead[found]] = values[rows].max(axis=1).clip(0) + LEAD_OF_SWAP
+        return values
+
+    def outputs(self, encoded: EncodedRows, asked: Mask) -> Floats:
+        before, inputs = self.inputs(self.carried, encoded, asked)
+        return before + self.network(inputs)
+
+    @staticmethod
+    def inputs(carried: Carried, encoded: EncodedRows, asked: Mask) -> tuple[Floats, Floats]:
+        """The outputs to add to, with no class ruled out for good, and what the network reads."""
+        expected = carried.target.expected(carried.outputs(encoded, asked))
+        before = carried.target.expecting(with_doubt(carried.target, expected))
+        return before, np.hstack([encoded.revealed(asked), expected])
+
+
+Strategy: TypeAlias = Adaptive | Form | Tree | LatentClasses | Carried | Corrected

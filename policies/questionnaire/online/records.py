@@ -1,6 +1,7 @@
 """A finished live run, as online learning keeps it."""
 
-from collections.abc import Sequence
+import zlib
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from askfew.policies.questionnaire.design import Answers
@@ -11,11 +12,21 @@ class LabelledRun:
     """One person's answers and true outcome.
 
     answers: in the order asked, with None for a skip.
-    probabilities: the chance that each question asked had of being chosen.
-    run: an id, which keeps the run on the same side of the held-out split at every retraining.
+    probabilities: for each answer, the chance that its question had of being chosen.
+    target: for several outcomes, some or all of them by name.
+    run: an id, by which a model knows the runs that it has learned from.
+    free: the answers that were filled in beforehand.
+    at: when it finished.
     """
 
     answers: Answers
     probabilities: Sequence[float]
-    target: float | str
+    target: float | str | Mapping[str, float | str]
     run: str = ""
+    free: Collection[str] = ()
+    at: float = 0.0
+
+    @property
+    def key(self) -> int:
+        """A run whose outcome is put right is a new one."""
+        return zlib.crc32(repr((self.run or self.answers, self.target)).encode())

@@ -81,7 +81,6 @@ def test_two_such_questions_in_a_row_are_planned_for():
 def test_live_runs_correct_a_model_that_asks_the_wrong_questions(task):
     """Pins that retraining fits the predictor to the runs, and plans ahead with it."""
     wrong = trained(task, 2, only_c, effort=0.05)
-    retrained = retrain(wrong.design, live_runs(wrong, one_switch, 8000), None, wrong)
+    retrained = retrain(wrong, live_runs(wrong, one_switch, 8000), effort=0.5)
     assert accuracy(wrong, one_switch) < 0.8
-    assert retrained.comparison.promoted
-    assert accuracy(retrained.candidate, one_switch) > 0.95
+    assert accuracy(retrained.policy, one_switch) > 0.95

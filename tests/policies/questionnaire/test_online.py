@@ -1,103 +1,199 @@
-from collections import Counter
+"""Retraining changes only what the runs can show."""
+
 from dataclasses import replace
 
 import numpy as np
 import pytest
 
 from askfew.inputs.errors import UserError
-from askfew.policies.questionnaire.design import Rule
+from askfew.policies.questionnaire.design import Column, Rule
 from askfew.policies.questionnaire.model.policy import Policy
-from askfew.policies.questionnaire.online.encoded_runs import EncodedRuns
-from askfew.policies.questionnaire.online.retrain import LabelledRun, retrain
+from askfew.policies.questionnaire.online.drift import change_point
+from askfew.policies.questionnaire.online.replaying import replay
+from askfew.policies.questionnaire.online.retrain import Edits, LabelledRun, retrain
+from askfew.policies.questionnaire.online.runs import Runs
+from askfew.policies.questionnaire.online.signs import from_signs
+from askfew.policies.questionnaire.training.train import train
 from tests.support import clinic
+from tests.support.worlds import HELP_DESK, SCALE, accuracy, live_runs, moods, rmse, tickets
 
-NEW, NEW_DIAGNOSIS, _ = clinic.patients(1000, seed=1)
-
-
-def live_runs(policy, count, seed, explorer="blend"):
-    table, diagnosis, _ = clinic.patients(count, seed)
-    rng, records = np.random.default_rng(seed), []
-    for row, outcome in enumerate(diagnosis):
-        answers, chances = {}, []
-        while (drawn := policy.explore(answers, explorer, rng))[0]:
-            answers |= {name: table[name][row] for name in drawn[0]}
-            chances.append(drawn[1])
-        records.append(LabelledRun(answers, chances, outcome, run=f"{seed}-{row}"))
-    return records
+CHANGES = {
+    "classes trade places": lambda a, b, c, d: (2 * a + b + 1) % 4,
+    "one class takes over": lambda a, b, c, d: 0 * a,
+    "the answers combine anew": lambda a, b, c, d: 3 * (a ^ b),
+}
+ROTATED = CHANGES["classes trade places"]
 
 
-def accuracy(policy):
-    return np.mean(policy.replay(NEW).predictions == NEW_DIAGNOSIS)
+def patients(rows, seed):
+    return clinic.patients(rows, seed)[:2]
+
+
+def reloaded(result):
+    return Policy.from_bytes(result.policy.to_bytes())
+
+
+def edited(live, **rules):
+    return replace(Edits.none(live), design=replace(live.design, **rules))
 
 
 @pytest.fixture(scope="module")
-def run_in():
-    blank = Policy.untrained(clinic.design())
-    return retrain(blank.design, live_runs(blank, 1500, seed=2), None, blank, effort=0.3)
+def desk():
+    return train(HELP_DESK, *tickets(1500, 0), effort=0.1)
 
 
-def test_with_no_data_it_asks_at_random_within_the_rules_and_predicts_nothing():
-    blank = Policy.untrained(clinic.design(ask_if={"fever": Rule("site", ("chest",))}))
-    runs = live_runs(blank, 200, seed=0, explorer="ucb")
-    assert {next(iter(run.answers)) for run in runs} == set(NEW) - {"fever"}
-    assert {run.probabilities[0] for run in runs} == {0.2}
-    assert {run.answers.get("site") for run in runs if "fever" in run.answers} == {"chest"}
-    assert blank.outcome(runs[0].answers).value is None
+@pytest.mark.parametrize(
+    ("change", "explorer"),
+    [*zip(CHANGES.values(), [None, "blend", None], strict=True)],
+    ids=CHANGES,
+)
+def test_a_changed_branch_is_learned_from_400_runs(desk, change, explorer):
+    result = retrain(desk, live_runs(desk, *tickets(400, 1, change), explorer), effort=0.05)
+    people = tickets(2000, 9, change)
+    assert accuracy(desk, *people) < 0.9 < 0.97 < accuracy(reloaded(result), *people)
 
 
-def test_a_random_run_in_is_enough_to_learn_the_adaptive_policy(run_in):
-    assert run_in.comparison.promoted
-    assert accuracy(run_in.candidate) > 0.9
+def test_runs_from_before_a_change_do_not_outvote_those_after_it(desk):
+    records = live_runs(desk, *tickets(900, 1), seed=1)
+    records += live_runs(desk, *tickets(300, 2, ROTATED), seed=2)
+    result = retrain(desk, records)
+    assert 870 < result.outdated < 930
+    records += live_runs(result.policy, *tickets(50, 3, ROTATED), seed=3)
+    again = retrain(reloaded(result), records)
+    assert (again.fresh, again.runs) == (50, result.runs + 50)
+    assert accuracy(again.policy or result.policy, *tickets(2000, 9, ROTATED)) > 0.97
 
 
-@pytest.mark.parametrize("explorer", ["blend", "softmax", "ucb", "random"])
-def test_the_logged_probability_is_the_real_one(run_in, explorer):
-    policy, rng = Policy.from_bytes(run_in.candidate.to_bytes()), np.random.default_rng(0)
-    draws = Counter(policy.explore({"site": "head"}, explorer, rng) for _ in range(500))
-    for (_, probability), count in draws.items():
-        assert count / 500 == pytest.approx(probability, abs=0.06)
+def test_a_model_is_not_judged_on_runs_that_it_learned_from(desk):
+    records = live_runs(desk, *tickets(200, 1, ROTATED))
+    again = retrain(reloaded(retrain(desk, records)), records)
+    assert (again.policy, again.comparisons, again.fresh) == (None, (), 0)
 
 
-def test_a_worse_candidate_is_not_promoted(diagnosing):
-    policy, _ = diagnosing
-    table, diagnosis, _ = clinic.patients(600)
-    runs = live_runs(policy, 200, seed=3)
-    retrained = retrain(policy.design, runs, table, policy, target=diagnosis[::-1], effort=0.05)
-    assert not retrained.comparison.promoted
-    assert retrained.comparison.candidate > retrained.comparison.current
+@pytest.mark.parametrize("explorer", [None, "blend"])
+def test_a_world_that_has_not_changed_leaves_a_scale_no_worse(explorer):
+    live, people = train(SCALE, *moods(600, 0), effort=0.05), moods(3000, 9)
+    result = retrain(live, live_runs(live, *moods(300, 1), explorer), effort=0.05)
+    assert rmse(result.policy or live, *people) < 1.01 * rmse(live, *people)
 
 
-def test_a_handful_of_lucky_runs_does_not_replace_a_trained_policy(diagnosing):
-    policy, _ = diagnosing
-    retrained = retrain(policy.design, live_runs(policy, 40, seed=3), None, policy, effort=0.1)
-    assert not retrained.comparison.promoted
+def test_questions_that_one_branch_was_never_asked_are_not_judged_by_the_other_branches(desk):
+    rival = from_signs(
+        replace(HELP_DESK, always=("area", "desk0", "desk1", "desk2")), desk.classes, {}
+    )
+    runs = Runs.read(HELP_DESK, desk.model.target, live_runs(desk, *tickets(400, 1)))
+    assert replay(desk, runs, desk).shown == pytest.approx(1)
+    assert replay(Policy(rival), runs, desk).shown < 0.5
 
 
-def test_a_table_and_live_runs_are_both_learned_from(diagnosing):
-    policy, _ = diagnosing
-    table, diagnosis, _ = clinic.patients(300)
-    runs = [
-        replace(run, target="covid") if run.target == "flu" else run
-        for run in live_runs(policy, 900, seed=4)
+def test_random_runs_estimate_the_error_of_a_model_on_its_own_questions(forecasting):
+    live, (table, _, days) = forecasting[0], clinic.patients(4000, seed=1)
+    records = live_runs(live, table, days.tolist(), "random")
+    replayed = replay(live, runs := Runs.read(live.design, live.model.target, records), live)
+    assert replayed.weights.sum() == pytest.approx(len(runs))
+    assert runs.target.error(replayed.loss) == pytest.approx(rmse(live, table, days), rel=0.15)
+
+
+def test_a_random_run_in_is_enough_to_learn_the_adaptive_policy():
+    blank = Policy.untrained(clinic.design(), ("flu", "migraine", "strain"))
+    result = retrain(blank, live_runs(blank, *patients(1500, 2), "blend"), effort=0.15)
+    assert accuracy(reloaded(result), *patients(1000, 1)) > 0.9
+
+
+def test_a_stale_table_is_left_out(desk):
+    records = live_runs(desk, *tickets(400, 1, ROTATED))
+    result = retrain(desk, records, table=tickets(1000, 0), effort=0.05)
+    assert result.stale and accuracy(result.policy, *tickets(2000, 9, ROTATED)) > 0.97
+
+
+def test_a_table_of_today_shows_questions_that_no_run_holds(desk):
+    def change(a, b, c, d):
+        return 2 * c + d
+
+    records = live_runs(desk, *tickets(200, 1, change))
+    result = retrain(desk, records, table=tickets(1500, 2, change), effort=0.1)
+    assert result.winner == "table" and accuracy(result.policy, *tickets(2000, 9, change)) > 0.95
+
+
+def test_changed_rules_hold_at_once_and_need_no_runs(diagnosing):
+    live, (table, diagnosis) = diagnosing[0], patients(300, 1)
+    rules = {"always": ("age",), "ask_if": {"town": Rule("age", low=65)}, "known": ("tired",)}
+    after = reloaded(retrain(live, [], edits=edited(live, budget=3, **rules)))
+    assert {path[0] for path in after.replay(table).asked} == {"age"}
+    assert accuracy(after, table, diagnosis) > accuracy(live, table, diagnosis) - 0.05
+    person = clinic.person(table, 0)
+    talked = clinic.converse(after, person, {"tired": person["tired"]})
+    assert tuple(talked)[1:] == after.replay(table).asked[0]
+
+
+def test_an_added_question_is_explored_and_then_asked(desk):
+    def people(rows, seed):
+        table, outcomes = tickets(rows, seed, lambda a, b, c, d: 2 * a + d)
+        return table | {"dropped": table["phone3"], "phone3": table["desk3"]}, outcomes
+
+    added = (*HELP_DESK.columns, Column("dropped", "choice", ("yes", "no")))
+    live = reloaded(retrain(desk, [], edits=edited(desk, columns=added)))
+    records = live_runs(live, *people(1000, 1), "blend")
+    assert 0.07 < np.mean(["dropped" in record.answers for record in records]) < 0.2
+    after = reloaded(retrain(live, records, effort=0.05))
+    assert accuracy(live, *people(2000, 9)) < 0.9 < 0.95 < accuracy(after, *people(2000, 9))
+
+
+def test_an_added_class_is_learned(desk):
+    def change(a, b, c, d):
+        return 2 * a + b + a * b
+
+    edits = replace(Edits.none(desk), labels=(*desk.classes, "phone-4"))
+    result = retrain(desk, live_runs(desk, *tickets(400, 1, change)), edits=edits)
+    assert accuracy(reloaded(result), *tickets(2000, 9, change)) > 0.97
+
+
+def test_several_outcomes_are_corrected_though_runs_lack_some():
+    table, diagnosis, days = clinic.patients(600)
+    design = clinic.design({"illness": "classes", "days": "number"})
+    live = train(design, table, {"illness": diagnosis, "days": days}, effort=0.05)
+    table, diagnosis, days = clinic.patients(300, seed=1)
+    truths = [
+        {"days": d + 10} | ({"illness": diagnosis[n]} if n % 2 else {}) for n, d in enumerate(days)
     ]
-    retrained = retrain(policy.design, runs, table, policy, target=diagnosis, effort=0.15)
-    odds = retrained.candidate.outcome({"site": "chest", "fever": 40.0}).probabilities
-    assert retrained.comparison.promoted and retrained.comparison.own_questions
-    assert odds["covid"] > odds["flu"] > 0.1
+    after = reloaded(retrain(live, live_runs(live, table, truths))).replay(table).parts
+    assert np.mean(after["days"].predictions - days) == pytest.approx(10, abs=1)
+    assert np.mean(after["illness"].predictions == diagnosis) > 0.8
+
+
+def test_a_new_sensitivity_is_met_and_needs_cases():
+    def people(rows, seed):
+        table, totals = moods(rows, seed)
+        return table, ["ill" if total > 32 else "well" for total in totals]
+
+    live = train(replace(SCALE, task="classes"), *people(600, 0), effort=0.05)
+    edits = edited(live, positive="ill", sensitivity=0.95)
+    with pytest.raises(UserError, match="at least 10 cases"):
+        retrain(live, [], edits=edits)
+    after = reloaded(retrain(live, live_runs(live, *people(600, 1)), edits=edits))
+    table, truth = people(3000, 9)
+    caught = [
+        np.mean(p.replay(table).predictions[np.array(truth) == "ill"] == "ill")
+        for p in (live, after)
+    ]
+    assert caught[0] < 0.85 < 0.9 < caught[1]
 
 
 def test_an_adaptive_run_keeps_the_answers_that_chose_its_questions(diagnosing):
-    encoding, answers = diagnosing[0].encoding, {"site": "chest", "fever": 39.0}
-    runs = EncodedRuns.read(
-        encoding, [LabelledRun(answers, (1, 1), "flu"), LabelledRun(answers, (1 / 6, 0.2), "flu")]
-    )
-    rng, position = np.random.default_rng(0), encoding.bank.position
+    live, answers = diagnosing[0], {"site": "chest", "fever": 39.0}
+    records = [LabelledRun(answers, (1, 1), "flu"), LabelledRun(answers, (1 / 6, 0.2), "flu")]
+    runs, rng = Runs.read(live.design, live.model.target, records), np.random.default_rng(0)
+    position = runs.encoding.bank.position
     states = [runs.states(np.full(2000, run), 0.0, rng) for run in (0, 1)]
     chosen, at_random = (np.mean(s[:, position["fever"]] > s[:, position["site"]]) for s in states)
     assert chosen < 0.02 < 0.12 < at_random
 
 
-def test_too_few_runs_are_refused():
-    blank = Policy.untrained(clinic.design())
+def test_noise_is_not_taken_for_a_change():
+    rng = np.random.default_rng(0)
+    assert sum(change_point(rng.normal(size=500) ** 2) > 0 for _ in range(200)) <= 2
+
+
+def test_too_few_runs_are_refused(desk):
     with pytest.raises(UserError, match="12 finished runs"):
-        retrain(blank.design, live_runs(blank, 12, seed=0), None, blank)
+        retrain(desk, live_runs(desk, *tickets(12, 1)))

@@ -1,0 +1,103 @@
+"""The candidate that asks what the live model asks, and only corrects its prediction."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from torch import Tensor
+
+from askfew.policies.questionnaire.model.arrays import Floats, Ints
+from askfew.policies.questionnaire.model.encoding import EncodedRows
+from askfew.policies.questionnaire.model.network import Network
+from askfew.policies.questionnaire.model.storage import QuestionnaireModel
+from askfew.policies.questionnaire.model.strategies import Corrected
+from askfew.policies.questionnaire.online.carrying import carried_strategy
+from askfew.policies.questionnaire.online.judging import LEAST_GAIN, folds
+from askfew.policies.questionnaire.online.networks import (
+    STEPS,
+    encoding_for,
+    known_loss,
+)
+from askfew.policies.questionnaire.online.runs import Runs
+from askfew.policies.questionnaire.training.fitting import Examples, fit
+
+WIDTH = 32
+RATE = 0.02
+DECAY = 0.1
+STATES = 4
+"""Of each run, so that predictions from its first few answers are corrected too."""
+
+MOST_STATES = 40_000
+
+
+@dataclass(frozen=True)
+class Correction:
+    """losses: each run's, from all its answers, under a network that has not learned from it."""
+
+    model: QuestionnaireModel
+    losses: Floats
+
+
+def correct(live: QuestionnaireModel, runs: Runs, rng: np.random.Generator) -> Correction:
+    """The mean of one network for each fold. An earlier correction is replaced, not added to."""
+    target, encoding = runs.target, encoding_for(runs)
+    swaps = np.empty((0, len(encoding.bank)), bool), np.empty(0, int)
+    if isinstance(live.strategy, Corrected):
+        swaps = live.strategy.sets, live.strategy.instead
+        live = QuestionnaireModel(live.design, live.features, live.target, live.strategy.carried)
+    carried, encoded = (
+        carried_strategy(live, runs.design, target),
+        encoding.encode(runs.codes.copy()),
+    )
+    rows = np.resize(rng.permutation(len(runs)), min(STATES * len(runs), MOST_STATES))
+    before, inputs = Corrected.inputs(carried, encoded[rows], runs.states(rows, 0.7, rng))
+    outputs, whole = Corrected.inputs(carried, encoded, runs.asked)
+    networks = []
+    for fold in folds(runs, np.arange(len(runs))):
+        inside = np.flatnonzero(~np.isin(rows, fold))
+        examples = _examples(inputs, inside, np.hstack([before, runs.truth[rows]]))
+        networks.append(_fitted(examples, runs[fold], outputs[fold], whole[fold], rng))
+        outputs[fold] += networks[-1](whole[fold])
+    strategy = Corrected(carried, _mean(networks), *swaps)
+    calibrated = target.calibrated(outputs, runs.truth)
+    model = QuestionnaireModel(runs.design, encoding.features, calibrated, strategy)
+    return Correction(model, target.losses(outputs, runs.truth))
+
+
+def _examples(inputs: Floats, rows: Ints, targets: Floats) -> Examples:
+    """With the inputs standing for the features of one question, which is always asked."""
+    asked = np.ones((len(inputs), 1), bool)
+    owner = np.zeros(inputs.shape[1], int)
+    encoded = EncodedRows(inputs, inputs.astype(np.float32), owner, ~asked, ~asked)
+    return Examples(encoded, rows, asked[rows], targets[rows].astype(np.float32))
+
+
+def _fitted(
+    examples: Examples, aside: Runs, before: Floats, inputs: Floats, rng: np.random.Generator
+) -> Network:
+    """It starts by changing nothing, and stays so unless the runs set aside gain."""
+    target = aside.target
+
+    def loss(change: Tensor, both: Tensor) -> Tensor:
+        return known_loss(change + both[:, : target.outputs], both[:, target.outputs :], target)
+
+    def score(network: Network) -> float:
+        return float(target.losses(before + network(inputs), aside.truth).mean())
+
+    network = Network.initial([inputs.shape[1], WIDTH, target.outputs], rng).scaled(0)
+    tried = [(score(network), network)]
+    for steps in (STEPS[0] // 4, *STEPS[:-2]):
+        network = fit(network, examples, loss, steps, rng, RATE, DECAY)
+        tried.append((score(network), network))
+        if len(tried) > 3 and tried[-1][0] > tried[-2][0] - LEAST_GAIN:
+            break
+    return min(tried, key=lambda attempt: attempt[0])[1]
+
+
+def _mean(networks: list[Network]) -> Network:
+    """Networks of one hidden layer, side by side."""
+    first, last = zip(*(network.weights for network in networks), strict=True)
+    hidden, final = zip(*(network.biases for network in networks), strict=True)
+    joined = Network(
+        (np.hstack(first), np.vstack(last)), (np.hstack(hidden), np.sum(final, axis=0))
+    )
+    return joined.scaled(1 / len(networks))

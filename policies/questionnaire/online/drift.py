@@ -1,0 +1,52 @@
+"""Finds the point from which the same answers have meant other outcomes."""
+
+import numpy as np
+from msgspec import structs
+
+from askfew.policies.questionnaire.model.arrays import Floats, Mask
+from askfew.policies.questionnaire.model.metrics import Z95
+from askfew.policies.questionnaire.model.policy import Policy
+from askfew.policies.questionnaire.online.corrected import correct
+from askfew.policies.questionnaire.online.edits import labels_of
+from askfew.policies.questionnaire.online.replaying import replay
+from askfew.policies.questionnaire.online.runs import Runs
+
+FEWEST_RUNS = 30
+CLEAR_RISE = 4.0
+"""In standard errors: high, since every point is tried."""
+
+LEAST_RISE = 0.1
+"""As a share of the loss with no answers."""
+
+
+def outdated(live: Policy, runs: Runs, seen: Mask, rng: np.random.Generator) -> int:
+    """How many runs came before the live model got clearly worse on its own questions.
+
+    It is flattered by runs that it has `seen`, so a model of those alone must get worse too.
+    """
+    replayed = replay(live, runs, live)
+    whole = np.flatnonzero(replayed.finished)
+    before = change_point(runs.target.losses(replayed.outputs[whole], runs.truth[whole]))
+    first = int(whole[before]) if before else 0
+    if not seen[:first].any():
+        return first
+    blank = Policy.untrained(runs.design, labels_of(runs.target)).model
+    blank = structs.replace(blank, target=runs.target)
+    earlier, later = correct(blank, runs[np.arange(first)], rng), runs[whole[before:]]
+    witness = Policy(earlier.model)
+    outputs = witness.model.strategy.outputs(witness.encoding.encode(later.codes), later.asked)
+    old, new = earlier.losses[whole[:before]], runs.target.losses(outputs, later.truth)
+    noise = np.sqrt(old.var() / len(old) + new.var() / len(new))
+    return first if new.mean() - old.mean() > max(Z95 * noise, LEAST_RISE / 2) else 0
+
+
+def change_point(losses: Floats) -> int:
+    """How many of these losses, oldest first, came before a clear and lasting rise. Or 0."""
+    before = np.arange(FEWEST_RUNS, len(losses) - FEWEST_RUNS + 1)
+    if not len(before):
+        return 0
+    sums, after = np.cumsum(losses)[before - 1], len(losses) - before
+    rises = (losses.sum() - sums) / after - sums / before
+    leads = rises / (losses.std() * np.sqrt(1 / before + 1 / after) + 1e-9)
+    at = leads.argmax()
+    return int(before[at]) if leads[at] > CLEAR_RISE and rises[at] > LEAST_RISE else 0

@@ -1,0 +1,118 @@
+"""Compares a candidate with the live model, on runs that neither has learned from."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+import numpy as np
+
+from askfew.policies.questionnaire.model.arrays import Ints, Mask
+from askfew.policies.questionnaire.model.policy import Policy
+from askfew.policies.questionnaire.model.storage import QuestionnaireModel
+from askfew.policies.questionnaire.online.replaying import Replayed, replay
+from askfew.policies.questionnaire.online.runs import Runs
+
+CandidateKind: TypeAlias = Literal["corrected", "swapped", "signs", "counted", "planned", "table"]
+
+FOLDS = 3
+NEARLY_ALL = 0.9
+ENOUGH_SHOWN = 0.75
+"""Of a candidate's people. The rest count against it, since they are scored on fewer answers."""
+
+MOST_OLDER = 20_000
+LEAST_GAIN = 0.002
+"""As a share of the loss with no answers. A new version is not worth less."""
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """A way to make a model from runs.
+
+    lead: the standard errors by which it must be better.
+    partly: whether it may be judged on fewer answers than it asks for, which can only harm it.
+    everywhere: whether it asks anew, and is so judged on older runs too, which hold more questions.
+    borrow: completes each fold's held-out runs.
+    """
+
+    kind: CandidateKind
+    fit: Callable[[Runs], QuestionnaireModel]
+    lead: float
+    partly: bool = False
+    everywhere: bool = False
+    borrow: Callable[[Runs], Runs] | None = None
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """current, candidate: each one's error on `runs` held-out runs, or None if they cannot tell.
+
+    shown: the share of people for whom the runs hold all that the candidate would ask.
+    gain: by how much of the loss with no answers it is better.
+    loss: the candidate's, as such a share.
+    better: whether that is enough to promote it.
+    borrowed: whether answers that were not on record were taken from other runs.
+    """
+
+    kind: CandidateKind
+    runs: int
+    shown: float
+    current: float | None = None
+    candidate: float | None = None
+    gain: float = 0.0
+    loss: float = 0.0
+    better: bool = False
+    borrowed: bool = False
+
+
+def compare(candidate: Candidate, live: Policy, runs: Runs, fresh: Ints) -> Comparison:
+    """Cross-validates the candidate. The live model is scored only on the `fresh` runs."""
+    judges = fresh
+    if candidate.everywhere:
+        judges = np.union1d(fresh, np.arange(len(runs))[-MOST_OLDER:])
+    ours, theirs, new = [], [], []
+    for fold in folds(runs, judges):
+        fitted = Policy(candidate.fit(runs[np.setdiff1d(np.arange(len(runs)), fold)]))
+        held = candidate.borrow(runs[fold]) if candidate.borrow else runs[fold]
+        new.append(np.isin(fold, fresh))
+        ours.append(replay(fitted, held, live, len(judges)))
+        theirs.append(of_live(live, held[new[-1]], len(fresh)))
+    both = Replayed.joined(ours), Replayed.joined(theirs)
+    return verdict(candidate, runs, *both, np.concatenate(new))
+
+
+def verdict(
+    candidate: Candidate, runs: Runs, ours: Replayed, theirs: Replayed, shared: Mask | slice
+) -> Comparison:
+    """`shared` are those of the candidate's runs that the live model's are."""
+    count, shown = len(ours.weights), min(ours.shown, theirs.shown)
+    if theirs.shown < NEARLY_ALL or (ours.shown < ENOUGH_SHOWN and not candidate.partly):
+        return Comparison(candidate.kind, count, shown)
+    gain = theirs.loss - ours.loss
+    errors = runs.target.error(theirs.loss), runs.target.error(ours.loss)
+    better = gain > max(candidate.lead * _noise(ours, theirs, shared), LEAST_GAIN)
+    borrowed = candidate.borrow is not None
+    return Comparison(candidate.kind, count, shown, *errors, gain, ours.loss, better, borrowed)
+
+
+def _noise(ours: Replayed, theirs: Replayed, shared: Mask | slice) -> float:
+    """The gain's standard error. A few runs that stand for many may all have been lucky."""
+    influences, weights = ours.influences / len(ours.weights), ours.weights / len(ours.weights)
+    influences[shared] -= theirs.influences / len(theirs.weights)
+    weights[shared] -= theirs.weights / len(theirs.weights)
+    spread = np.sqrt(np.mean(theirs.influences**2 / theirs.weights.clip(1e-9)))
+    return float(max(np.linalg.norm(influences), spread * np.linalg.norm(weights)))
+
+
+def folds(runs: Runs, among: Ints) -> Iterator[Ints]:
+    """Spread evenly over the outcomes."""
+    order = among[np.lexsort(np.nan_to_num(runs.truth[among]).T[::-1])]
+    return (order[at::FOLDS] for at in range(min(FOLDS, len(order))))
+
+
+def of_live(live: Policy, runs: Runs, people: int) -> Replayed:
+    """A model that predicts nothing is scored as if it told everyone the usual outcome."""
+    if live.trained:
+        return replay(live, runs, live, people)
+    usual = runs.target.expecting(np.nan_to_num(np.nanmean(runs.truth, axis=0)))
+    outputs, ones = np.broadcast_to(usual, runs.truth.shape), np.ones(len(runs))
+    return Replayed(ones, runs.target.losses(outputs, runs.truth), ones, outputs, runs.turns < 0)

@@ -1,0 +1,163 @@
+"""What retraining starts from: the live model under its file's edits, and the runs that count."""
+
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import compress
+
+import numpy as np
+from msgspec import structs
+
+from askfew.inputs.errors import UserError
+from askfew.policies.questionnaire.design import Table
+from askfew.policies.questionnaire.model.arrays import Ints, Mask
+from askfew.policies.questionnaire.model.classes import Classes
+from askfew.policies.questionnaire.model.latent_classes import LatentClasses
+from askfew.policies.questionnaire.model.policy import Policy
+from askfew.policies.questionnaire.model.several import Several
+from askfew.policies.questionnaire.model.storage import NOTHING_LEARNED, QuestionnaireModel
+from askfew.policies.questionnaire.model.targets import Target, split
+from askfew.policies.questionnaire.online.carrying import carried, goal_for
+from askfew.policies.questionnaire.online.corrected import correct
+from askfew.policies.questionnaire.online.drift import outdated
+from askfew.policies.questionnaire.online.edits import Edits
+from askfew.policies.questionnaire.online.from_table import FullTable
+from askfew.policies.questionnaire.online.records import LabelledRun
+from askfew.policies.questionnaire.online.replaying import replay
+from askfew.policies.questionnaire.online.runs import Runs, truth_of
+from askfew.policies.questionnaire.online.signs import from_signs
+from askfew.policies.questionnaire.training.outcomes import Outcomes
+
+MOST_RUNS = 100_000
+MOST_JUDGES = 10_000
+FEWEST_CASES = 10
+
+
+@dataclass(frozen=True)
+class StartingPoint:
+    """policy: the model to beat. on_signs: whether it is naive Bayes from signs, corrected or not.
+
+    keys: each run's. fresh: the places of the runs that the live model has not learned from.
+    since, outdated: when outcomes were last seen to change, and how many runs came before.
+    added: the questions that the first model did not have, and that may need trying.
+    regret: as in `RunsLearned`, and above 0 only for a model that began with nothing.
+    """
+
+    policy: Policy
+    edits: Edits
+    edited: bool
+    on_signs: bool
+    runs: Runs
+    keys: Ints
+    fresh: Ints
+    since: float
+    outdated: int
+    added: tuple[str, ...]
+    regret: float
+    table: FullTable | None
+
+    @classmethod
+    def of(
+        cls,
+        live: Policy,
+        edits: Edits,
+        records: Sequence[LabelledRun],
+        table: tuple[Table, Outcomes] | None,
+        rng: np.random.Generator,
+    ) -> "StartingPoint":
+        model, design = live.model, edits.design
+        learned = model.learned or NOTHING_LEARNED
+        records = _usable(records[-MOST_RUNS:], goal_for(model, design, edits.labels))
+        records = [record for record in records if record.at >= learned.since]
+        first = _outdated(live, edits, records, rng) if live.trained and records else 0
+        since, records = records[first].at if first else learned.since, records[first:]
+        goal = goal_for(model, design, edits.labels, records)
+        runs, seen = Runs.read(design, goal, records), _seen(model, records)
+        full = FullTable.read(design, goal, *table) if table else None
+        on_signs = bool(edits.signs) and (learned.on_signs or not live.from_data)
+        edited, corrected = edits != Edits.none(live), not isinstance(model.strategy, LatentClasses)
+        if on_signs and edited:
+            model = from_signs(design, goal.labels, edits.signs, runs[seen])
+            model = correct(model, runs[seen], rng).model if corrected and seen.any() else model
+        elif not model.trained:
+            model = Policy.untrained(design, edits.labels).model
+        elif edited or len(live.columns) < len(design.columns):
+            model = carried(model, design, goal_for(model, design, edits.labels))
+            model = _with_threshold(model, runs[~seen], full)
+        new = (name for name in design.by_name if name not in live.design.by_name)
+        return cls(
+            live if model is live.model else Policy(model),
+            edits,
+            edited,
+            on_signs,
+            runs,
+            np.array([record.key for record in records], np.uint32),
+            np.flatnonzero(~seen)[-MOST_JUDGES:],
+            since,
+            first,
+            (*learned.untried, *new),
+            learned.regret if live.trained else float(not edits.signs),
+            full,
+        )
+
+    @property
+    def model(self) -> QuestionnaireModel:
+        return self.policy.model
+
+
+def _usable(records: Sequence[LabelledRun], goal: Target) -> list[LabelledRun]:
+    """Those with an outcome that the questionnaire has."""
+    parts = split(goal, truth_of(goal, records))
+    known = [
+        np.nan_to_num(own).any(axis=1) if p.labels else ~np.isnan(own[:, 0]) for p, own in parts
+    ]
+    return list(compress(records, np.any(known, axis=0)))
+
+
+def _seen(model: QuestionnaireModel, records: Sequence[LabelledRun]) -> Mask:
+    if model.learned:
+        return np.isin([record.key for record in records], model.learned.keys)
+    # Format 1 kept no record of its runs, but retraining held out the same fifth each time.
+    learned = [zlib.crc32(record.run.encode()) % 5 > 0 for record in records]
+    return np.array(learned, bool) if model.experience else np.zeros(len(records), bool)
+
+
+def _outdated(
+    live: Policy, edits: Edits, records: Sequence[LabelledRun], rng: np.random.Generator
+) -> int:
+    goal = goal_for(live.model, live.design, edits.labels, records)
+    policy, runs = (
+        Policy(carried(live.model, live.design, goal)),
+        Runs.read(live.design, goal, records),
+    )
+    return outdated(policy, runs, _seen(live.model, records), rng)
+
+
+def _with_threshold(
+    model: QuestionnaireModel, runs: Runs, table: FullTable | None
+) -> QuestionnaireModel:
+    """A new sensitivity needs cases to set its threshold by."""
+    parts = [part for (part,) in split(model.target)]
+    due = [
+        isinstance(p, Classes) and p.sensitivity is not None and p.threshold is None for p in parts
+    ]
+    if not any(due):
+        return model
+    policy, at = Policy(model), due.index(True)
+    for rows in [runs, table.rows] if table else [runs]:
+        replayed = replay(policy, rows, policy)
+        whole = replayed.finished > 0
+        outputs, truth = replayed.outputs[whole], rows.truth[whole]
+        part, own, true = list(split(model.target, outputs, truth))[at]
+        known = ~np.isnan(true[:, 0])
+        if (true[known] @ part.cases).sum() >= FEWEST_CASES:
+            risks = np.sort((part.expected(own) @ part.cases)[known & (true @ part.cases > 0)])
+            missed = max(int((len(risks) + 1) * (1 - part.sensitivity)), 1)
+            parts[at] = structs.replace(part, threshold=float(risks[missed - 1]) * (1 - 1e-4))
+            target = model.target
+            grown = Several(target.names, tuple(parts)) if isinstance(target, Several) else parts[0]
+            return structs.replace(model, target=grown)
+    raise UserError(
+        f"A new sensitivity needs at least {FEWEST_CASES} cases of {model.design.positive!r} that "
+        "the model has not learned from. Record more outcomes, give --data, or undo the change."
+    )
