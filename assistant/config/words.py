@@ -220,7 +220,7 @@ class Words(Section):
     past: Phrases = _split(
         """used to, formerly, former, ex, previously, years ago, year ago, last year, in the past,
         back then, as a child, as a kid, when i was, went away, gone away, cleared up, is gone,
-        has gone, is over"""
+        has gone, is over, is better"""
     )
     ever: Phrases = _split("ever, before, ago, history, did, was, were")
     """What puts a clause in the past, and what makes a question ask about the past."""
@@ -231,7 +231,8 @@ class Words(Section):
     )
     wishes: Phrases = _split(
         """want, wants, need, needs, like to, would like, i'd like, you like, wish, trying to,
-        plan to, planning, going to, thinking of, thinking about, should, will, let me"""
+        plan to, planning, going to, thinking of, thinking about, should, will, let me, goal, aim,
+        purpose"""
     )
     questions: Phrases = _split(
         """how, what, what's, when is, when do, when does, when can, when will, where, where's, who,

@@ -20,6 +20,7 @@ RIDGE = 0.15
 FOR = {
     "cover", "literal", "repeated", "weakest", "explained", "context", "cosine", "span",
     "in_context", "as_reply", "topic_cover", "topic_cosine", "lead", "span_lead", "reply_lead",
+    "phrase", "only_fit",
     "elliptic", "nearby", "counted", "unit", "own_unit", "lasted", "age", "alone", "asked",
 }  # fmt: skip
 """These features may only count for an answer, and the others only against."""

@@ -15,6 +15,7 @@ from askfew.assistant.typed.numerals import numeral_tokens
 from askfew.assistant.typed.options import OptionSet, option_set
 from askfew.assistant.typed.sentence import Reader, Tokens, normalise, stem, unpaused
 from askfew.surveys.question import Option, Question
+from askfew.surveys.spelling import fold
 
 _ALTERNATIVES = re.compile(r"\s+or\s+|[,/()]|\s-\s", re.IGNORECASE)
 _HYPHENATED = re.compile(r"\b([^\W\d]+)-([^\W\d]+)\b")
@@ -124,8 +125,10 @@ def _sides(question: Question, reader: Reader) -> dict[str, str]:
     """A choice among Yes, No and Don't know takes them too."""
     if question.kind != "choice":
         return {"yes": "yes", "no": "no"} if question.kind == "yesno" else {}
-    options = option_set(question.options, reader.words.language)
-    yes, no = (options.named("".join(names[:1])) for names in (reader.words.yes, reader.words.no))
+    labelled = {fold(option.label): option.value for option in question.options}
+    yes, no = (
+        labelled.get(fold("".join(each[:1]))) for each in (reader.words.yes, reader.words.no)
+    )
     return {"yes": yes, "no": no} if yes and no else {}
 
 

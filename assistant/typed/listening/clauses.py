@@ -117,7 +117,9 @@ def _subject(tokens: Tokens, reader: Reader) -> Subject:
         owner = span[0].endswith("s") and reader.has((span[0][:-1],), "others")  # "my wife's"
         leads = {token for _, earlier in segments[max(place - 2, 0) : place] for token in earlier}
         is_object = (begun and place == len(segments) - 1) or not leads.isdisjoint(_OF_OBJECTS)
-        if name == "speaker" or name == "anyone":
+        # The "family" of "we want a family holiday" is nobody.
+        is_object |= begun and "a" in leads and [n for n, _ in segments[place + 1 :][:1]] == [None]
+        if name in ("speaker", "anyone"):
             subject = subject if is_object and name == "speaker" else cast(Subject, name)
         elif (name == "others" or owner) and not is_object:
             subject = "others"
@@ -161,7 +163,7 @@ def _is_item(clause: Clause, reader: Reader) -> bool:
 def _takes_back(clause: Clause, reader: Reader) -> bool:
     """Whether it is like "but it isn't", "not any more" or "but it went away"."""
     segments = reader.segment(clause.tokens, "past", "no", "negations", "function_words", "fine")
-    names = {name for name, _ in segments}
+    names = {name for name, span in segments if span != ("1",)}  # "I don't have one"
     return None not in names and bool(names - {"function_words"})
 
 

@@ -8,7 +8,7 @@ from askfew.assistant.typed.readings import Finding, Reading, Shortlist, Unclear
 from askfew.policies.questionnaire.design import Value
 from askfew.surveys.question import Question
 
-SURE, LIKELY = 0.75, 0.35
+SURE, LIKELY = 0.78, 0.35
 """The chances from which an answer is stored, and from which it is worth confirming."""
 LIKELY_REPLY = 0.27
 """At the open question, a guess to confirm is better than not understanding."""
@@ -88,7 +88,9 @@ def _answer(ranked: list[Scored], least: float) -> tuple[Value, bool] | None:
         return None
     best, question = likely[0], likely[0].candidate.question
     if question.kind == "multi":
-        likely = [each for each in likely if each.chance >= LIKELY] or [best]
+        likely = [each for each in likely if each.chance >= (0.5 if best.sure else LIKELY)] or [
+            best
+        ]
         ticked = {each.candidate.value for each in likely}
         values = tuple(option.value for option in question.options if option.value in ticked)
         return values, all(each.sure for each in likely)

@@ -120,7 +120,6 @@ def _likeness(comparison: Comparison, row: int) -> Features:
         for w, e, k in zip(clause.content, explained, comparison.known, strict=True)
         if e < 0.6 and not k
     }
-    after = dict(zip(clause.tokens, clause.tokens[1:], strict=False))
     return {
         "cover": comparison.cover[row],
         "literal": comparison.literal[row],
@@ -134,7 +133,6 @@ def _likeness(comparison: Comparison, row: int) -> Features:
         "explained": explained.mean() if len(explained) else 0,
         "words": np.log1p(min(len(explained), 6)),
         "strange": np.log1p(min(len(strange), 6)),
-        "modifies": float(key < len(clause.content) and after.get(clause.content[key]) in strange),
         "outdone": max(strength.max(initial=0, where=rivals) - strength[row] + 0.1, 0),
         "shared": float(comparison.literal.max(initial=0, where=rivals)),
     }
@@ -146,10 +144,14 @@ def _among_options(comparison: Comparison, row: int) -> Features:
     if claims.all[row].question.kind == "multi":
         siblings &= comparison.key == comparison.key[row]
 
+    label = claims.all[row].wording.tokens
+    said = " ".join(claims.joined(comparison.clause.tokens))
+
     def lead(scores: Array) -> float:
         return float(min(scores[row] - scores.max(initial=0, where=siblings), 0.3))
 
     return {
+        "phrase": len(label) > 1 and f" {' '.join(label)} " in f" {said} ",
         "in_context": comparison.in_context[row],
         "as_reply": comparison.as_reply[row],
         "topic_cover": comparison.cover[topic],

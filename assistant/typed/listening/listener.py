@@ -142,7 +142,7 @@ class Listener:
                 return Proposed(value) if hedged or "?" in text else meant
             case (Accepted() | Proposed() | Skipped()) as exact, _:
                 return exact
-            case _, Accepted(tuple(typed)) | Proposed(tuple(typed)) if ticked:
+            case _, Accepted(tuple(typed)) | Proposed(tuple(typed)):  # It may have missed some.
                 both = {*ticked, *typed}
                 return Proposed(tuple(o.value for o in question.options if o.value in both))
         return meant

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 from itertools import combinations
+from typing import cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -56,7 +57,7 @@ def apart_from(vectors: Array, direction: Array) -> Array:
     return rest
 
 
-meaning_of: Callable[[Encoder | None], Meaning] = lru_cache(maxsize=4)(Meaning)
+meaning_of = cast("Callable[[Encoder | None], Meaning]", lru_cache(maxsize=4)(Meaning))
 """Questionnaires share one store of vectors."""
 
 

@@ -1,6 +1,7 @@
 """The numbers in a clause, and what speaks for each answering a certain question."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -48,23 +49,25 @@ def numbers_of(
     if not any(character.isdigit() for token in tokens for character in token):
         return
     rows = sorted(scales, key=lambda r: (scales[r].question is not asking, -comparison.strength[r]))
-    for row in rows[:MOST_SCALES]:
-        scale = scales[row]
-        for mention in _mentions(tokens, scale):
-            value, exact = scale.answer(mention.values)
-            if value is None or _is_ruled_out(mention, comparison, row):
-                continue
-            doubts = stance.doubts(comparison, row)
-            features = _evidence(mention, comparison, row) | {
-                n: float(d) for n, d in doubts.items()
-            }
-            features["asked"] = float(scale.question is asking)
-            # "I need 2 days off" is no answer to "For how many days?".
-            aside = scale.question is asking and "requests" in clause.marks
-            tiny = mention.unit not in (None, scale.unit) and abs(mention.values[0]) < 0.2
-            sure = exact and not (clause.denies or aside or tiny or any(doubts.values()))
-            place = len(mention.before)
-            yield Candidate(scale.question, value, clause, "number", features, sure, place)
+    fitting = [
+        (row, mention)
+        for row in rows[:MOST_SCALES]
+        for mention in _mentions(tokens, scales[row])
+        if scales[row].answer(mention.values)[0] is not None
+        and not _is_ruled_out(mention, comparison, row)
+    ]
+    takers = Counter(len(mention.before) for _, mention in fitting)
+    for row, mention in fitting:
+        scale, place = scales[row], len(mention.before)
+        value, exact = scale.answer(mention.values)
+        doubts = stance.doubts(comparison, row)
+        features = _evidence(mention, comparison, row) | doubts
+        features["asked"] = scale.question is asking
+        features["only_fit"] = takers[place] == 1 and bool(mention.unit)
+        # "I need 2 days off" is no answer to "For how many days?".
+        aside = scale.question is asking and "requests" in clause.marks
+        sure = exact and not (clause.denies or aside or any(doubts.values()))
+        yield Candidate(scale.question, value, clause, "number", features, sure, place)
 
 
 def _pairs(comparison: Comparison, groups: Sequence[Sequence[Question]]) -> Iterator[Candidate]:
@@ -135,7 +138,7 @@ def _evidence(mention: _Mention, comparison: Comparison, row: int) -> Features:
 
 
 def _is_ruled_out(mention: _Mention, comparison: Comparison, row: int) -> bool:
-    """Whether it is a bound, part of a row of numbers, another rate or another's age."""
+    """Whether it is a bound, one of a row, of another size or rate, or another's age."""
     scale, before, after = comparison.claims.scales[row], mention.before, mention.after
     asked = {stem(_RATES.get(token, token.removesuffix("ly"))) for token in scale.reader.asked}
     rates = [
@@ -148,8 +151,9 @@ def _is_ruled_out(mention: _Mention, comparison: Comparison, row: int) -> bool:
     )
     return (
         bool(bounds)
-        or scale.reader.negates(before[-1:])
+        or scale.reader.negates(before)
         or in_a_row
+        or (mention.unit not in (None, scale.unit) and 0 < abs(mention.values[0]) < 0.1)
         or any(unit_named(name) and stem(name) not in asked for name in rates)
         or (mention.is_age and scale.is_age and _is_other_age(mention, comparison, row))
     )

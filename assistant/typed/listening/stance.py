@@ -10,16 +10,20 @@ from askfew.assistant.typed.sentence import stem
 def doubts(comparison: Comparison, row: int) -> dict[str, bool]:
     """The ways in which the clause is no plain statement. Any of them rules out a sure reading."""
     claims, clause = comparison.claims, comparison.clause
-    question, asked = claims.all[row].question, claims.all[claims.owner[row]].wording
+    claim, asked = claims.all[row], claims.all[claims.owner[row]].wording
+    question = claim.question
     marks = clause.marks - (asked.marks - {"questions", "requests"})
     wishes = bool(marks & {"wishes", "requests"}) and "wishes" not in asked.marks
+    # "I want a refund" picks an option, while "I want to retire" is not yet "Retired".
+    pairs = pairwise(t for t in claims.joined(clause.tokens) if t not in ("be", "a", "an"))
+    follows_to = any(lead == "to" and word in comparison.matched(row) for lead, word in pairs)
     ever = claims.reader.has(asked.tokens, "ever")
     return {
         "someone_else": _is_about_someone_else(comparison, row),
         "past": ("past" in marks or _is_past_tense(comparison, row)) and not ever,
         "supposed": "suppositions" in marks,
         "asks": "questions" in marks,
-        "wishes": wishes and question.kind == "yesno",  # "I want a refund" does pick an option.
+        "wishes": wishes and (claim.option is None or follows_to) and question.kind != "number",
     }
 
 
@@ -32,6 +36,9 @@ def yes_or_no(comparison: Comparison, row: int) -> tuple[str, bool]:
     asks_fine = "fine" in asked.marks or asked.tokens[:1] == ("can",)
     unable = reader.has(clause.tokens, "inabilities")
     turned = not asks_amiss and any(span[-1] not in comparison.matched(row) for span in faults)
+    turned |= any(
+        pair == (word, "free") for pair in pairwise(clause.tokens) for word in asked.content
+    )
     if asks_amiss and clause.denies and "faults" not in clause.marks:
         # To "Do you have trouble sleeping?", "I can't sleep" is a yes and "no insomnia" a no.
         agrees = "fine" in clause.marks or unable
@@ -114,6 +121,7 @@ def _is_about_someone_else(comparison: Comparison, row: int) -> bool:
         theirs = asked.subject in ("others", "anyone") or (
             claims.about_others and not asked.subject
         )
+        theirs |= "it" in asked.tokens and "it" in clause.tokens  # "My son spilled tea on it"
         # "My dog" may itself be the answer.
         named = claims.reader.has(claim.wording.content, "others")
         return not theirs and not (named and claims.reader.has(comparison.matched(row), "others"))

@@ -46,6 +46,8 @@ messages: |
   I haven't restarted the router. We don't stream | restarted=no stream=no
   the outage lasted 3 days and you charged me $20 extra | why=outage
   my neighbour had an offer from another provider |
+  my broadband is useless | services=net
+  you're too expensive | why=price
 replies: |
   costs too much | why=price
   it crawls | why=speed

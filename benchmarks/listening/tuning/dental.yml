@@ -53,6 +53,8 @@ messages: |
   my filling is loose | loose~yes reason~broken
   it's not sensitive to cold and my face isn't swollen | cold=no swollen=no
   I need an appointment in 3 days |
+  terrible toothache | reason=ache
+  my braces snapped | reason=braces
 replies: |
   my molar is killing me | reason=ache
   I cracked one on a nut | reason=broken

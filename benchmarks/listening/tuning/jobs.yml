@@ -48,6 +48,8 @@ messages: |
   I prefer the day shift and I'm not willing to relocate | shift=day relocate=no
   I was convicted of theft in 2010 | record=yes
   I own a bike | car~no
+  I'm a van driver | role=driver
+  fluent German | languages=de
 replies: |
   deliveries | role=driver
   programming | role=dev

@@ -62,6 +62,13 @@ messages: |
   wifi signal is strong but no sites load at all | signal=strong sites=every trouble~network
   what if I spill something on it? |
   the charging light is on but the battery drains in 90 minutes | light=yes hours=1.5 trouble=power
+  my battery is dead | trouble=power
+  the screen is black | trouble=screen which~own
+  the internet is down | trouble=network
+  monitor keeps flashing | trouble=screen which~external
+  the network keeps cutting out | trouble=network
+  my computer crashed | trouble=crashes
+  battery swollen | trouble=power
 replies: |
   wifi | trouble=network
   no internet | trouble=network

@@ -45,6 +45,10 @@ messages: |
   I used to be a student, now I'm unemployed | work=none
   is that a fair rate? it seems a poor deal to me |
   I have 3 kids and no guarantor | kids=3 guarantor=no
+  I'm a nursing student | work=student
+  recently divorced | status=divorced
+  I want to retire soon |
+  my wedding is in May | purpose~wedding
 replies: |
   a new van | purpose=car
   a loft conversion | purpose=home

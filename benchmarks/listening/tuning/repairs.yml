@@ -44,6 +44,11 @@ messages: |
   there are 6 of us and the lounge is freezing | people=6 rooms=living problem=heat
   I already told you about this leak twice | before=yes problem=leak
   leak under the sink, the bedroom is not affected | problem=leak rooms~kitchen
+  the bathroom is flooded | rooms=bath problem~leak
+  my heating is dead | problem=heat
+  mould everywhere | problem=damp
+  the lock is jammed | problem=lock
+  my flat is damp | home=flat problem=damp
 replies: |
   rats | problem=pests
   the boiler is dead | problem=heat

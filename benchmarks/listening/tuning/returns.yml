@@ -45,6 +45,9 @@ messages: |
   I've been a customer for 10 years and this is a disgrace |
   two items to send back, a novel and a cookbook | count=2 item=book
   bought a chair at your shop and I no longer want it | item=furniture bought=shop reason=mind
+  these shoes pinch | item=shoes reason~size
+  refund this rubbish | want=refund
+  the toy is missing parts | item=toy
 replies: |
   a pair of jeans | item=clothes
   sandals | item=shoes

@@ -44,6 +44,8 @@ messages: |
   she concentrates well and does her homework on time | focus=no homework=yes
   he plays computer games 5 hours a day | computer~yes
   weekdays only please | weekend=no
+  maths tutor wanted | subjects=math
+  science is a nightmare | subjects=sci
 replies: |
   algebra and biology | subjects=math,sci
   Spanish | subjects=lang
