@@ -51,7 +51,7 @@ class Shortlist:
 
 
 @dataclass(frozen=True, slots=True)
-class Finding:
+class FoundAnswer:
     """An answer to a question other than the open one."""
 
     question: str
@@ -69,7 +69,7 @@ class Understood:
 
     reply: Reading | Commanded | Shortlist | Denied = Unclear()
     """What it says to the open question. `Denied` disputes the recent answers, and gives none."""
-    findings: tuple[Finding, ...] = ()
+    findings: tuple[FoundAnswer, ...] = ()
 
 
 def reading_of(value: Value, *, sure: bool) -> Reading:

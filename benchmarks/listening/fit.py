@@ -10,7 +10,7 @@ from scipy.optimize import minimize
 from scipy.special import expit
 
 from askfew.assistant.typed.listening.clauses import clauses_of
-from askfew.assistant.typed.listening.evidence import Candidate
+from askfew.assistant.typed.listening.evidence import CandidateAnswer
 from askfew.assistant.typed.listening.listener import Listener
 from askfew.assistant.typed.listening.scoring import WEIGHTS_FILE, Weights, candidates_in
 from askfew.policies.routing.encoders import Encoder, load_encoder
@@ -26,7 +26,7 @@ FOR = {
 """These features may only count for an answer, and the others only against."""
 EITHER = {"words", "denies"}
 
-Example = tuple[Candidate, bool, float]
+Example = tuple[CandidateAnswer, bool, float]
 """With whether it is right, and its weight."""
 
 
@@ -55,7 +55,9 @@ def examples_of(form: Form, encoder: Encoder | None) -> list[Example]:
     return examples
 
 
-def _labelled(candidates: list[Candidate], case: Case) -> Iterable[tuple[Candidate, bool]]:
+def _labelled(
+    candidates: list[CandidateAnswer], case: Case
+) -> Iterable[tuple[CandidateAnswer, bool]]:
     """Labels are of whole messages, so only the strongest candidate for a right value is taught."""
     right = defaultdict(list)
     for each in candidates:

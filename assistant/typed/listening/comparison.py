@@ -14,7 +14,7 @@ MATCHED = 0.6
 """The likeness from which a word counts as one of a claim's."""
 
 
-class Comparison:
+class ClauseMatch:
     """Making one calls the encoder. Its arrays have an entry for each claim."""
 
     def __init__(self, clause: Clause, claims: Claims, asking: Question | None) -> None:

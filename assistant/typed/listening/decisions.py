@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from askfew.assistant.typed.listening.evidence import Candidate
-from askfew.assistant.typed.readings import Finding, Reading, Shortlist, Unclear, reading_of
+from askfew.assistant.typed.listening.evidence import CandidateAnswer
+from askfew.assistant.typed.readings import FoundAnswer, Reading, Shortlist, Unclear, reading_of
 from askfew.policies.questionnaire.design import Value
 from askfew.surveys.question import Question
 
@@ -18,7 +18,7 @@ SHORTLIST = 4
 
 
 class Scored(NamedTuple):
-    candidate: Candidate
+    candidate: CandidateAnswer
     chance: float
 
     @property
@@ -28,7 +28,7 @@ class Scored(NamedTuple):
 
 def findings_among(
     scored: list[Scored], asking: Question | None, *, answered: bool
-) -> list[Finding]:
+) -> list[FoundAnswer]:
     """The answers to all questions but the open one, in the order in which they were said."""
     replies = _ranked(each for each in scored if each.candidate.question is asking)
     spent = replies[0].candidate.clause if answered and replies else None
@@ -38,7 +38,7 @@ def findings_among(
         if each.candidate.question is not asking and (each.sure or each.candidate.clause != spent):
             by_question.setdefault(each.candidate.question.name, []).append(each)
     answers = ((name, _answer(_ranked(own), LIKELY)) for name, own in by_question.items())
-    return [Finding(name, *answer) for name, answer in answers if answer]
+    return [FoundAnswer(name, *answer) for name, answer in answers if answer]
 
 
 def reply_among(scored: list[Scored], asking: Question) -> Reading | Shortlist:

@@ -7,7 +7,7 @@ import numpy as np
 
 from askfew.assistant.typed.listening import stance
 from askfew.assistant.typed.listening.clauses import Clause
-from askfew.assistant.typed.listening.comparison import Comparison
+from askfew.assistant.typed.listening.comparison import ClauseMatch
 from askfew.assistant.typed.listening.meaning import Array
 from askfew.policies.questionnaire.design import Value
 from askfew.surveys.question import Question
@@ -23,7 +23,7 @@ Features = dict[str, float]
 
 
 @dataclass(frozen=True, slots=True)
-class Candidate:
+class CandidateAnswer:
     question: Question
     value: Value
     clause: Clause
@@ -36,8 +36,8 @@ class Candidate:
 
 
 def statements_of(
-    comparison: Comparison, asking: Question | None, context: Array
-) -> Iterator[Candidate]:
+    comparison: ClauseMatch, asking: Question | None, context: Array
+) -> Iterator[CandidateAnswer]:
     """`context` is how far the whole message covers each claim."""
     claims, strength = comparison.claims, comparison.strength
     if not comparison.clause.content:
@@ -53,8 +53,8 @@ def statements_of(
 
 
 def _candidate(
-    comparison: Comparison, row: int, context: Array, *, asked: bool
-) -> Candidate | None:
+    comparison: ClauseMatch, row: int, context: Array, *, asked: bool
+) -> CandidateAnswer | None:
     claims, clause = comparison.claims, comparison.clause
     claim, topic = claims.all[row], claims.owner[row]
     doubts = stance.doubts(comparison, row)
@@ -81,10 +81,10 @@ def _candidate(
     else:
         return None
     sure = plain and not any(doubts.values()) and _is_borne_out(comparison, row, features)
-    return Candidate(claim.question, value, clause, model + "_asked" * asked, features, sure)
+    return CandidateAnswer(claim.question, value, clause, model + "_asked" * asked, features, sure)
 
 
-def _is_borne_out(comparison: Comparison, row: int, features: Features) -> bool:
+def _is_borne_out(comparison: ClauseMatch, row: int, features: Features) -> bool:
     """Whether the words allow a sure reading, however high its chance."""
     claims, clause = comparison.claims, comparison.clause
     # In a language that `words` does not cover, any other word may be a negation.
@@ -108,7 +108,7 @@ def _form_of_reply(clause: Clause) -> Features:
     }
 
 
-def _likeness(comparison: Comparison, row: int) -> Features:
+def _likeness(comparison: ClauseMatch, row: int) -> Features:
     claims, clause, strength = comparison.claims, comparison.clause, comparison.strength
     weights, key = claims.weights[row], comparison.key[row]
     # Questions compete for a word, unless they ask the very same thing.
@@ -138,7 +138,7 @@ def _likeness(comparison: Comparison, row: int) -> Features:
     }
 
 
-def _among_options(comparison: Comparison, row: int) -> Features:
+def _among_options(comparison: ClauseMatch, row: int) -> Features:
     claims, topic = comparison.claims, comparison.claims.owner[row]
     siblings = (claims.owner == topic) & (claims.options != claims.options[row]) & claims.answering
     if claims.all[row].question.kind == "multi":

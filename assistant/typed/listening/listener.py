@@ -19,7 +19,7 @@ from askfew.assistant.typed.readings import (
     Accepted,
     Commanded,
     Denied,
-    Finding,
+    FoundAnswer,
     Proposed,
     Reading,
     Shortlist,
@@ -186,11 +186,11 @@ class Listener:
             return Understood(findings=(replace((sure or changes)[-1], sure=False),))
         return Understood(Denied()) if self._disputes(tokens, recent) else None
 
-    def _changes(self, text: str, recent: Answers) -> list[Finding]:
+    def _changes(self, text: str, recent: Answers) -> list[FoundAnswer]:
         names = [name for name in recent if name in self._questions][-MOST_RECENT:]
         readings = ((name, self._reply_to(text, self._questions[name])) for name in names)
         return [
-            Finding(name, reading.value, isinstance(reading, Accepted))
+            FoundAnswer(name, reading.value, isinstance(reading, Accepted))
             for name, reading in readings
             if isinstance(reading, Accepted | Proposed) and reading.value != recent[name]
         ]

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from askfew.assistant.typed.listening import stance
-from askfew.assistant.typed.listening.comparison import Comparison
-from askfew.assistant.typed.listening.evidence import Candidate, Features
+from askfew.assistant.typed.listening.comparison import ClauseMatch
+from askfew.assistant.typed.listening.evidence import CandidateAnswer, Features
 from askfew.assistant.typed.listening.scales import Scale, spelled_out
 from askfew.assistant.typed.numbers import BOUNDS, amounts_in, in_range, total
 from askfew.assistant.typed.sentence import Tokens, stem
@@ -39,8 +39,8 @@ class _Mention:
 
 
 def numbers_of(
-    comparison: Comparison, groups: Sequence[Sequence[Question]], asking: Question | None
-) -> Iterator[Candidate]:
+    comparison: ClauseMatch, groups: Sequence[Sequence[Question]], asking: Question | None
+) -> Iterator[CandidateAnswer]:
     if pairs := list(_pairs(comparison, groups)):
         yield from pairs
         return
@@ -67,10 +67,12 @@ def numbers_of(
         # "I need 2 days off" is no answer to "For how many days?".
         aside = scale.question is asking and "requests" in clause.marks
         sure = exact and not (clause.denies or aside or any(doubts.values()))
-        yield Candidate(scale.question, value, clause, "number", features, sure, place)
+        yield CandidateAnswer(scale.question, value, clause, "number", features, sure, place)
 
 
-def _pairs(comparison: Comparison, groups: Sequence[Sequence[Question]]) -> Iterator[Candidate]:
+def _pairs(
+    comparison: ClauseMatch, groups: Sequence[Sequence[Question]]
+) -> Iterator[CandidateAnswer]:
     """Two questions that are asked together take "170/100" in their order."""
     clause, places = comparison.clause, comparison.claims.places
     if not (match := _PAIR.search(clause.text)):
@@ -89,7 +91,7 @@ def _pairs(comparison: Comparison, groups: Sequence[Sequence[Question]]) -> Iter
             )
             # With no range to rule it out, "12/10" may as well be a date.
             sure = not doubted and len(fitting) == 1 and question.low is not None
-            yield Candidate(question, value, clause, "pair", {}, sure)
+            yield CandidateAnswer(question, value, clause, "pair", {}, sure)
 
 
 def _mentions(tokens: Tokens, scale: Scale) -> Iterator[_Mention]:
@@ -110,7 +112,7 @@ def _mentions(tokens: Tokens, scale: Scale) -> Iterator[_Mention]:
         yield _Mention(values, first.unit, tokens[: first.start], after, labelled)
 
 
-def _evidence(mention: _Mention, comparison: Comparison, row: int) -> Features:
+def _evidence(mention: _Mention, comparison: ClauseMatch, row: int) -> Features:
     clause, scales = comparison.clause, comparison.claims.scales
     scale, before, after = scales[row], mention.before, mention.after
     likeness = dict(zip(clause.content, comparison.matches[:, row], strict=True))
@@ -137,7 +139,7 @@ def _evidence(mention: _Mention, comparison: Comparison, row: int) -> Features:
     }
 
 
-def _is_ruled_out(mention: _Mention, comparison: Comparison, row: int) -> bool:
+def _is_ruled_out(mention: _Mention, comparison: ClauseMatch, row: int) -> bool:
     """Whether it is a bound, one of a row, of another size or rate, or another's age."""
     scale, before, after = comparison.claims.scales[row], mention.before, mention.after
     asked = {stem(_RATES.get(token, token.removesuffix("ly"))) for token in scale.reader.asked}
@@ -159,7 +161,7 @@ def _is_ruled_out(mention: _Mention, comparison: Comparison, row: int) -> bool:
     )
 
 
-def _is_other_age(mention: _Mention, comparison: Comparison, row: int) -> bool:
+def _is_other_age(mention: _Mention, comparison: ClauseMatch, row: int) -> bool:
     """Whether "How old are you?" meets "my car is 20 years old", or the other way round."""
     claims, clause = comparison.claims, comparison.clause
     asked = claims.all[row].wording

@@ -10,8 +10,8 @@ import numpy as np
 
 from askfew.assistant.typed.listening.claims import Claims
 from askfew.assistant.typed.listening.clauses import Clause
-from askfew.assistant.typed.listening.comparison import Comparison
-from askfew.assistant.typed.listening.evidence import Candidate, statements_of
+from askfew.assistant.typed.listening.comparison import ClauseMatch
+from askfew.assistant.typed.listening.evidence import CandidateAnswer, statements_of
 from askfew.assistant.typed.listening.quantities import numbers_of
 from askfew.surveys.question import Question
 
@@ -33,10 +33,10 @@ def candidates_in(
     claims: Claims,
     groups: Sequence[Sequence[Question]],
     asking: Question | None,
-) -> list[Candidate]:
+) -> list[CandidateAnswer]:
     """Calls the encoder, once for each clause and for each word that it has not seen lately."""
-    found: list[Candidate] = []
-    comparisons = [Comparison(clause, claims, asking) for clause in clauses]
+    found: list[CandidateAnswer] = []
+    comparisons = [ClauseMatch(clause, claims, asking) for clause in clauses]
     said = reduce(np.maximum, (each.found for each in comparisons), np.zeros_like(claims.weights))
     context = (said * claims.weights).sum(axis=1)
     for comparison in comparisons:
@@ -47,7 +47,7 @@ def candidates_in(
     return found
 
 
-def chance_of(candidate: Candidate, weights: Weights) -> float:
+def chance_of(candidate: CandidateAnswer, weights: Weights) -> float:
     if candidate.model == "pair":
         return 1.0
     own = weights[candidate.model]

@@ -2,12 +2,12 @@
 
 from itertools import pairwise
 
-from askfew.assistant.typed.listening.comparison import Comparison
+from askfew.assistant.typed.listening.comparison import ClauseMatch
 from askfew.assistant.typed.numerals import as_cardinals
 from askfew.assistant.typed.sentence import stem
 
 
-def doubts(comparison: Comparison, row: int) -> dict[str, bool]:
+def doubts(comparison: ClauseMatch, row: int) -> dict[str, bool]:
     """The ways in which the clause is no plain statement. Any of them rules out a sure reading."""
     claims, clause = comparison.claims, comparison.clause
     claim, asked = claims.all[row], claims.all[claims.owner[row]].wording
@@ -27,7 +27,7 @@ def doubts(comparison: Comparison, row: int) -> dict[str, bool]:
     }
 
 
-def yes_or_no(comparison: Comparison, row: int) -> tuple[str, bool]:
+def yes_or_no(comparison: ClauseMatch, row: int) -> tuple[str, bool]:
     """The answer that the clause would give to a yes/no question, and whether that is plain."""
     clause, asked = comparison.clause, comparison.claims.all[row].wording
     reader = comparison.claims.reader
@@ -60,7 +60,7 @@ def yes_or_no(comparison: Comparison, row: int) -> tuple[str, bool]:
     return "yes" if agrees else "no", plain
 
 
-def picks(comparison: Comparison, row: int, *, is_open: bool) -> bool | None:
+def picks(comparison: ClauseMatch, row: int, *, is_open: bool) -> bool | None:
     """Whether the clause is for an option or against it. None if that is unclear."""
     claims, clause = comparison.claims, comparison.clause
     option, asked = claims.all[row].wording, claims.all[claims.owner[row]].wording
@@ -94,13 +94,13 @@ def picks(comparison: Comparison, row: int, *, is_open: bool) -> bool | None:
     )
 
 
-def ends_well(comparison: Comparison) -> bool:
+def ends_well(comparison: ClauseMatch) -> bool:
     """Whether it is like "my knee is fine", and not like "I smoke as well"."""
     reader, tokens = comparison.claims.reader, comparison.clause.tokens
     return any(name == "fine" for name, _ in reader.segment(tokens, "fine", "joiners")[-1:])
 
 
-def _is_past_tense(comparison: Comparison, row: int) -> bool:
+def _is_past_tense(comparison: ClauseMatch, row: int) -> bool:
     """Whether "Do you smoke?" or "Are you ill?" meets "I smoked" or "I was ill"."""
     claim, tokens = comparison.claims.all[row], comparison.clause.tokens
     if claim.option is not None or claim.wording.tokens[:2] not in (("do", "you"), ("are", "you")):
@@ -114,7 +114,7 @@ def _is_past_tense(comparison: Comparison, row: int) -> bool:
     return inflected or not {("i", "had"), ("i", "was"), ("i", "did")}.isdisjoint(pairwise(tokens))
 
 
-def _is_about_someone_else(comparison: Comparison, row: int) -> bool:
+def _is_about_someone_else(comparison: ClauseMatch, row: int) -> bool:
     claims, clause = comparison.claims, comparison.clause
     claim, asked = claims.all[row], claims.all[claims.owner[row]].wording
     if clause.subject == "others":

@@ -15,7 +15,7 @@ from askfew.assistant.typed.readings import (
     Accepted,
     Commanded,
     Denied,
-    Finding,
+    FoundAnswer,
     Proposed,
     Shortlist,
     Unclear,
@@ -168,9 +168,11 @@ def test_part_of_a_long_label_picks_it(health):
 
 
 def test_a_reply_may_answer_more_than_was_asked(laptop, health):
-    both = Understood(Accepted("yes"), (Finding("keys", "yes", True),))
+    both = Understood(Accepted("yes"), (FoundAnswer("keys", "yes", True),))
     assert laptop.read("yes, and the keys stick", "spill") == both
-    assert health.read("170/100", "high") == Understood(Accepted(170), (Finding("low", 100, True),))
+    assert health.read("170/100", "high") == Understood(
+        Accepted(170), (FoundAnswer("low", 100, True),)
+    )
 
 
 @pytest.mark.parametrize(
@@ -212,10 +214,10 @@ def test_commands_in_any_words(laptop, text, reply):
         (
             "no, it's the screen",
             "spill",
-            Understood(findings=(Finding("trouble", "screen", True),)),
+            Understood(findings=(FoundAnswer("trouble", "screen", True),)),
         ),
-        ("oops, I meant 10", "tabs", Understood(findings=(Finding("hours", 10, True),))),
-        ("oops, I meant 10", None, Understood(findings=(Finding("hours", 10, True),))),
+        ("oops, I meant 10", "tabs", Understood(findings=(FoundAnswer("hours", 10, True),))),
+        ("oops, I meant 10", None, Understood(findings=(FoundAnswer("hours", 10, True),))),
         ("that's wrong", "spill", Understood(Denied())),
         ("no, not the battery", "spill", Understood(Denied())),
         ("no", "spill", Understood(Accepted("no"))),
