@@ -11,6 +11,8 @@ from askfew.assistant.payloads import Intent, payload, read_click
 
 START: Intent = "start_questionnaire"
 TOKEN_INTENTS: tuple[Intent, ...] = ("answer", "rate", "choose_skill")
+NOT_TYPED = ("/", "EXTERNAL: ")
+"""How the text of a button or a reminder starts."""
 
 
 def is_return(tracker: Tracker) -> bool:
@@ -27,10 +29,11 @@ def read_message(action: str, tracker: Tracker, settings: Settings) -> Message:
     # dialogue state names no latest action.
     waiting = loop.name in ACTIONS or tracker.latest_action_name is None
     claimed = tracker.claimed
-    text = _click(tracker) or tracker.message.text or ""
+    text, opening = _click(tracker) or tracker.message.text or "", ""
     if action == QUESTIONNAIRE or (tracker.flow and tracker.intent == START):
         sent_by_host = not waiting and (claimed or tracker.flow or tracker.already_acted)
         if not read_click(text) and (sent_by_host or tracker.intent == START):
+            opening = "" if text.startswith(NOT_TYPED) else text
             text = _start(tracker, settings.questionnaires)
         hand_back = claimed and loop.name == QUESTIONNAIRE and _may_interrupt(tracker, settings)
     else:
@@ -47,13 +50,14 @@ def read_message(action: str, tracker: Tracker, settings: Settings) -> Message:
         hand_back=hand_back,
         ruled_out=frozenset() if waiting else frozenset(s for s in over if over[s]),
         tracks_links=settings.public_url is not None,
+        opening=opening,
     )
 
 
 def _may_interrupt(tracker: Tracker, settings: Settings) -> bool:
     """The host's own buttons and reminders always may, since no classifier guessed at them."""
     allowed, text = settings.rasa.interruptions, tracker.message.text or ""
-    return allowed is None or tracker.intent in allowed or text.startswith(("/", "EXTERNAL: "))
+    return allowed is None or tracker.intent in allowed or text.startswith(NOT_TYPED)
 
 
 def _click(tracker: Tracker) -> str | None:

@@ -182,11 +182,9 @@ class Assistant:
             if message.anonymous:
                 source = self.signer.digest("network", network_address or "")
             turn = TurnContext(message, transaction, time.time(), source)
+            turn.opening = _storable(message.opening[: self.settings.limits.message_characters])
             await self._feedback.came_back(transaction, turn.now)
-            # The round trip replaces half a surrogate pair, which nothing could store.
-            await self._dialogue.respond(
-                turn, message.text.encode(errors="replace").decode().strip()
-            )
+            await self._dialogue.respond(turn, _storable(message.text))
             result = turn.finish()
             if delivery and result.handled:
                 transaction.keep_reply(delivery, msgpack.encode(result))
@@ -197,3 +195,8 @@ class Assistant:
         async with self.store.conversations.transaction(address) as transaction:
             if await self._feedback.followed(transaction, decision, now):
                 await self.maintenance.commit(transaction)
+
+
+def _storable(text: str) -> str:
+    """The round trip replaces half a surrogate pair, which nothing could store."""
+    return text.encode(errors="replace").decode().strip()

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from askfew.assistant.config.settings import Settings
 from askfew.assistant.messages import Button, State, fit_everywhere
 from askfew.assistant.payloads import read_click
-from askfew.assistant.questionnaires.interviewer import Interviewer
+from askfew.assistant.questionnaires.interviewer import LONGEST_OPENING, Interviewer
 from askfew.assistant.routing.orchestrator import Orchestrator
 from askfew.assistant.routing.reactions import Reactions
 from askfew.assistant.routing.restrictions import allows, excluded_skills
@@ -32,7 +32,8 @@ class Dialogue:
     reactions: Reactions | None
 
     async def respond(self, turn: TurnContext, text: str) -> None:
-        state = enter_state(turn)
+        state, conversation = enter_state(turn), turn.conversation
+        turn.opening, conversation.unanswered = turn.opening or conversation.unanswered, ""
         for hear, states in TABLE:
             if state in states and await hear(self, turn, text):
                 break
@@ -165,6 +166,7 @@ class Dialogue:
             turn.say(self.settings.phrases.fallback)
         else:
             self.topics.greet(turn)
+            turn.conversation.unanswered = text[:LONGEST_OPENING]
         return True
 
 

@@ -54,6 +54,8 @@ class Message:
     """The address at which this person reaches us, for when no `public_url` is set."""
     anonymous: bool = False
     """Nobody vouches for the sender: one visitor can become any number of senders."""
+    opening: str = ""
+    """What the person said, if `text` is a payload that starts a questionnaire because of it."""
 
     @property
     def channel(self) -> str:
@@ -166,6 +168,8 @@ class TurnResult:
     private_start: str | None = None
     """A questionnaire was asked for in a shared place. Send this payload as the same person,
     with no thread, and deliver those replies in private."""
+    opening: str = ""
+    """What to send with `private_start` as `Message.opening`."""
 
 
 class Refused(Exception):

@@ -23,6 +23,8 @@ class TurnContext:
     stale: bool = False
     rated: str | None = None
     private_start: str | None = None
+    opening: str = ""
+    """What led to any questionnaire that starts in this turn."""
     rephrases: str = ""
     """The decision on the earlier query that this turn's query may put another way."""
     _confirming: bool = False
@@ -86,4 +88,5 @@ class TurnContext:
             stale=self.stale,
             rated=self.rated,
             private_start=self.private_start,
+            opening=self.opening if self.private_start else "",
         )

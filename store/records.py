@@ -50,6 +50,10 @@ class Run(Struct, omit_defaults=True):
     proposal: Value = None
     """A reading of typed text that waits for a yes or a no."""
     ticked: tuple[str, ...] = ()
+    opening: str = ""
+    """The start of the message that led to the run."""
+    metadata: bytes = b""
+    """The caller's metadata on the message that started it, as a JSON object."""
 
 
 class ActiveSkill(Struct):
@@ -84,6 +88,8 @@ class Conversation(Record, tag="conversation/1"):
     """The decision whose link the person has followed, and not come back from."""
     contexts: dict[str, bytes] = {}
     latest: LatestQuery | None = None
+    unanswered: str = ""
+    """The last message, if all that it got was buttons that start questionnaires."""
 
 
 class PendingDecision(Record, tag="pending/1"):

@@ -2,8 +2,10 @@
 
 import secrets
 from collections.abc import Mapping
+from contextlib import suppress
 
 import numpy as np
+from msgspec import json
 
 from askfew.assistant.config.settings import Settings
 from askfew.assistant.messages import Button
@@ -18,6 +20,9 @@ from askfew.assistant.typed.replies import read_command
 from askfew.store.records import Answered, Run
 from askfew.store.tallies import Tallies
 from askfew.surveys.questionnaire import Questionnaire
+
+LONGEST_OPENING = 2000
+MOST_METADATA_BYTES = 4000
 
 
 class Interviewer:
@@ -46,7 +51,8 @@ class Interviewer:
             turn.private_start = payload("start_questionnaire", name=name)
             turn.say(phrases.in_private)
         elif not (run := conversation.runs.get(name)):
-            self._begin(turn, name, self._prefilled(turn, self.catalogue[name].current))
+            prefilled = self._prefilled(turn, self.catalogue[name].current)
+            self._begin(turn, name, prefilled, turn.opening, _kept_metadata(turn.message.metadata))
         elif interview := await self._resume(turn, run):
             conversation.runs[name] = conversation.runs.pop(name)
             interview.ask()
@@ -91,10 +97,13 @@ class Interviewer:
         elif run and not turn.replies:
             self._apologise(turn, run)
 
-    def _begin(self, turn: TurnContext, name: str, prefilled: list[Answered]) -> None:
+    def _begin(
+        self, turn: TurnContext, name: str, prefilled: list[Answered], opening: str, metadata: bytes
+    ) -> None:
         form = self.catalogue[name].current
         # The id starts as the person's hash does, which tells the shard that will keep it.
         run = Run(turn.person[:2] + secrets.token_hex(7), name, form.version, prefilled)
+        run.opening, run.metadata = opening[:LONGEST_OPENING], metadata
         turn.conversation.runs[name] = run
         self.tallies.add("started", name)
         self._interview(turn, run, form).advance(form.intro)
@@ -112,7 +121,8 @@ class Interviewer:
         name, versions = run.questionnaire, self.catalogue.get(run.questionnaire)
         if command == "restart" and versions:
             same_model = run.version == versions.current.version
-            self._begin(turn, name, [each for each in run.answers if each.prefilled and same_model])
+            prefilled = [each for each in run.answers if each.prefilled and same_model]
+            self._begin(turn, name, prefilled, run.opening, run.metadata)
         elif command == "cancel":
             del turn.conversation.runs[name]
             if turn.conversation.active_run == name:
@@ -156,3 +166,14 @@ class Interviewer:
             if given.get(name) is not None
         }
         return [Answered(name, v, prefilled=True) for name, v in values.items() if v is not None]
+
+
+def _kept_metadata(metadata: Mapping[str, object]) -> bytes:
+    """The keys that fit, as JSON. Not `answers`, which under Rasa holds every slot."""
+    kept: dict[str, object] = {}
+    room = MOST_METADATA_BYTES
+    for key, value in metadata.items():
+        with suppress(TypeError, UnicodeError, RecursionError):
+            if key != "answers" and (size := len(json.encode({key: value}))) <= room:
+                kept[key], room = value, room - size
+    return json.encode(kept) if kept else b""

@@ -79,6 +79,7 @@ class Reactions:
     async def accept_offer(self, turn: TurnContext, token: str, questionnaire: str | None) -> None:
         pending = await turn.transaction.find(PendingDecision, token)
         if pending and pending.skill == questionnaire and self.feedback.rate(turn, pending, 1.0):
+            turn.opening = pending.text or Decision.from_bytes(pending.decision).text
             self.tallies.add("offers", pending.skill, "accepted")
             await self._confirm(turn, pending)
 
@@ -164,7 +165,7 @@ class Reactions:
         forced = forced.for_target(target).with_text(earlier.text or decision.text)
         turn.rephrases = earlier.rephrases
         if target.skill in self.interviewer.catalogue:
-            sent = self.feedback.await_feedback(turn, forced)
+            sent, turn.opening = self.feedback.await_feedback(turn, forced), forced.text
             await self.interviewer.start(turn, target.skill)
             return sent
         try:

@@ -84,7 +84,7 @@ class Responder:
             except Undelivered as error:
                 log.warning("Answered buttons stay in %s: %s", self._name, error)
         if turn.private_start:
-            await self._move(replace(message, text=turn.private_start), chat)
+            await self._move(replace(message, text=turn.private_start, opening=turn.opening), chat)
         send = chat.post if taken else chat.whisper
         for reply in turn.replies:
             await send(without_extras(reply, self._assistant.settings.phrases))
