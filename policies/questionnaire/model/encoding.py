@@ -34,6 +34,11 @@ class Feature(msgspec.Struct, frozen=True, array_like=True):
     detail: bool = False
     """Whether it only refines another ramp, and so tells a tree nothing new."""
 
+    @property
+    def is_segment(self) -> bool:
+        """Whether it bends a number's effect, which is what overfits first."""
+        return self.kind == "ramp" and self.detail and self.low < self.high
+
 
 @dataclass(frozen=True)
 class EncodedRows:

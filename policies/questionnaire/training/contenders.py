@@ -45,19 +45,18 @@ class Contenders:
     @cached_property
     def planned(self) -> Adaptive:
         """Policy iteration: the predictor near the last policy's paths, then a backward pass."""
-        planner = self.planner.anchored(self._form, len(self.rows))
+        planner = self.planner.anchored(self.form, len(self.rows))
         first, *later = self.passes
-        plan = planner.plan(self.base if tuning.GUIDE else self._form, self._predictor, first)
+        plan = planner.plan([getattr(self, name) for name in tuning.GUIDES], self._predictor, first)
         for states in later:
             examples = planner.visited_states(plan, 24_000, exploring=0.5)
-            plan = planner.plan(
-                plan, planner.fit_predictor(plan.predictor, examples, 300, 0.008), states
+            plan = planner.plan([plan], planner.fit_predictor(plan.predictor, examples, 300, 0.008), states
             )
         return structs.replace(plan, predictor=self._tuned(plan))
 
     @cached_property
     def fixed(self) -> Form:
-        return structs.replace(self._form, predictor=self._tuned(self._form))
+        return structs.replace(self.form, predictor=self._tuned(self.form))
 
     @cached_property
     def tree(self) -> Tree:
@@ -66,9 +65,19 @@ class Contenders:
 
     @cached_property
     def encoding(self) -> Encoding:
-        """With a step wherever the teacher found one."""
-        steps = find_steps(self.smooth_encoding, self._smooth_features, self.teacher.splits)
-        return Encoding(self.rows.design, [*self.smooth_encoding.features, *steps])
+        """With a step wherever the teacher found one, and less detail on numbers of little weight."""
+        smooth = self.smooth_encoding
+        steps = find_steps(smooth, self._smooth_features, self.teacher.splits)
+        telling = self.weights[smooth.owner] >= tuning.LEAST_DETAILED
+        kept = [f for f, tells in zip(smooth.features, telling, strict=True) if tells or not f.is_segment]
+        return Encoding(self.rows.design, [*kept, *steps])
+
+    @cached_property
+    def weights(self) -> Floats:
+        """How much each question matters to the teacher, from near 0 to 1."""
+        splits, smooth = self.teacher.splits, self.smooth_encoding
+        gains = np.bincount(smooth.owner[splits.features], splits.gains, len(smooth.bank)) + 1e-5
+        return np.asarray((gains / gains.max()) ** tuning.IMPORTANCE_POWER, np.float32)
 
     @cached_property
     def smooth_encoding(self) -> Encoding:
@@ -84,11 +93,7 @@ class Contenders:
 
     @cached_property
     def planner(self) -> Planner:
-        splits, encoding = self.teacher.splits, self.smooth_encoding
-        gains = (
-            np.bincount(encoding.owner[splits.features], splits.gains, len(encoding.bank)) + 1e-5
-        )
-        weights = np.sqrt(gains / gains.max()).astype(np.float32)
+        encoding, weights = self.smooth_encoding, self.weights
         size = round(tuning.POOL_ROWS * min(self.effort, 1))
         rows = replace(self.rows, truth=self._filled_truth)
         pool = build_pool(rows, encoding, self.encoding, self.teacher, weights, size, self.rng)
@@ -110,7 +115,7 @@ class Contenders:
         return planner.fit_predictor(blank, planner.random_states(60_000), 600, 0.01)
 
     @cached_property
-    def _form(self) -> Form:
+    def form(self) -> Form:
         return best_form(self.planner, self._predictor)
 
     def _tuned(self, strategy: Adaptive | Form) -> Network:

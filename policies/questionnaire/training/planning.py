@@ -77,19 +77,21 @@ class Planner:
 
     def visited_states(self, strategy: Strategy, count: int, exploring: float) -> Examples:
         """States along the strategy's own paths, with a share of rows that stray from them."""
-        rows, trajectories = self._visit(strategy, count, exploring)
-        asked = trajectories.after(self._lengths(len(rows)))
+        rows, trajectories = self._visit(strategy, count // 2, exploring)
+        asked = np.vstack([trajectories.after(self._lengths(len(rows))) for _ in range(2)])
+        rows = np.tile(rows, 2)
         return Examples(self.pool.encoded, rows, asked, self.pool.targets[rows])
 
-    def plan(self, guide: Strategy, predictor: Network, states: int) -> Adaptive:
-        """One backward pass over the levels, on states near the guide's paths."""
-        states = round(states * np.clip(3 / self.encoding.design.budget, 0.4, 1))
-        rows, trajectories = self._visit(guide, states, tuning.EXPLORING)
+    def plan(self, guides: Sequence[Strategy], predictor: Network, states: int) -> Adaptive:
+        """One backward pass over the levels, on states near the guides' paths."""
+        states = round(states * np.clip(3 / self.encoding.design.budget, 0.4, 1) / len(guides))
+        visits = [self._visit(guide, states, tuning.EXPLORING) for guide in guides]
+        rows = np.concatenate([rows for rows, _ in visits])
         encoded, targets = self.pool.encoded[rows], self.pool.targets[rows]
         levels: list[Network] = []
         for level in reversed(range(self.encoding.design.budget)):
-            asked = trajectories.after(level) & ~encoded.gaps
-            tried = self._candidates(guide, encoded, asked, level)
+            asked = np.vstack([paths.after(level) for _, paths in visits]) & ~encoded.gaps
+            tried = self._candidates(guides, encoded, asked, level)
             worth = np.full(asked.shape, np.nan, np.float32)
             for at in range(0, len(rows), ROLLOUT_ROWS):
                 part = slice(at, at + ROLLOUT_ROWS)
@@ -98,7 +100,7 @@ class Planner:
                 )
                 np.put_along_axis(worth[part], tried[part], found, axis=1)
             worth[~self.encoding.bank.allowed(asked, encoded.gaps)] = np.nan
-            start = guide.levels[level] if isinstance(guide, Adaptive) else None
+            start = guides[0].levels[level] if isinstance(guides[0], Adaptive) else None
             levels.insert(0, self._fit_level(start, encoded, asked, worth))
         return Adaptive(tuple(levels), predictor)
 
@@ -112,12 +114,14 @@ class Planner:
             truth = np.where(np.isnan(truth), target.expected(after), truth)
         return target.planning_losses(before, truth) - target.planning_losses(after, truth)
 
-    def _candidates(self, guide: Strategy, encoded: EncodedRows, asked: Mask, level: int) -> Ints:
-        """The questions to try in each state: mostly the guide's favourites, but any at times."""
+    def _candidates(
+        self, guides: Sequence[Strategy], encoded: EncodedRows, asked: Mask, level: int
+    ) -> Ints:
+        """The questions to try in each state: mostly the guides' favourites, but any at times."""
         bank = self.encoding.bank
-        values = guide.values(bank, encoded, asked, level)
         allowed = bank.allowed(asked, encoded.gaps)
-        luck = self._luck(np.where(allowed, values, -np.inf), tuning.CANDIDATE_FOCUS)
+        values = (np.where(allowed, g.values(bank, encoded, asked, level), -np.inf) for g in guides)
+        luck = np.max([self._luck(each, tuning.CANDIDATE_FOCUS) for each in values], axis=0)
         return np.argsort(np.where(allowed, -luck, np.inf), axis=1)[:, : tuning.CANDIDATES]
 
     def _luck(self, values: Floats, focus: float) -> Floats:
@@ -173,14 +177,14 @@ class Planner:
     ) -> Network:
         known = worth[~np.isnan(worth)]
         scale = float(known.std()) + 1e-4 if len(known) else 1.0
-        fresh = self.network(tuning.LEVEL_WIDTH, len(self.encoding.bank))
+        fresh = self.network(tuning.LEVEL_WIDTH, len(self.encoding.bank)).scaled(0)
         examples = Examples(encoded, np.arange(len(encoded)), asked, worth / np.float32(scale))
         start = start.scaled(1 / scale) if start else fresh
         steps = max(40, (tuning.EPOCHS if asked.any() else 1) * len(encoded) // BATCH)
         # With costs, worth is weighed against stopping, so its level matters as its order does.
         loss = partial(worth_loss, discount=0.0 if self.encoding.bank.costly else 0.8)
         steps *= 3 if self.encoding.bank.costly else 1
-        level = fit(start, examples, loss, steps, self.rng).scaled(scale)
+        level = fit(start, examples, loss, steps, self.rng, decay=tuning.LEVEL_DECAY).scaled(scale)
         tries = (~np.isnan(worth)).sum(axis=0)
         return level.shifted(-self.caution - tuning.DOUBT * scale / np.sqrt(tries + 0.1))
 

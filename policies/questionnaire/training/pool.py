@@ -13,6 +13,8 @@ from askfew.policies.questionnaire.training import tuning
 from askfew.policies.questionnaire.training.teacher import Teacher
 from askfew.policies.questionnaire.training.training_set import TrainingSet
 
+MOST_DIMENSIONS = 128
+
 
 @dataclass(frozen=True)
 class Pool:
@@ -89,11 +91,12 @@ def _mix(
     answers go together and what they say about the target.
     """
     places = np.hstack([_unit_spread(places), _unit_spread(labels)])
-    near = NearestNeighbors(n_neighbors=max(2, round(len(codes) ** 0.5 / 2)), algorithm="brute")
-    neighbours = near.fit(places).kneighbors(return_distance=False)
     parents = np.resize(rng.permutation(len(codes)), count)[:, None]
+    places = places[:, np.argsort(-places.var(axis=0), kind="stable")[:MOST_DIMENSIONS]]
+    near = NearestNeighbors(n_neighbors=max(2, round(len(codes) ** 0.5 / 2)) + 1, algorithm="brute")
+    neighbours = near.fit(places).kneighbors(places[parents[: len(codes), 0]], return_distance=False)
     shape = (count, len(encoding.bank))
-    donors = neighbours[parents, rng.integers(neighbours.shape[1], size=shape)]
+    donors = neighbours[np.arange(count)[:, None] % len(codes), rng.integers(1, neighbours.shape[1], shape)]
     donors = np.where(
         rng.random(shape) < rng.uniform(tuning.LEAST_SWAP, 1, (count, 1)), donors, parents
     )

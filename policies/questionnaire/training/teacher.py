@@ -61,7 +61,7 @@ def fit_teacher(
         rows = known(own) & (np.arange(len(own)) < tuning.MOST_TEACHER_ROWS)
         rows, own = (rows, own) if rows.any() else (~rows, np.ones_like(own) / part.outputs)
         forest = _forest(part, features[rows][:, plain], own[rows], effort, rng)
-        predict, unseen = _blend(part, forest, features[rows], plain, own[rows])
+        predict, unseen = _blend(part, forest, features[rows], plain, own[rows], rng)
         labels.append(np.empty_like(own))
         labels[-1][rows] = unseen
         if not rows.all():
@@ -97,7 +97,7 @@ def _forest(
 
 
 def _blend(
-    part: SingleTarget, forest: Any, features: Floats, plain: Mask, truth: Floats
+    part: SingleTarget, forest: Any, features: Floats, plain: Mask, truth: Floats, rng: np.random.Generator
 ) -> tuple[Predict, Floats]:
     """Weighs the two models by how well they predict rows that they have not seen."""
     classes = isinstance(part, Classes)
@@ -105,8 +105,9 @@ def _blend(
     mean = wanted.mean(axis=0)
     widen = np.eye(part.outputs)[forest.classes_] if classes else np.eye(1)
     by_forest = forest.oob_decision_function_ if classes else forest.oob_prediction_[:, None]
-    ridge, by_ridge = _ridge(features, wanted - mean)
-    votes = np.stack([by_forest @ widen - mean, by_ridge * tuning.LINEAR], axis=-1)
+    expanded = _with_waves(features, plain, forest.feature_importances_, rng)
+    ridge, by_ridge = _ridge(expanded(features), wanted - mean)
+    votes = np.stack([by_forest @ widen - mean, by_ridge * tuning.RIDGE_WEIGHT], axis=-1)
     weights, _ = nnls(votes.reshape(-1, 2), (wanted - mean).ravel())
     noise = float(np.mean((votes @ weights + mean - wanted) ** 2))
 
@@ -119,9 +120,24 @@ def _blend(
     def predict(rows: Floats) -> Floats:
         trees = (forest.predict_proba if classes else forest.predict)(rows[:, plain])
         by_forest = trees.reshape(len(rows), -1) @ widen - mean
-        return finished(mean + weights[0] * by_forest + weights[1] * ridge(rows))
+        return finished(mean + weights[0] * by_forest + weights[1] * ridge(expanded(rows)))
 
     return predict, finished(mean + votes @ weights)
+
+
+def _with_waves(
+    features: Floats, plain: Mask, importances: Floats, rng: np.random.Generator
+) -> Predict:
+    """Adds random Fourier features, with which a ridge regression bends as a Gaussian kernel."""
+    scale = (importances + 1e-9) ** 0.25
+    scale *= tuning.WAVE_FREQUENCY / (np.sqrt(features[:, plain].var(axis=0) @ scale**2) + 1e-9)
+    waves = (rng.normal(size=(len(scale), tuning.WAVES)) * scale[:, None]).astype(np.float32)
+
+    def expanded(rows: Floats) -> Floats:
+        angles = rows[:, plain] @ waves
+        return np.hstack([rows, np.sin(angles), np.cos(angles)])
+
+    return expanded
 
 
 def _ridge(features: Floats, wanted: Floats) -> tuple[Predict, Floats]:

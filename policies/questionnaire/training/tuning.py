@@ -2,9 +2,9 @@
 
 # Evidence
 FOLDS = 5
-ENOUGH_SCORED = 2_000
-"""Folds are held out in turn until so many rows have been scored."""
-MOST_SCORED = 6_000
+ENOUGH_ROWS = 2_000
+ENOUGH_CASES = 300
+"""Folds are held out in turn until so many rows, and so many rare cases, have been scored."""
 FOLD_EFFORT = 0.5
 """The effort on each fold, where there are several."""
 UPSET = 0.5
@@ -31,18 +31,24 @@ DECIDING = 2
 
 # Features
 SEGMENTS = 6
+LEAST_DETAILED = 0.05
+"""A number of less weight than this is read as one straight ramp."""
 MOST_STEPS = 5
 LEAST_STEP_SHARE = 0.004
 STEP_WINDOW = 0.03
 
 # The teacher and its pool
 TREES = 60
+RIDGE_WEIGHT = 1.0
+"""At 0 the teacher is the forest alone."""
+WAVES = 128
+WAVE_FREQUENCY = 0.7
 SHARPEN = 1.2
-LINEAR = True
-"""Whether the teacher blends a linear model with its forest."""
+"""The power to which blended probabilities are raised, since blending flattens them."""
+IMPORTANCE_POWER = 0.75
 MOST_TEACHER_ROWS = 30_000
 POOL_ROWS = 24_000
-REAL_SHARE = 0.3
+REAL_SHARE = 0.5
 LEAST_SWAP = 0.3
 SKIPPING_ROWS = 0.1
 SKIPPED_CELLS = 0.25
@@ -50,8 +56,12 @@ SKIPPED_CELLS = 0.25
 # The backward pass
 PREDICTOR_WIDTH = 64
 LEVEL_WIDTH = 48
+GUIDES = ("base", "form", "tree")
+"""The policies whose paths and favourite questions the first pass starts from."""
 PASSES = (6_500, 6_500, 20_000)
 """The states in each backward pass. A fold leaves out the last."""
+WIDE = 800
+"""Beyond so many questions times the budget, the effort falls so that the time does not grow."""
 HORIZON = 5
 """A rollout looks this many questions ahead, so that time grows with the budget, not its square."""
 HASTE = 0.1
@@ -64,6 +74,6 @@ STRAY_FOCUS = 1.0
 EXPLORING = 0.5
 EPOCHS = 4
 CAUTION = 2.5
-DOUBT = 1.0
+DOUBT = 3.0
 """The standard errors that are taken off a question's worth, which keeps out untried ones."""
-GUIDE = True
+LEVEL_DECAY = 1.0
