@@ -1,6 +1,6 @@
 """Reads arrays and DataFrames as tables, without importing pandas."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from numbers import Real
 from typing import Any
 
@@ -19,7 +19,9 @@ def infer_column(name: str, cells: Any) -> Column:
         return Column(name, "choice", options, ordered=bool(cells.dtype.ordered))
     if cells.dtype.kind in "biuf":
         return Column(name, "number")
-    given = [cell for cell in np.asarray(cells, object) if not is_gap(cell)]
+    cells = np.asarray(cells, object).tolist()
+    hashable = all(issubclass(kind, Hashable) for kind in set(map(type, cells)))
+    given = [cell for cell in (set(cells) if hashable else cells) if not is_gap(cell)]
     if all(isinstance(cell, Real | np.bool_) for cell in given):
         return Column(name, "number")
     if odd := [cell for cell in given if isinstance(cell, dict)]:

@@ -81,7 +81,8 @@ class Classes(msgspec.Struct, frozen=True, tag="classes"):
 
     def expecting(self, truth: Floats) -> Floats:
         """The outputs that stand for a mean of rows of `truth`."""
-        return np.asarray(np.log(truth + 1e-6))
+        logs: Floats = np.log(truth + 1e-6)
+        return logs
 
     def expected(self, outputs: Floats) -> Floats:
         """The reverse of `expecting`: the probabilities [..., labels]."""
@@ -114,7 +115,8 @@ class Classes(msgspec.Struct, frozen=True, tag="classes"):
         if cases.any() and self.base_rates:
             risk, usual = odds @ cases, float(np.array(self.base_rates) @ cases)
             balanced = (1 - risk) * usual / ((1 - risk) * usual + risk * (1 - usual))
-            cleared = np.where(risk < usual, np.minimum(belief, balanced), 0)
+            raised = (odds > self.base_rates) @ cases
+            cleared = np.where(raised, 0, np.minimum(belief, balanced))
             belief = np.where(cases[picks], belief, cleared)
         return np.asarray(belief >= (stop or SURE_PROBABILITY))
 
@@ -155,9 +157,11 @@ class Classes(msgspec.Struct, frozen=True, tag="classes"):
         fitted = msgspec.structs.replace(self, temperature=float(np.exp((low + high) / 2)))
         if self.sensitivity is None:
             return fitted
-        risks = np.sort((fitted.expected(outputs) @ self.cases)[truth @ self.cases > 0])
-        missed = int((len(risks) + 1) * (1 - self.sensitivity) + 1e-9)
-        threshold = float(risks[missed - 1]) * (1 - 1e-4) if missed else risks.min(initial=1) / 2
+        risks, is_case = fitted.expected(outputs) @ self.cases, truth @ self.cases > 0
+        missed = int((is_case.sum() + 1) * (1 - self.sensitivity) + 1e-9)
+        lowest_caught = np.sort(np.append(risks[is_case], 1))[max(missed - 1, 0)]
+        # Anywhere above the next other person's risk raises no more false alarms.
+        threshold = (lowest_caught + risks[~is_case & (risks < lowest_caught)].max(initial=0)) / 2
         return msgspec.structs.replace(fitted, threshold=float(threshold))
 
     def rescaled(self, outputs: Floats) -> Floats:

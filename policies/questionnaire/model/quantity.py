@@ -24,6 +24,7 @@ COVERAGE = 0.9
 NOMINAL_LEVELS = (0.5, 0.8, 0.9, 0.95)
 SURE_NARROWING = 0.85
 NORMAL_REACH = 1.645
+BOUNDING_ROWS = 200
 
 
 class Quantity(msgspec.Struct, frozen=True, tag="number"):
@@ -31,6 +32,7 @@ class Quantity(msgspec.Struct, frozen=True, tag="number"):
 
     low, high: the range seen in training, which no prediction leaves.
     reach: an interval's half-width, in deviations.
+    bounded: whether so many rows lay within the range that an interval need not leave it either.
     """
 
     task: ClassVar[Task] = "number"
@@ -42,6 +44,7 @@ class Quantity(msgspec.Struct, frozen=True, tag="number"):
     low: float = 0.0
     high: float = 0.0
     reach: float = NORMAL_REACH
+    bounded: bool = False
 
     @classmethod
     def untrained(cls, labels: Sequence[str]) -> "Quantity":
@@ -55,7 +58,13 @@ class Quantity(msgspec.Struct, frozen=True, tag="number"):
     def fitted(cls, cells: ColumnValues, labels: Sequence[str], design: Design) -> "Quantity":
         seen = read_numbers("The target", cells)
         low, high = float(seen.min()), float(seen.max())
-        return cls(float(seen.mean()), float(seen.std()) or 1.0, low, high)
+        return cls(
+            float(seen.mean()),
+            float(seen.std()) or 1.0,
+            low,
+            high,
+            bounded=len(seen) >= BOUNDING_ROWS,
+        )
 
     def truth(self, cells: ColumnValues) -> Floats:
         """Z-scores and their squares [rows, 2]."""
@@ -87,8 +96,8 @@ class Quantity(msgspec.Struct, frozen=True, tag="number"):
     def interval(self, outputs: Floats) -> Floats:
         """[..., 2]. An amount that was never negative in training does not become so here."""
         value, margin = self.value(outputs), self.margin(outputs)
-        floor = 0 if self.low >= 0 else -np.inf
-        return np.stack([np.maximum(value - margin, floor), value + margin], axis=-1)
+        ends = (self.low, self.high) if self.bounded else (0 if self.low >= 0 else -np.inf, np.inf)
+        return np.asarray(np.stack([value - margin, value + margin], axis=-1).clip(*ends))
 
     def sure(self, outputs: Floats, stop: float | None) -> Mask:
         """Without a `stop`, sure means clearly narrower than the interval with no answers."""

@@ -15,6 +15,7 @@ from askfew.policies.questionnaire.design import Design
 from askfew.policies.questionnaire.model.arrays import Floats, Ints, Mask
 from askfew.policies.questionnaire.model.encoding import EncodedRows, Encoding, Feature
 from askfew.policies.questionnaire.model.latent_classes import LatentClasses
+from askfew.policies.questionnaire.model.linear import LinearModel
 from askfew.policies.questionnaire.model.network import Network
 from askfew.policies.questionnaire.model.question_bank import QuestionBank
 from askfew.policies.questionnaire.model.targets import Target
@@ -45,25 +46,52 @@ class Adaptive(msgspec.Struct, frozen=True, tag="adaptive"):
         return self.predictor(encoded.revealed(asked))
 
 
-class Form(msgspec.Struct, frozen=True, tag="fixed"):
+class Guided(msgspec.Struct, frozen=True, tag="guided"):
+    """The base policy's questions, with a network to predict from their answers."""
+
+    kind: ClassVar[StrategyKind] = "adaptive"
+    base: LatentClasses
+    predictor: Network
+
+    def values(self, bank: QuestionBank, encoded: EncodedRows, asked: Mask, level: int) -> Floats:
+        return self.base.values(bank, encoded, asked, level)
+
+    def outputs(self, encoded: EncodedRows, asked: Mask) -> Floats:
+        return self.predictor(encoded.revealed(asked))
+
+
+class _FixedOrder(msgspec.Struct, frozen=True):
     """The same `length` questions for everyone. Those of lower priority stand in for skips."""
 
     kind: ClassVar[StrategyKind] = "fixed"
     priorities: np.ndarray
     length: int
-    predictor: Network
 
     def values(self, bank: QuestionBank, encoded: EncodedRows, asked: Mask, level: int) -> Floats:
         if level >= self.length:
             return np.full(asked.shape, -np.inf)
         return np.broadcast_to(bank.gates_first(self.priorities), asked.shape)
 
+
+class Form(_FixedOrder, frozen=True, tag="fixed"):
+    predictor: Network
+
     def outputs(self, encoded: EncodedRows, asked: Mask) -> Floats:
         return self.predictor(encoded.revealed(asked))
 
 
+class LinearForm(_FixedOrder, frozen=True, tag="linear"):
+    model: LinearModel
+
+    def outputs(self, encoded: EncodedRows, asked: Mask) -> Floats:
+        return self.model.outputs(encoded, asked)
+
+
 class Tree(msgspec.Struct, frozen=True, tag="tree"):
-    """A decision tree, as arrays over its nodes. A leaf is its own child."""
+    """A decision tree, as arrays over its nodes. A leaf is its own child.
+
+    after_skip: takes over a run in which a question was skipped, since a tree has one way to go.
+    """
 
     kind: ClassVar[StrategyKind] = "tree"
     depth: int
@@ -71,13 +99,17 @@ class Tree(msgspec.Struct, frozen=True, tag="tree"):
     thresholds: np.ndarray
     children: np.ndarray
     predictions: np.ndarray
+    after_skip: LatentClasses | None = None
 
     def values(self, bank: QuestionBank, encoded: EncodedRows, asked: Mask, level: int) -> Floats:
         values = np.full(asked.shape, -np.inf)
         for depth, nodes in reversed(list(enumerate(self._walk(encoded, asked)))):
             rows = np.flatnonzero(self.children[nodes, 0] != nodes)
             values[rows, encoded.owner[self.features[nodes[rows]]]] = -depth
-        return bank.gates_first(values)
+        values = bank.gates_first(values)
+        if self.after_skip and (rows := _skipping(encoded, asked)).size:
+            values[rows] = self.after_skip.values(bank, encoded[rows], asked[rows], level)
+        return values
 
     def outputs(self, encoded: EncodedRows, asked: Mask) -> Floats:
         path = self._walk(encoded, asked)
@@ -85,7 +117,10 @@ class Tree(msgspec.Struct, frozen=True, tag="tree"):
         for nodes in reversed(path):
             passed = asked[np.arange(len(encoded)), encoded.owner[self.features[nodes]]]
             reached = np.where(passed, reached, nodes)
-        return np.asarray(self.predictions[reached])
+        outputs: Floats = self.predictions[reached]
+        if self.after_skip and (rows := _skipping(encoded, asked)).size:
+            outputs[rows] = self.after_skip.outputs(encoded[rows], asked[rows])
+        return outputs
 
     def _walk(self, encoded: EncodedRows, asked: Mask) -> list[Ints]:
         """Each row's node at every depth. A missing answer goes the way of an average one."""
@@ -96,6 +131,10 @@ class Tree(msgspec.Struct, frozen=True, tag="tree"):
             right = features[rows, self.features[nodes]] > self.thresholds[nodes]
             path.append(self.children[nodes, right.astype(int)])
         return path
+
+
+def _skipping(encoded: EncodedRows, asked: Mask) -> Ints:
+    return np.flatnonzero((asked & encoded.gaps & ~encoded.ruled_out).any(axis=1))
 
 
 class Carried(msgspec.Struct, frozen=True, dict=True, tag="carried"):
@@ -179,4 +218,4 @@ class Corrected(msgspec.Struct, frozen=True, tag="corrected"):
         return before, np.hstack([encoded.revealed(asked), expected])
 
 
-Strategy: TypeAlias = Adaptive | Form | Tree | LatentClasses | Carried | Corrected
+Strategy: TypeAlias = Adaptive | Guided | Form | LinearForm | Tree | LatentClasses | Carried | Corrected

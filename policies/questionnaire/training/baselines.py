@@ -1,96 +1,119 @@
-"""Two plain designs that an adaptive policy has to beat: a fixed form and a decision tree."""
+"""Plain designs that an adaptive policy has to beat: fixed forms and a decision tree."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 
 import numpy as np
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 from askfew.policies.questionnaire.model.arrays import Floats, Ints, Mask
 from askfew.policies.questionnaire.model.classes import Classes
-from askfew.policies.questionnaire.model.encoding import Encoding
+from askfew.policies.questionnaire.model.encoding import EncodedRows, Encoding
+from askfew.policies.questionnaire.model.linear import LinearModel
 from askfew.policies.questionnaire.model.network import Network
-from askfew.policies.questionnaire.model.strategies import Form, Tree
+from askfew.policies.questionnaire.model.question_bank import QuestionBank
+from askfew.policies.questionnaire.model.strategies import Form, LinearForm, Tree
 from askfew.policies.questionnaire.model.targets import Target, means_of
 from askfew.policies.questionnaire.training.planning import Planner
 
-SEARCH_ROWS = 2000
+SEARCH_ROWS = 4000
 HEAT_ROWS = 200
-FINALISTS = 24
+FINALISTS = 16
+RIDGE_ROWS = 2.0
+"""The ridge of the linear form, in rows' worth of doubt."""
 
 
+@dataclass(frozen=True)
 class _FormSearch:
-    """Judges sets of questions by the predictor's gain over a sample of the pool, less costs."""
+    """Forward selection and then swaps. gains: the share of the loss that each set removes."""
 
-    def __init__(self, planner: Planner, predictor: Network) -> None:
-        rows = planner.pool.draw(planner.amount(SEARCH_ROWS, 300), planner.rng)
-        self.planner, self.bank = planner, planner.encoding.bank
-        self.everyone = self._judge(predictor, rows)
-        self.a_few = self._judge(predictor, rows[:HEAT_ROWS])
+    bank: QuestionBank
+    gains: Callable[[Mask], Floats]
 
-    def merits(self, sets: Mask) -> Floats:
-        """Of many sets, only those that do best on a few rows are tried on all of them."""
-        if len(sets) <= FINALISTS:
-            return self.everyone(sets)
-        merits = self.a_few(sets)
-        finalists = np.argsort(-merits, kind="stable")[:FINALISTS]
-        final = self.everyone(sets[finalists])
-        merits += final.min() - merits[finalists].min()
-        merits[finalists] = final
-        return merits
+    def best(self) -> tuple[Floats, int]:
+        """The form's priorities, and its length."""
+        chosen = self._swapped(self._grown(self.bank.required))
+        return self._priorities(chosen), int((chosen & ~self.bank.known).sum())
 
-    def _judge(self, predictor: Network, rows: Ints) -> Callable[[Mask], Floats]:
-        encoded, targets = self.planner.pool.encoded[rows], self.planner.pool.targets[rows]
-        predict = predictor.branching(encoded)
-        blank = predict(np.zeros_like(encoded.gaps[:, None]))
+    def _merits(self, sets: Mask) -> Floats:
+        return np.asarray(self.gains(sets) - sets @ self.bank.costs)
 
-        def merits(sets: Mask) -> Floats:
-            gains = self.planner.gain(blank, predict(sets & ~encoded.gaps[:, None]), targets)
-            return np.asarray(gains.mean(axis=0) - sets @ self.bank.costs)
+    def _merit(self, chosen: Mask) -> float:
+        return float(self._merits(chosen[None])[0])
 
-        return merits
-
-    def extensions(self, chosen: Mask) -> tuple[Mask, Floats]:
-        """The set with each question added, and its merit: -inf past the budget or if not new."""
-        sets = self.bank.with_gates(chosen | np.eye(len(chosen), dtype=bool))
-        fits = (sets & ~self.bank.known).sum(axis=1) <= self.planner.encoding.design.budget
-        merits = np.full(len(sets), -np.inf)
-        if (new := fits & ~chosen).any():
-            merits[new] = self.merits(sets[new])
-        return sets, merits
-
-    def grown(self, chosen: Mask) -> Mask:
-        while (chosen & ~self.bank.known).sum() < self.planner.encoding.design.budget:
-            sets, merits = self.extensions(chosen)
-            if merits.max() <= (self.merits(chosen[None])[0] if self.bank.costly else -np.inf):
-                break
+    def _grown(self, chosen: Mask) -> Mask:
+        bank = self.bank
+        while True:
+            sets = bank.with_gates(chosen | np.eye(len(chosen), dtype=bool))
+            sets = sets[~chosen & ((sets & ~bank.known).sum(axis=1) <= bank.budget)]
+            if not len(sets):
+                return chosen
+            merits = self._merits(sets)
+            if bank.costly and merits.max() <= self._merit(chosen):
+                return chosen
             chosen = sets[merits.argmax()]
-        return chosen
 
-    def swapped(self, chosen: Mask) -> Mask:
+    def _swapped(self, chosen: Mask) -> Mask:
         """Offers each question's place to all the others, once."""
         for question in np.flatnonzero(chosen & ~self.bank.required):
             rest = self.bank.with_gates(chosen & (np.arange(len(chosen)) != question))
             if not rest[question] and chosen[question]:
-                chosen = max(chosen, self.grown(rest), key=lambda set_: self.merits(set_[None])[0])
+                chosen = max(chosen, self._grown(rest), key=self._merit)
         return chosen
 
-    def priorities(self, chosen: Mask) -> Floats:
+    def _priorities(self, chosen: Mask) -> Floats:
         """The chosen questions, most telling first, and then the others by what each would add."""
         singles = np.eye(len(chosen), dtype=bool)
-        priorities = np.argsort(np.argsort(self.merits(chosen | singles))).astype(float)
+        priorities = np.argsort(np.argsort(self._merits(chosen | singles))).astype(float)
         ranked = self.bank.known.copy()
         while len(left := np.flatnonzero(chosen & ~ranked)):
-            best = left[self.merits(ranked | singles[left]).argmax()]
+            best = left[self._merits(ranked | singles[left]).argmax()]
             priorities[best], ranked[best] = len(chosen) + len(left), True
         return priorities
 
 
 def best_form(planner: Planner, predictor: Network) -> Form:
-    """The best fixed set of questions, by forward selection and then swaps."""
-    search, bank = _FormSearch(planner, predictor), planner.encoding.bank
-    chosen = search.swapped(search.grown(bank.required))
-    length = int((chosen & ~bank.known).sum())
-    return Form(search.priorities(chosen), length, predictor)
+    """The fixed set of questions from which the predictor gains most on a sample of the pool."""
+
+    def judge(rows: Ints) -> Callable[[Mask], Floats]:
+        encoded, targets = planner.pool.encoded[rows], planner.pool.targets[rows]
+        predict, answered = predictor.branching(encoded), ~encoded.gaps[:, None]
+        blank = predict(np.zeros_like(answered))
+        return lambda sets: planner.gain(blank, predict(sets & answered), targets).mean(axis=0)
+
+    rows = planner.pool.draw(planner.amount(SEARCH_ROWS, 300), planner.rng)
+    on_all, on_a_few = judge(rows), judge(rows[:HEAT_ROWS])
+
+    def gains(sets: Mask) -> Floats:
+        """Of many sets, only those that do best on a few rows are tried on all of them."""
+        if len(sets) <= FINALISTS:
+            return on_all(sets)
+        found = on_a_few(sets)
+        finalists = np.argsort(sets @ planner.encoding.bank.costs - found)[:FINALISTS]
+        final = on_all(sets[finalists])
+        found += final.min() - found[finalists].min()
+        found[finalists] = final
+        return found
+
+    return Form(*_FormSearch(planner.encoding.bank, gains).best(), predictor)
+
+
+def best_linear_form(encoding: Encoding, encoded: EncodedRows, scores: Floats) -> LinearForm:
+    """The fixed set of questions with the least squared error. `scores` are z-scores."""
+    inputs = np.flatnonzero([f.kind != "gap" and not f.detail for f in encoding.features])
+    features, answered = encoded.features[:, inputs], ~encoded.gaps[:, encoded.owner[inputs]]
+    centres = (features * answered).sum(axis=0) / answered.sum(axis=0).clip(1)
+    centred = ((features - centres) * answered).astype(float)
+    covariance = centred.T @ centred + RIDGE_ROWS * np.eye(len(inputs))
+    model = LinearModel(inputs, centres, covariance / len(scores), centred.T @ scores / len(scores))
+
+    def gains(sets: Mask) -> Floats:
+        """Less what so many weights would explain by chance, and again what they cost new rows."""
+        used = sets[:, encoded.owner[inputs]]
+        explained = np.array([model.solved(each)[1].mean() for each in used])
+        return np.asarray(explained - 2 * (1 - explained) * used.sum(axis=1) / len(scores))
+
+    return LinearForm(*_FormSearch(encoding.bank, gains).best(), model)
 
 
 def best_tree(encoding: Encoding, target: Target, features: Floats, truth: Floats) -> Tree:

@@ -8,12 +8,13 @@ import numpy as np
 from msgspec import structs
 
 from askfew.policies.questionnaire.model.arrays import Floats
-from askfew.policies.questionnaire.model.encoding import Encoding
+from askfew.policies.questionnaire.model.encoding import EncodedRows, Encoding
 from askfew.policies.questionnaire.model.latent_classes import LatentClasses
 from askfew.policies.questionnaire.model.network import Network
-from askfew.policies.questionnaire.model.strategies import Adaptive, Form, Tree
+from askfew.policies.questionnaire.model.strategies import Adaptive, Form, Guided, LinearForm, Tree
+from askfew.policies.questionnaire.model.targets import means_of
 from askfew.policies.questionnaire.training import tuning
-from askfew.policies.questionnaire.training.baselines import best_form, best_tree
+from askfew.policies.questionnaire.training.baselines import best_form, best_linear_form, best_tree
 from askfew.policies.questionnaire.training.counting import fit_latent_classes, fit_levels
 from askfew.policies.questionnaire.training.planning import Planner
 from askfew.policies.questionnaire.training.pool import build_pool
@@ -21,7 +22,7 @@ from askfew.policies.questionnaire.training.steps import find_steps
 from askfew.policies.questionnaire.training.teacher import Teacher, fit_teacher
 from askfew.policies.questionnaire.training.training_set import TrainingSet, fit_encoding
 
-Contender: TypeAlias = Literal["planned", "base", "bayes", "fixed", "tree"]
+Contender: TypeAlias = Literal["planned", "guided", "base", "bayes", "fixed", "linear", "tree"]
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,8 @@ class Contenders:
         plan = planner.plan([getattr(self, name) for name in tuning.GUIDES], self._predictor, first)
         for states in later:
             examples = planner.visited_states(plan, 24_000, exploring=0.5)
-            plan = planner.plan([plan], planner.fit_predictor(plan.predictor, examples, 300, 0.008), states
+            plan = planner.plan(
+                [plan], planner.fit_predictor(plan.predictor, examples, 300, 0.008), states
             )
         return structs.replace(plan, predictor=self._tuned(plan))
 
@@ -59,17 +61,33 @@ class Contenders:
         return structs.replace(self.form, predictor=self._tuned(self.form))
 
     @cached_property
+    def guided(self) -> Guided:
+        return Guided(self.base, self._tuned(Guided(self.base, self._predictor)))
+
+    @cached_property
+    def linear(self) -> LinearForm:
+        """For numbers only."""
+        scores = means_of(self.rows.target, self._filled_truth)
+        return best_linear_form(self.encoding, self._encoded, scores)
+
+    @cached_property
     def tree(self) -> Tree:
-        features = self.encoding.encode(self.rows.codes).features
-        return best_tree(self.encoding, self.rows.target, features, self._filled_truth)
+        tree = best_tree(
+            self.encoding, self.rows.target, self._encoded.features, self._filled_truth
+        )
+        return structs.replace(tree, after_skip=self.base)
 
     @cached_property
     def encoding(self) -> Encoding:
-        """With a step wherever the teacher found one, and less detail on numbers of little weight."""
+        """With a step wherever the teacher found one, and less detail on minor numbers."""
         smooth = self.smooth_encoding
         steps = find_steps(smooth, self._smooth_features, self.teacher.splits)
         telling = self.weights[smooth.owner] >= tuning.LEAST_DETAILED
-        kept = [f for f, tells in zip(smooth.features, telling, strict=True) if tells or not f.is_segment]
+        kept = [
+            f
+            for f, tells in zip(smooth.features, telling, strict=True)
+            if tells or not f.is_segment
+        ]
         return Encoding(self.rows.design, [*kept, *steps])
 
     @cached_property
@@ -94,10 +112,16 @@ class Contenders:
     @cached_property
     def planner(self) -> Planner:
         encoding, weights = self.smooth_encoding, self.weights
-        size = round(tuning.POOL_ROWS * min(self.effort, 1))
+        breadth = len(encoding.bank) * min(encoding.bank.budget, len(encoding.bank))
+        effort = self.effort * min(tuning.WIDE / breadth, 1)
+        size = round(tuning.POOL_ROWS * min(effort, 1))
         rows = replace(self.rows, truth=self._filled_truth)
         pool = build_pool(rows, encoding, self.encoding, self.teacher, weights, size, self.rng)
-        return Planner(self.encoding, rows.target, pool, weights, self.effort, self.rng)
+        return Planner(self.encoding, rows.target, pool, weights, effort, self.rng)
+
+    @cached_property
+    def _encoded(self) -> EncodedRows:
+        return self.encoding.encode(self.rows.codes)
 
     @cached_property
     def _smooth_features(self) -> Floats:
@@ -118,7 +142,7 @@ class Contenders:
     def form(self) -> Form:
         return best_form(self.planner, self._predictor)
 
-    def _tuned(self, strategy: Adaptive | Form) -> Network:
+    def _tuned(self, strategy: Adaptive | Guided | Form) -> Network:
         """Its predictor, fitted closely to the states that the strategy really reaches."""
         examples = self.planner.visited_states(strategy, 20_000, exploring=0.1)
         return self.planner.fit_predictor(strategy.predictor, examples, 500, 0.005)

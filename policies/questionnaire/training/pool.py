@@ -94,9 +94,13 @@ def _mix(
     parents = np.resize(rng.permutation(len(codes)), count)[:, None]
     places = places[:, np.argsort(-places.var(axis=0), kind="stable")[:MOST_DIMENSIONS]]
     near = NearestNeighbors(n_neighbors=max(2, round(len(codes) ** 0.5 / 2)) + 1, algorithm="brute")
-    neighbours = near.fit(places).kneighbors(places[parents[: len(codes), 0]], return_distance=False)
+    neighbours = near.fit(places).kneighbors(
+        places[parents[: len(codes), 0]], return_distance=False
+    )
     shape = (count, len(encoding.bank))
-    donors = neighbours[np.arange(count)[:, None] % len(codes), rng.integers(1, neighbours.shape[1], shape)]
+    donors = neighbours[
+        np.arange(count)[:, None] % len(codes), rng.integers(1, neighbours.shape[1], shape)
+    ]
     donors = np.where(
         rng.random(shape) < rng.uniform(tuning.LEAST_SWAP, 1, (count, 1)), donors, parents
     )

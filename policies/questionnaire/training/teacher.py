@@ -97,7 +97,12 @@ def _forest(
 
 
 def _blend(
-    part: SingleTarget, forest: Any, features: Floats, plain: Mask, truth: Floats, rng: np.random.Generator
+    part: SingleTarget,
+    forest: Any,
+    features: Floats,
+    plain: Mask,
+    truth: Floats,
+    rng: np.random.Generator,
 ) -> tuple[Predict, Floats]:
     """Weighs the two models by how well they predict rows that they have not seen."""
     classes = isinstance(part, Classes)

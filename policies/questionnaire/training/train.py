@@ -1,6 +1,6 @@
 """Trains a questionnaire from a table of complete past answers."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import Any, get_args
@@ -9,12 +9,13 @@ import numpy as np
 
 from askfew.policies.questionnaire.design import Design, Table
 from askfew.policies.questionnaire.model.arrays import Ints
+from askfew.policies.questionnaire.model.classes import Classes
 from askfew.policies.questionnaire.model.encoding import Encoding
 from askfew.policies.questionnaire.model.explorers import DEFAULT_EXPLORER, drawn
 from askfew.policies.questionnaire.model.policy import Policy
 from askfew.policies.questionnaire.model.selection import QuestionSelector
 from askfew.policies.questionnaire.model.storage import QuestionnaireModel
-from askfew.policies.questionnaire.model.strategies import Form
+from askfew.policies.questionnaire.model.strategies import Form, LinearForm, StrategyKind
 from askfew.policies.questionnaire.model.targets import split
 from askfew.policies.questionnaire.training import tuning
 from askfew.policies.questionnaire.training.contenders import Contender, Contenders
@@ -27,6 +28,15 @@ from askfew.policies.questionnaire.training.trials import Trial, best_of, pick_w
 from askfew.policies.questionnaire.training.validation import Findings, gather_evidence
 
 MOST_ROWS = 200_000
+MOST_SCORED_CELLS = 500_000
+"""Of rows by outputs, in one fold."""
+
+KINDS: dict[StrategyKind, tuple[Contender, ...]] = {
+    "adaptive": ("planned", "guided", "base"),
+    "bayes": ("bayes",),
+    "fixed": ("fixed", "linear"),
+    "tree": ("tree",),
+}
 TRIALS_SHARE = 0.7
 """Of the time that training takes."""
 
@@ -54,32 +64,30 @@ def train_with_evidence(
     order = rng.permutation(len(truth))[:MOST_ROWS]
     rows = TrainingSet(design, goal, read_codes(design, table, present), truth)[order]
     places, scaled = np.flatnonzero(present)[order], effort_for(len(rows), effort)
-    held = list(_held_out(rows, effort))
+    held = _held_out(rows, effort)
     with one_thread():
         trials, taught = _cross_validate(rows, held, scaled, rng, progress)
         winner = pick_winner(list(trials.values()), np.ones(len(taught), bool))
         name = next(name for name, trial in trials.items() if trial is winner)
         final = Contenders(rows, scaled, tuning.PASSES, rng)
         strategy = getattr(final, name)
-        form = strategy if name == "fixed" else trials["fixed"].folds[0][0].strategy
-        assert isinstance(form, Form)
+        kinds = {kind: [trials[n] for n in trials if n in KINDS[kind]] for kind in KINDS}
+        forms = [
+            strategy,
+            pick_winner(kinds["fixed"], np.ones(len(taught), bool)).folds[0][0].strategy,
+        ]
         found = Findings(
             rows=winner.rows,
             places=places[np.concatenate(held)],
             training_rows=len(rows) - len(held[0]),
             folds=len(held),
             bank=final.smooth_encoding.bank,
-            contenders={
-                "adaptive": best_of([trials["planned"], trials["base"]]),
-                "bayes": trials["bayes"].tested,
-                "fixed": trials["fixed"].tested,
-                "tree": trials["tree"].tested,
-            },
+            contenders={kind: best_of(some) for kind, some in kinds.items()},
             served=best_of(list(trials.values())),
             exploring=replace(winner, jitter=partial(drawn, DEFAULT_EXPLORER, rng)).tested,
             taught=taught,
-            winner="adaptive" if name in ("planned", "base") else strategy.kind,
-            form=form,
+            winner=next(kind for kind in KINDS if name in KINDS[kind]),
+            form=next(form for form in forms if isinstance(form, Form | LinearForm)),
         )
         encoding = final.smooth_encoding if name in ("base", "bayes") else final.encoding
         model = QuestionnaireModel(
@@ -90,14 +98,17 @@ def train_with_evidence(
     return Policy(model), evidence
 
 
-def _held_out(rows: TrainingSet, effort: float) -> Iterator[Ints]:
+def _held_out(rows: TrainingSet, effort: float) -> list[Ints]:
     """Each fold's rows, spread evenly over the classes or the range of the first outcome."""
-    part, truth = next(split(rows.target, rows.truth))
-    order = np.argsort(labels_of(part, truth), kind="stable")
-    every = max(tuning.FOLDS, -(-len(rows) // tuning.MOST_SCORED))
-    needed = min(tuning.FOLDS * min(effort, 1), tuning.ENOUGH_SCORED * every / len(rows))
-    for fold in range(int(np.ceil(needed - 1e-9)) or 1):
-        yield np.sort(order[(every // 2 + fold) % every :: every])
+    parts = list(split(rows.target, rows.truth))
+    order = np.argsort(labels_of(*parts[0]), kind="stable")
+    every = max(tuning.FOLDS, -(-rows.truth.size // MOST_SCORED_CELLS))
+    cases = [
+        np.nansum(own @ p.cases) for p, own in parts if isinstance(p, Classes) and p.cases.any()
+    ]
+    share = max([tuning.ENOUGH_ROWS / len(rows), *(tuning.ENOUGH_CASES / n for n in cases if n)])
+    folds = int(np.ceil(min(share * every, tuning.FOLDS * min(effort, 1)) - 1e-9)) or 1
+    return [np.sort(order[(every // 2 + fold) % every :: every]) for fold in range(folds)]
 
 
 def _cross_validate(
@@ -111,6 +122,8 @@ def _cross_validate(
     folds: dict[Contender, list[tuple[QuestionSelector, int]]] = {
         n: [] for n in get_args(Contender)
     }
+    if any(isinstance(part, Classes) for (part,) in split(rows.target)):
+        del folds["linear"]
     effort *= tuning.FOLD_EFFORT if len(held) > 1 else 1
     taught = []
     for done, out in enumerate(held):

@@ -11,7 +11,7 @@ from askfew.policies.questionnaire.model.classes import Classes
 from askfew.policies.questionnaire.model.metrics import Score
 from askfew.policies.questionnaire.model.question_bank import QuestionBank
 from askfew.policies.questionnaire.model.several import Several
-from askfew.policies.questionnaire.model.strategies import Form, StrategyKind
+from askfew.policies.questionnaire.model.strategies import Form, LinearForm, StrategyKind
 from askfew.policies.questionnaire.model.targets import Target
 from askfew.policies.questionnaire.training.evidence import (
     Evidence,
@@ -43,7 +43,7 @@ class Findings:
     exploring: Tested
     taught: Floats
     winner: StrategyKind
-    form: Form
+    form: Form | LinearForm
 
 
 @dataclass(frozen=True)
@@ -156,7 +156,7 @@ def _scored(found: Findings, view: _View) -> ScoredRows:
     )
 
 
-def _form_questions(form: Form, bank: QuestionBank) -> tuple[tuple[str, ...], ...]:
+def _form_questions(form: Form | LinearForm, bank: QuestionBank) -> tuple[tuple[str, ...], ...]:
     waits = bank.waits_for.sum(axis=1)
     order = np.lexsort((waits, -bank.gates_first(form.priorities), ~bank.required))
     return tuple(bank.questions[at] for at in order if not bank.known[at])[: form.length]
