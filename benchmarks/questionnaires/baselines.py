@@ -18,7 +18,7 @@ MOST_SUBSETS = 300
 
 class Baselines:
     def __init__(self, problem: Problem, split: Split) -> None:
-        self.problem, self.split, self.number = problem, split, problem.metric == "RMSE"
+        self.problem, self.split, self.number = problem, split, problem.numeric
         rows = pd.concat([split.train, split.test])
         blocks = [pd.get_dummies(rows[[name]], dtype=float) for name in rows]
         self.owners = np.repeat(rows.columns, [block.shape[1] for block in blocks])
@@ -33,7 +33,8 @@ class Baselines:
         return self._tested(self._cart(max_depth=self.problem.budget), list(self.split.train))
 
     def best_subset(self) -> float:
-        """The subset that fits the training rows best: of them all if few, else chosen greedily."""
+        """The subset that fits the training rows best: of them all if few, else chosen greedily
+        and, for a linear model, with one round of swaps."""
         problem, known = self.problem, list(self.problem.known)
         taken = {*known, *(name for group in problem.groups for name in group)}
         questions = [*problem.groups, *((name,) for name in self.split.train if name not in taken)]
@@ -42,6 +43,9 @@ class Baselines:
             left = [question for question in questions if question[0] not in known]
             subsets = ([*known, *sum(added, ())] for added in combinations(left, step))
             known = min(subsets, key=self._training_error)
+        for at in range(len(known)) if problem.linear and step == 1 and not taken else ():
+            swaps = ([*known[:at], name, *known[at + 1 :]] for name in self.split.train)
+            known = min(swaps, key=self._training_error)
         return self._tested(self._predictor(), known)
 
     def _predictor(self) -> Any:

@@ -8,12 +8,13 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn.metrics import roc_auc_score
+from sklearn.metrics import r2_score, roc_auc_score
 
 from askfew.policies.questionnaire.model.metrics import Metric
 
 TOY_TRAINING_ROWS = 4_000
 TOY_TEST_ROWS = 50_000
+REVERSED_ITEMS = ("A1", "C4", "C5", "E1", "E2", "O2", "O5")
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,11 @@ class Problem:
     linear: bool = False
     known: tuple[str, ...] = ()
     groups: tuple[tuple[str, ...], ...] = ()
+    stop: float | None = None
+
+    @property
+    def numeric(self) -> bool:
+        return self.metric in ("RMSE", "error removed")
 
 
 def measure(metric: Metric, model: Any, answers: Any, target: np.ndarray) -> float:
@@ -45,6 +51,8 @@ def measure(metric: Metric, model: Any, answers: Any, target: np.ndarray) -> flo
         return float(roc_auc_score(target, model.predict_proba(answers)[:, 1]))
     if metric == "RMSE":
         return float(np.sqrt(np.mean((model.predict(answers) - target) ** 2)))
+    if metric == "error removed":
+        return float(r2_score(target, model.predict(answers)))
     return float(np.mean(model.predict(answers) == target))
 
 
@@ -103,6 +111,21 @@ def table(
     return split
 
 
+def traits(data: Path, seed: int) -> Split:
+    """Five scores, each the mean of five items, from the people who answered all 25."""
+    items = pd.read_csv(data / "bfi.csv").iloc[:, :25].dropna()
+    items = items.iloc[np.random.default_rng(seed).permutation(len(items))]
+    keyed = items.assign(**{name: 7 - items[name] for name in REVERSED_ITEMS})
+    return _cut(items, keyed.to_numpy().reshape(-1, 5, 5).mean(axis=2), 2 * len(items) // 3)
+
+
+def symcat(data: Path, _: int) -> Split:
+    """It comes divided into 24,000 and 6,000 rows."""
+    train, test = (pd.read_csv(data / f"symcat_{part}.zip") for part in ("train", "test"))
+    rows = pd.concat([train, test], ignore_index=True)
+    return _cut(rows.iloc[:, :-1], rows.iloc[:, -1].to_numpy(), len(train))
+
+
 def _log_price(rows: pd.DataFrame) -> pd.DataFrame:
     """The paper's scale: ten times the z-score of the log price."""
     price: Any = np.log(rows["SalePrice"])
@@ -128,4 +151,8 @@ PROBLEMS = {
     "soybean_full": Problem("accuracy", 5, table("soybean_full"), seeds=3),
     "ames_full": Problem("RMSE", 5, table("ames_full", _log_price), seeds=3),
     "bfi": Problem("AUC", 5, table("bfi"), seeds=3),
+    "traits": Problem("error removed", 10, traits, seeds=3, linear=True),
+    "symcat5": Problem("accuracy", 5, symcat, seeds=1, known=("complaint",)),
+    "symcat10": Problem("accuracy", 10, symcat, seeds=1, known=("complaint",)),
+    "symcat_stop": Problem("accuracy", 20, symcat, seeds=1, known=("complaint",), stop=0.8),
 }

@@ -20,7 +20,7 @@ class LinearModel(msgspec.Struct, frozen=True):
     crossed: np.ndarray
 
     def solved(self, used: Mask) -> tuple[Floats, Floats]:
-        """The weights of these inputs, and the share of each number's variance that they explain."""
+        """The weights of these inputs, and the share of each variance that they explain."""
         weights = np.linalg.solve(self.covariance[np.ix_(used, used)], self.crossed[used])
         return weights, (weights * self.crossed[used]).sum(axis=0)
 
