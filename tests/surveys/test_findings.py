@@ -107,7 +107,7 @@ def test_a_higher_sensitivity_catches_more_and_costs_more_false_alarms(screening
         float(wanted): [int(re.search(r"(\d+)%", text)[1]) for text in row[:2]]
         for wanted, row in rows.items()
     }
-    assert all(abs(caught - 100 * wanted) < 6 for wanted, (caught, _) in shares.items())
+    assert [row[0] for row in shares.values()] == pytest.approx([100 * s for s in shares], abs=6)
     assert shares[0.5][1] < shares[0.8][1] < shares[0.95][1]
 
 

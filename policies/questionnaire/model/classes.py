@@ -75,7 +75,7 @@ class Classes(msgspec.Struct, frozen=True, tag="classes"):
         """One-hot [rows, labels]. An unknown class is a row of zeros."""
         places = {label: at for at, label in enumerate(self.labels)}
         found = np.array([places.get(str(cell), -1) for cell in cells], int)
-        truth = (found[:, None] == np.arange(len(places))).astype(np.float32)
+        truth: Floats = (found[:, None] == np.arange(len(places))).astype(np.float32)
         truth[~self.present(cells)] = np.nan
         return truth
 

@@ -104,8 +104,3 @@ def _best(values: Floats) -> Mask:
 
 def _evenly(among: Mask) -> Floats:
     return np.asarray(among / among.sum(axis=1, keepdims=True).clip(1))
-
-
-def drawn(explorer: Explorer, rng: np.random.Generator, values: Floats) -> Floats:
-    """Keys [rows, questions] whose greatest is at a question that softmax might draw."""
-    return np.asarray(4 * BETA * values + rng.gumbel(size=values.shape))

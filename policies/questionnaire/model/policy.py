@@ -160,7 +160,7 @@ class Policy:
         asked &= ~encoded.ruled_out
         # Answers overlap, so each is weighed by what it adds first plus what it adds last.
         given = np.flatnonzero(asked[0] & ~encoded.gaps[0])
-        alone = given[:, None] == np.arange(asked.shape[1])
+        alone = given[:, None] == np.arange(len(self.encoding.bank))
         states = np.concatenate([asked, np.zeros_like(asked), alone, asked & ~alone])
         outputs = self.model.strategy.outputs(encoded[np.zeros(len(states), int)], states)
         if isinstance(target, Several):

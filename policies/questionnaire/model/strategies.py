@@ -107,8 +107,8 @@ class Tree(msgspec.Struct, frozen=True, tag="tree"):
             rows = np.flatnonzero(self.children[nodes, 0] != nodes)
             values[rows, encoded.owner[self.features[nodes[rows]]]] = -depth
         values = bank.gates_first(values)
-        if self.after_skip and (rows := _skipping(encoded, asked)).size:
-            values[rows] = self.after_skip.values(bank, encoded[rows], asked[rows], level)
+        if self.after_skip and (skipped := _skipping(encoded, asked)).size:
+            values[skipped] = self.after_skip.values(bank, encoded[skipped], asked[skipped], level)
         return values
 
     def outputs(self, encoded: EncodedRows, asked: Mask) -> Floats:
@@ -118,8 +118,8 @@ class Tree(msgspec.Struct, frozen=True, tag="tree"):
             passed = asked[np.arange(len(encoded)), encoded.owner[self.features[nodes]]]
             reached = np.where(passed, reached, nodes)
         outputs: Floats = self.predictions[reached]
-        if self.after_skip and (rows := _skipping(encoded, asked)).size:
-            outputs[rows] = self.after_skip.outputs(encoded[rows], asked[rows])
+        if self.after_skip and (skipped := _skipping(encoded, asked)).size:
+            outputs[skipped] = self.after_skip.outputs(encoded[skipped], asked[skipped])
         return outputs
 
     def _walk(self, encoded: EncodedRows, asked: Mask) -> list[Ints]:
@@ -218,4 +218,6 @@ class Corrected(msgspec.Struct, frozen=True, tag="corrected"):
         return before, np.hstack([encoded.revealed(asked), expected])
 
 
-Strategy: TypeAlias = Adaptive | Guided | Form | LinearForm | Tree | LatentClasses | Carried | Corrected
+Strategy: TypeAlias = (
+    Adaptive | Guided | Form | LinearForm | Tree | LatentClasses | Carried | Corrected
+)

@@ -38,8 +38,8 @@ def plan(runs: Runs, effort: float, rng: np.random.Generator) -> QuestionnaireMo
     pool = Pool(encoding.encode(from_neighbours(runs, rng)), unknown, np.ones(len(runs)))
     planner = Planner(encoding, target, pool, equal, effort_for(len(runs), effort), rng)
     predictor, calibrated = _predictor(planner, runs)
-    first = planner.plan(Form(equal, runs.design.budget, predictor), predictor, PASSES[0])
-    strategy = planner.plan(first, predictor, PASSES[1])
+    first = planner.plan([Form(equal, runs.design.budget, predictor)], predictor, PASSES[0])
+    strategy = planner.plan([first], predictor, PASSES[1])
     return QuestionnaireModel(runs.design, encoding.features, calibrated, strategy)
 
 

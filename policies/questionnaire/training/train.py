@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 from typing import Any, get_args
 
 import numpy as np
@@ -11,7 +10,7 @@ from askfew.policies.questionnaire.design import Design, Table
 from askfew.policies.questionnaire.model.arrays import Ints
 from askfew.policies.questionnaire.model.classes import Classes
 from askfew.policies.questionnaire.model.encoding import Encoding
-from askfew.policies.questionnaire.model.explorers import DEFAULT_EXPLORER, drawn
+from askfew.policies.questionnaire.model.explorers import exploring
 from askfew.policies.questionnaire.model.policy import Policy
 from askfew.policies.questionnaire.model.selection import QuestionSelector
 from askfew.policies.questionnaire.model.storage import QuestionnaireModel
@@ -84,7 +83,9 @@ def train_with_evidence(
             bank=final.smooth_encoding.bank,
             contenders={kind: best_of(some) for kind, some in kinds.items()},
             served=best_of(list(trials.values())),
-            exploring=replace(winner, jitter=partial(drawn, DEFAULT_EXPLORER, rng)).tested,
+            exploring=replace(
+                winner, folds=[(exploring(s, rng), n) for s, n in winner.folds]
+            ).tested,
             taught=taught,
             winner=next(kind for kind in KINDS if name in KINDS[kind]),
             form=next(form for form in forms if isinstance(form, Form | LinearForm)),

@@ -1,6 +1,6 @@
 """Runs contenders on held-out rows, where no row is scored on a choice that it made."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -47,12 +47,10 @@ class Trial:
     """One contender, fitted anew for each fold, on the rows that the folds held out.
 
     folds: each fold's selector, which must not stop early, and the count of its rows.
-    jitter: disturbs the values of the questions, as exploring does.
     """
 
     folds: Sequence[tuple[QuestionSelector, int]]
     rows: TrainingSet
-    jitter: Callable[[Floats], Floats] | None = None
 
     @cached_property
     def target(self) -> Target:
@@ -70,7 +68,7 @@ class Trial:
         turns, levels, outputs, may_stop, start = [], [], [], [], 0
         for selector, count in self.folds:
             encoded = selector.encoding.encode(self.rows.codes[start : start + count])
-            run, bank = selector.run(encoded, self.jitter), selector.encoding.bank
+            run, bank = selector.run(encoded), selector.encoding.bank
             states = np.stack([run.after(paid) for paid in range(bank.budget + 1)])
             owed = (run.asked & bank.required & ~states).any(axis=2)
             outputs.append(np.stack([selector.strategy.outputs(encoded, s) for s in states]))

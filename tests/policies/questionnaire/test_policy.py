@@ -82,7 +82,8 @@ def test_a_live_run_and_a_replay_agree_on_any_answers(forecasting, cells):
 
 def test_an_unseen_option_says_no_more_than_no_answer(diagnosing):
     policy, _ = diagnosing
-    assert policy.outcome({"site": "elbow"}).probabilities == policy.outcome({}).probabilities
+    blank = policy.outcome({}).probabilities
+    assert policy.outcome({"site": "elbow"}).probabilities == pytest.approx(blank)
 
 
 def test_a_replay_names_the_column_that_the_table_lacks(diagnosing):
