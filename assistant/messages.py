@@ -74,7 +74,7 @@ class Button:
 class Prompt:
     """What an open question expects, for channels that can offer a fitting input."""
 
-    kind: Literal["number", "yesno", "choice", "multi"]
+    kind: Literal["number", "yesno", "choice", "multi", "text", "email", "phone", "date"]
     """The options of `multi` can be sent together, as `Message.ticked`."""
     step: int
     steps: int

@@ -54,6 +54,12 @@ class Run(Struct, omit_defaults=True):
     """The start of the message that led to the run."""
     metadata: bytes = b""
     """The caller's metadata on the message that started it, as a JSON object."""
+    collected: list[Answered] = []
+    """The `collect` fields so far."""
+    collecting: bool = False
+    """The questions are over, and `asking` names a field."""
+    results: int = 0
+    """How many it has had. Each after the first is a correction."""
 
 
 class ActiveSkill(Struct):
@@ -88,6 +94,8 @@ class Conversation(Record, tag="conversation/1"):
     """The decision whose link the person has followed, and not come back from."""
     contexts: dict[str, bytes] = {}
     latest: LatestQuery | None = None
+    metadata: bytes = b""
+    """That of the query for which a questionnaire was offered."""
     unanswered: str = ""
     """The last message, if all that it got was buttons that start questionnaires."""
 
@@ -150,6 +158,12 @@ class FinishedRun(Record, tag="run/1"):
     simulated: bool = False
     outcomes: dict[str, float | str] = {}
     truths: dict[str, float | str] = {}
+    opening: str = ""
+    collected: dict[str, Value] = {}
+    metadata: bytes = b""
+    red_flag: str = ""
+    """The question whose answer ended it."""
+    revision: int = 0
 
 
 class Delivery(Record, tag="delivery/1"):
@@ -159,6 +173,7 @@ class Delivery(Record, tag="delivery/1"):
     questionnaire: str
     body: bytes
     at: float
+    revision: int = 0
 
 
 class LoggedDecision(Record, tag="decision/1"):

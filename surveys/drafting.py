@@ -20,6 +20,7 @@ from askfew.surveys.editing import YamlTree
 from askfew.surveys.folder import Folder, as_tree
 from askfew.surveys.instructions import Instructions
 from askfew.surveys.questionnaire import WORDING_FILE
+from askfew.surveys.red_flags import flagged_questions
 from askfew.surveys.report_groups import group_labels
 from askfew.surveys.spelling import quoted, shortened, suggest
 from askfew.surveys.tables.branching import with_conditions
@@ -101,7 +102,8 @@ def draft(
     for one, column in zip(found, columns, strict=True):
         table[one.name], note = read_values(one.fields, column, wording.questions[one.name])
         notes += [note] if note else []
-    if unused := [name for name in wording.questions if name not in (*table, *ignored)]:
+    in_use = {*table, *ignored, *flagged_questions(wording)}
+    if unused := [name for name in wording.questions if name not in in_use]:
         notes.append(
             f"Not asked, for want of answers in the table: {', '.join(map(quoted, unused))}."
         )

@@ -14,8 +14,8 @@ YamlTree = dict[str, Any]
 
 PREAMBLE = """\
 # Edit freely: training again keeps your changes and comments.
-# Used at once: title, intro, text, labels (right of the colon), unit, hint, low, high, stop, and a
-# lower budget. Any other change needs `askfew train` again, and is refused until then.
+# Used at once: title, intro, text, labels (right of the colon), unit, hint, low, high, stop,
+# collect, red_flags and a lower budget. Any other change is refused until `askfew train` runs.
 # Leave the keys (left of the colon) as they are: they tie the wording to the table.
 
 """

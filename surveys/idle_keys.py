@@ -12,6 +12,7 @@ from askfew.inputs.yaml_files import Section, line_of
 from askfew.policies.questionnaire.design import Column, Design, Task
 from askfew.surveys.model_file import ModelFile
 from askfew.surveys.outcome_kinds import OutcomeKind, kinds_of, parts_of
+from askfew.surveys.red_flags import flagged_questions
 from askfew.surveys.signs import changed_signs
 from askfew.surveys.spelling import fold, quoted
 from askfew.surveys.wording import (
@@ -82,7 +83,7 @@ def idle_keys(wording: Wording, model: ModelFile) -> dict[Keys, IdleReason]:
         if name in design.by_name:
             for keys, reason in _of_question(wording, entry, design.by_name[name], design):
                 found["questions", name, *keys] = reason
-        elif name not in wording.ignore:
+        elif name not in wording.ignore and name not in flagged_questions(wording):
             found["questions", name] = IdleReason.UNKNOWN
     drafted = design.by_name if model.idle is not None else model.wording.questions
     for name in design.by_name if wording.budget else ():

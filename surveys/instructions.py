@@ -88,7 +88,9 @@ class Instructions:
         """The names to leave out, with their fields. Deleting a question in the file ignores it."""
         deleted = [name for name in folder.draft.questions if name not in folder.wording.questions]
         asked = {one for name in self.kinds for one in sheet.require(name)}
-        ignored = {name: sheet.find(name) for name in (*folder.wording.ignore, *deleted)}
+        collected = filter(sheet.find, folder.wording.collect)
+        names = (*folder.wording.ignore, *deleted, *collected)
+        ignored = {name: sheet.find(name) for name in names}
         ignored = {name: fields for name, fields in ignored.items() if asked.isdisjoint(fields)}
         for fields in map(sheet.require, self.ignore):
             parent = fields[0].heading.parent if len(fields) > 1 else None

@@ -48,7 +48,7 @@ def read_answers(sheet: Sheet, questionnaire: Questionnaire, names: Iterable[str
     """The named questions' cells, read as in training. A column that is absent is all gaps."""
     answers = TableAnswers({}, {}, list(sheet.notes))
     for name in names:
-        column = questionnaire.policy.design.by_name[name]
+        column = questionnaire.red_flags.columns[name]
         wording = questionnaire.wording.questions.get(name, QuestionWording())
         fields = fields_of(sheet, name, wording)
         if not fields:
@@ -107,7 +107,36 @@ def predict_table(
     for name, target in parts_of(policy.model.target).items() if confidence else ():
         for heading, cells in kinds[name].confidence_columns(replays[name], target).items():
             results[column_for(heading, name)] = cells
+    notes = answers.notes
+    if questionnaire.red_flags.flags:
+        results, unchecked = _with_red_flags(results, sheet, questionnaire)
+        notes = list(dict.fromkeys([*notes, *unchecked]))
     columns = {
         f"{name} (table)" if name in results else name: cells for name, cells in columns.items()
     }
-    return Predictions(columns | results, answers.notes)
+    return Predictions(columns | results, notes)
+
+
+def _with_red_flags(
+    results: dict[str, list[str]], sheet: Sheet, questionnaire: Questionnaire
+) -> tuple[dict[str, list[str]], list[str]]:
+    """As in a chat, a row that raises a flag gets no prediction. Also returns notes."""
+    flags = questionnaire.red_flags
+    names = dict.fromkeys(flag.question for flag in flags.flags)
+    answers = read_answers(sheet, questionnaire, names)
+    rows = zip(*(answers.table[name].tolist() for name in names), strict=True)
+    raised = [flags.raised(dict(zip(names, row, strict=True))) for row in rows]
+    headers = [safe_cell(answers.headers[flag.question]) if flag else "" for flag in raised]
+    cleared = {
+        heading: [
+            (header if heading == "asked" else "") if header else cell
+            for cell, header in zip(cells, headers, strict=True)
+        ]
+        for heading, cells in results.items()
+    }
+    unchecked = [
+        f"The table lacks {quoted(name)}, so its red flag is not checked."
+        for name in names
+        if name not in answers.headers
+    ]
+    return cleared | {"red_flag": headers}, [*answers.notes, *unchecked]

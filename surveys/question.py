@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from askfew.surveys.ticket_wording import FieldKind
 from askfew.surveys.wording import Kind
 
 
@@ -24,4 +25,14 @@ class Question:
     low: float | None = None
     high: float | None = None
     whole: bool = False
+    hint: str | None = None
+
+
+@dataclass(frozen=True)
+class TicketField:
+    """Something that is collected for whoever gets the result, and never learned from."""
+
+    name: str
+    text: str
+    kind: FieldKind
     hint: str | None = None

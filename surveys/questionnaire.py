@@ -6,17 +6,19 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Self
+from typing import Self, get_args
 
 from askfew.inputs.errors import UserError
-from askfew.inputs.yaml_files import load_yaml
+from askfew.inputs.yaml_files import line_of, load_yaml
 from askfew.policies.questionnaire.design import Column
 from askfew.policies.questionnaire.model.policy import Policy
 from askfew.surveys.idle_keys import refuse_idle_keys
 from askfew.surveys.model_file import ModelFile
 from askfew.surveys.outcome_kinds import OutcomeKind, kinds_of
-from askfew.surveys.question import Option, Question
+from askfew.surveys.question import Option, Question, TicketField
+from askfew.surveys.red_flags import RedFlags, check_red_flags
 from askfew.surveys.spelling import as_question, by_key, key_of, quoted
+from askfew.surveys.ticket_wording import FieldKind, FieldWording
 from askfew.surveys.untrained import untrained_policy
 from askfew.surveys.wording import SOLE, YES_NO, OutcomeWording, QuestionWording, Wording, kind_of
 
@@ -45,14 +47,25 @@ class Questionnaire:
             )
         wording = load_yaml(path, Wording)
         if not (folder / MODEL_FILE).exists():
-            return cls(untrained_policy(wording, path), wording)
+            return cls(untrained_policy(wording, path), wording)._checked(path)
         model = ModelFile.read(folder / MODEL_FILE)
         if not retraining:
             refuse_idle_keys(path, wording, model)
         try:
-            return cls(_ending_as(wording, model.policy), _prefer(wording, model))
+            loaded = cls(_ending_as(wording, model.policy), _prefer(wording, model))
         except UserError as error:
             raise UserError(f"{path}: {error}") from None
+        # A flag may be on an option that the retraining is about to add.
+        return loaded if retraining else loaded._checked(path)
+
+    def _checked(self, path: Path) -> Self:
+        check_red_flags(path, self.wording, self.policy.design)
+        for name in self.fields.keys() & self.questions.keys():
+            raise UserError(
+                f"{path}, line {line_of(path, ['collect', name])}: {quoted(name)} is both a "
+                "question and a field to collect. Rename the field."
+            )
+        return self
 
     def pack(self) -> bytes:
         """The model and its wording as one value, to travel between replicas."""
@@ -74,11 +87,20 @@ class Questionnaire:
 
     @cached_property
     def questions(self) -> Mapping[str, Question]:
+        """The model's, and any that only a red flag needs."""
         entries = self.wording.questions
         return {
             column.name: _question(column, entries.get(column.name, QuestionWording()))
-            for column in self.policy.design.columns
+            for column in self.red_flags.columns.values()
         }
+
+    @cached_property
+    def red_flags(self) -> RedFlags:
+        return RedFlags.of(self.wording, self.policy.design)
+
+    @cached_property
+    def fields(self) -> Mapping[str, TicketField]:
+        return {name: _field(name, entry) for name, entry in self.wording.collect.items()}
 
     @property
     def title(self) -> str:
@@ -165,6 +187,11 @@ def _question(column: Column, entry: QuestionWording) -> Question:
         entry.whole,
         entry.hint,
     )
+
+
+def _field(name: str, entry: FieldWording) -> TicketField:
+    named: FieldKind = next((kind for kind in get_args(FieldKind) if kind == name), "text")
+    return TicketField(name, entry.text or as_question(name), entry.kind or named, entry.hint)
 
 
 def _prefer(current: Wording, model: ModelFile) -> Wording:

@@ -88,7 +88,7 @@ def _full_table(
     rows = np.unique(np.concatenate(list(map(present, outcomes.values()))))
     if not len(rows):
         raise UserError(f"{data} has no row with {quoted(headers[0])} filled in. Add the outcomes.")
-    answers = read_answers(sheet.only(rows), questionnaire, questionnaire.questions)
+    answers = read_answers(sheet.only(rows), questionnaire, questionnaire.policy.design.by_name)
     if not answers.headers:
         raise UserError(f"{data} has none of the questionnaire's columns. Check the header.")
     outcomes = {name: cells[rows] for name, cells in outcomes.items()}

@@ -57,7 +57,10 @@ def _rule(wording: Wording, design: Design, name: str, sign: Sign) -> Rule:
     column = design.by_name.get(name) or design.by_name.get(names.get(key_of(name), ""))
     if column is None:
         raise UserError(f"There is no such question. {suggest(name, design.by_name)}")
-    entry = wording.questions.get(column.name, QuestionWording())
+    return rule_for(column, wording.questions.get(column.name, QuestionWording()), sign)
+
+
+def rule_for(column: Column, entry: QuestionWording, sign: Sign) -> Rule:
     return _range(column, sign) if column.kind == "number" else _options(column, entry, sign)
 
 

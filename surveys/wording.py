@@ -1,13 +1,15 @@
 """The schema of questionnaire.yml: what people read, and the rules that training respects."""
 
 from collections.abc import Mapping
-from typing import Annotated, Literal, Self, TypeVar
+from typing import Annotated, Literal, Self
 
-from pydantic import BeforeValidator, Field, FiniteFloat, model_validator
+from pydantic import Field, FiniteFloat, model_validator
 
 from askfew.inputs.yaml_files import Section
 from askfew.policies.questionnaire.design import Column, Design, Rule, Task
+from askfew.surveys.shorthands import Keyed, Names, shorthand
 from askfew.surveys.spelling import by_key, fold, match, yes_or_no
+from askfew.surveys.ticket_wording import MOST_FIELDS, FieldWording, RedFlagWording
 
 Kind = Literal["number", "yesno", "choice", "multi"]
 YES_NO = {"yes": "Yes", "no": "No"}
@@ -46,30 +48,6 @@ class ClassNames:
 
 def kind_of(column: Column) -> Kind:
     return "yesno" if column.kind == "choice" and column.options == tuple(YES_NO) else column.kind
-
-
-def _listed(value: object) -> object:
-    items = value if isinstance(value, list | tuple) else [] if value is None else [value]
-    return [str(item).lower() if isinstance(item, bool) else item for item in items]
-
-
-def _keyed(value: object) -> object:
-    """Let a list stand for a mapping whose values take their defaults."""
-    if isinstance(value, list) and not any(isinstance(item, dict | list) for item in value):
-        return dict.fromkeys(value)
-    return {} if value is None else value
-
-
-def _shorthand(key: str) -> BeforeValidator:
-    """Let a bare text stand for a mapping with only `key`."""
-    return BeforeValidator(
-        lambda value: value if isinstance(value, dict | Section) else {key: value}
-    )
-
-
-T = TypeVar("T")
-Keyed = Annotated[dict[str, T], BeforeValidator(_keyed)]
-Names = Annotated[tuple[str, ...], BeforeValidator(_listed)]
 
 
 class Condition(Section):
@@ -151,7 +129,7 @@ class OutcomeWording(Section):
     column: str | None = None
     name: str | None = None
     kind: Task | None = None
-    classes: Keyed[Annotated[ClassWording, _shorthand("label")]] = Field(default_factory=dict)
+    classes: Keyed[Annotated[ClassWording, shorthand("label")]] = Field(default_factory=dict)
     unit: str | None = None
     decimals: Annotated[int, Field(ge=-12, le=12)] | None = None
     bands: tuple[Band, ...] = ()
@@ -169,8 +147,12 @@ class Wording(Section):
     groups: tuple[Names, ...] = ()
     ignore: Names = ()
     outcome: OutcomeWording = OutcomeWording()
-    outcomes: Keyed[Annotated[OutcomeWording, _shorthand("name")]] = Field(default_factory=dict)
-    questions: Keyed[Annotated[QuestionWording, _shorthand("text")]] = Field(default_factory=dict)
+    outcomes: Keyed[Annotated[OutcomeWording, shorthand("name")]] = Field(default_factory=dict)
+    questions: Keyed[Annotated[QuestionWording, shorthand("text")]] = Field(default_factory=dict)
+    collect: Keyed[Annotated[FieldWording, shorthand("text")]] = Field(
+        default_factory=dict, max_length=MOST_FIELDS
+    )
+    red_flags: tuple[RedFlagWording, ...] = ()
 
     @model_validator(mode="after")
     def _outcomes_are_one_or_named(self) -> Self:
