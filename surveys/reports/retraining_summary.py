@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from askfew.surveys.charts import plain
-from askfew.surveys.spelling import counted
+from askfew.surveys.spelling import counted, quoted
 
 if TYPE_CHECKING:  # They import torch.
     from askfew.policies.questionnaire.online.judging import CandidateKind, Comparison
@@ -17,6 +17,7 @@ CANDIDATES: Mapping["CandidateKind", str] = {
     "signs": "naive Bayes from the signs and the runs",
     "counted": "naive Bayes from the runs",
     "planned": "new questions, planned from the runs",
+    "first": "a first naive Bayes from the runs",
     "table": "a model trained on the table",
 }
 
@@ -57,11 +58,26 @@ class RetrainingSummary:
         if result.stale:
             yield "The table was left out: the model fares differently on it than on today's runs."
         if not result.comparisons:
-            yield f"Only {counted(result.fresh, 'run')} with a true outcome are new to the model."
+            yield f"Too few runs with a true outcome are new to the model: {result.fresh}."
         if result.unused_signs:
             yield "The signs are not in use: naive Bayes from them was not shown to be better."
         if untried := result.untried:
-            yield f"With `online: true`, one run in ten tries {' or '.join(untried)}."
+            yield f"While it explores, one run in ten is asked {' or '.join(map(quoted, untried))}."
+
+    @property
+    def tried(self) -> list["Comparison"]:
+        """Without a swap that found nothing to swap, and so is the correction once more."""
+        plain_ones = [
+            each.candidate for each in self.result.comparisons if each.kind == "corrected"
+        ]
+        return [
+            each
+            for each in self.result.comparisons
+            if each.kind != "swapped" or each.candidate not in plain_ones
+        ]
+
+    def figure(self, error: float) -> str:
+        return plain(error) if self.result.metric == "RMSE" else f"{error:.3f}"
 
     def name(self, comparison: "Comparison") -> str:
         name = CANDIDATES[comparison.kind]
@@ -69,6 +85,11 @@ class RetrainingSummary:
 
     def basis(self, comparison: "Comparison") -> str:
         """What a comparison rests on, or why there is none."""
+        if comparison.kind == "first":
+            shown = "show" if comparison.better else "do not yet show"
+            return (
+                f"the runs {shown} that answers predict, and cannot tell how good its questions are"
+            )
         if comparison.candidate is None:
             return (
                 "the runs cannot tell, since they hold the questions of both models for only "
@@ -87,10 +108,10 @@ class RetrainingSummary:
         lines = [*self.notes]
         if self.result.comparisons:
             lines.append(f"{self.heading}:")
-        for each in self.result.comparisons:
+        for each in self.tried:
             scores = ""
             if each.candidate is not None and each.current is not None:
-                scores = f"{plain(each.candidate)} against {plain(each.current)}, on "
+                scores = f"{self.figure(each.candidate)} against {self.figure(each.current)}, on "
             lines.append(f"  {self.name(each)}: {scores}{self.basis(each)}.")
         return "\n".join([*lines, self.sentence])
 

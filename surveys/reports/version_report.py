@@ -16,6 +16,7 @@ from askfew.surveys.wording import SOLE
 
 NEWEST_RUNS = 500
 MOST_MOVES = 8
+FEWEST_MOVED = 3
 
 
 @dataclass(frozen=True)
@@ -82,4 +83,5 @@ def _moves(
             continue
         pairs = Counter(pair for pair in zip(old, new, strict=True) if pair[0] != pair[1])
         for (was, now), count in pairs.most_common(MOST_MOVES):
-            yield Move(kind.name, kind.label(was), kind.label(now), count / len(records))
+            if count >= FEWEST_MOVED:
+                yield Move(kind.name, kind.label(was), kind.label(now), count / len(records))

@@ -13,8 +13,8 @@ DONOR_WINDOW = 0.1
 
 
 def from_the_same_class(runs: Runs, rng: np.random.Generator) -> Runs:
-    """Sound only if answers are independent within a class. With no donor, an answer is a skip."""
-    codes, labels = runs.codes.copy(), runs.truth.argmax(axis=1)
+    """Sound only if answers are independent within a class."""
+    codes, turns, labels = runs.codes.copy(), runs.turns.copy(), runs.truth.argmax(axis=1)
     for label in np.unique(labels):
         rows = np.flatnonzero(labels == label)
         for question, asked in enumerate(runs.asked[rows].T):
@@ -22,7 +22,7 @@ def from_the_same_class(runs: Runs, rng: np.random.Generator) -> Runs:
                 slots = np.flatnonzero(runs.encoding.slot_owner == question)
                 donors = rng.choice(rows[asked], (~asked).sum())
                 codes[np.ix_(rows[~asked], slots)] = runs.codes[np.ix_(donors, slots)]
-    turns = np.minimum(runs.turns, 0)
+                turns[rows[~asked], question] = 0
     return replace(runs, codes=codes, turns=turns, chances=np.ones_like(runs.chances))
 
 

@@ -1,5 +1,7 @@
 """The candidate that is naive Bayes, counted from the runs alone. It needs the fewest of them."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from askfew.policies.questionnaire.model.latent_classes import LatentClasses
@@ -22,3 +24,8 @@ def count(runs: Runs, rng: np.random.Generator) -> QuestionnaireModel:
         outputs[fold] = others.outputs(encoded[fold], runs.asked[fold])
     calibrated = runs.target.calibrated(outputs, runs.truth)
     return QuestionnaireModel(runs.design, runs.encoding.features, calibrated, fitted(runs))
+
+
+def as_asked(runs: Runs) -> Runs:
+    """With every answer on record taken as given, whatever a model would ask."""
+    return replace(runs, turns=np.where(runs.asked, -1, runs.turns))

@@ -10,6 +10,7 @@ from askfew.policies.questionnaire.online.corrected import correct
 from askfew.policies.questionnaire.online.edits import labels_of
 from askfew.policies.questionnaire.online.replaying import replay
 from askfew.policies.questionnaire.online.runs import Runs
+from askfew.policies.questionnaire.training.significance import lead
 
 FEWEST_RUNS = 30
 CLEAR_RISE = 4.0
@@ -22,7 +23,7 @@ LEAST_RISE = 0.1
 def outdated(live: Policy, runs: Runs, seen: Mask, rng: np.random.Generator) -> int:
     """How many runs came before the live model got clearly worse on its own questions.
 
-    It is flattered by runs that it has `seen`, so a model of those alone must get worse too.
+    It is flattered by runs that it has `seen`, so those go only if they spoil a blank model too.
     """
     replayed = replay(live, runs, live)
     whole = np.flatnonzero(replayed.finished)
@@ -32,12 +33,8 @@ def outdated(live: Policy, runs: Runs, seen: Mask, rng: np.random.Generator) -> 
         return first
     blank = Policy.untrained(runs.design, labels_of(runs.target)).model
     blank = structs.replace(blank, target=runs.target)
-    earlier, later = correct(blank, runs[np.arange(first)], rng), runs[whole[before:]]
-    witness = Policy(earlier.model)
-    outputs = witness.model.strategy.outputs(witness.encoding.encode(later.codes), later.asked)
-    old, new = earlier.losses[whole[:before]], runs.target.losses(outputs, later.truth)
-    noise = np.sqrt(old.var() / len(old) + new.var() / len(new))
-    return first if new.mean() - old.mean() > max(Z95 * noise, LEAST_RISE / 2) else 0
+    without = correct(blank, runs[np.arange(first, len(runs))], rng).losses
+    return first if lead(without, correct(blank, runs, rng).losses[first:]) > Z95 else 0
 
 
 def change_point(losses: Floats) -> int:

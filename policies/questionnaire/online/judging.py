@@ -6,13 +6,15 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 
-from askfew.policies.questionnaire.model.arrays import Ints, Mask
+from askfew.policies.questionnaire.model.arrays import Floats, Ints, Mask
 from askfew.policies.questionnaire.model.policy import Policy
 from askfew.policies.questionnaire.model.storage import QuestionnaireModel
 from askfew.policies.questionnaire.online.replaying import Replayed, replay
 from askfew.policies.questionnaire.online.runs import Runs
 
-CandidateKind: TypeAlias = Literal["corrected", "swapped", "signs", "counted", "planned", "table"]
+CandidateKind: TypeAlias = Literal[
+    "corrected", "swapped", "signs", "counted", "planned", "table", "first"
+]
 
 FOLDS = 3
 NEARLY_ALL = 0.9
@@ -75,7 +77,7 @@ def compare(candidate: Candidate, live: Policy, runs: Runs, fresh: Ints) -> Comp
         held = candidate.borrow(runs[fold]) if candidate.borrow else runs[fold]
         new.append(np.isin(fold, fresh))
         ours.append(replay(fitted, held, live, len(judges)))
-        theirs.append(of_live(live, held[new[-1]], len(fresh)))
+        theirs.append(of_live(live, held[new[-1]], len(fresh), ours[-1].weights[new[-1]]))
     both = Replayed.joined(ours), Replayed.joined(theirs)
     return verdict(candidate, runs, *both, np.concatenate(new))
 
@@ -109,10 +111,15 @@ def folds(runs: Runs, among: Ints) -> Iterator[Ints]:
     return (order[at::FOLDS] for at in range(min(FOLDS, len(order))))
 
 
-def of_live(live: Policy, runs: Runs, people: int) -> Replayed:
-    """A model that predicts nothing is scored as if it told everyone the usual outcome."""
+def of_live(live: Policy, runs: Runs, people: int, weights: Floats | None = None) -> Replayed:
+    """A model that predicts nothing is scored as if it told everyone the usual outcome.
+
+    That needs no answers, so it can be done on just the runs that a rival's `weights` rest on.
+    """
     if live.trained:
         return replay(live, runs, live, people)
     usual = runs.target.expecting(np.nan_to_num(np.nanmean(runs.truth, axis=0)))
-    outputs, ones = np.broadcast_to(usual, runs.truth.shape), np.ones(len(runs))
-    return Replayed(ones, runs.target.losses(outputs, runs.truth), ones, outputs, runs.turns < 0)
+    outputs = np.broadcast_to(usual, runs.truth.shape)
+    weights = np.ones(len(runs)) if weights is None else weights
+    losses = weights * runs.target.losses(outputs, runs.truth)
+    return Replayed(weights, losses, weights, outputs, runs.turns < 0)

@@ -1,7 +1,7 @@
 """Retraining: makes candidates from the runs, and promotes one only if it is shown to be better."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
 import numpy as np
@@ -16,7 +16,7 @@ from askfew.policies.questionnaire.model.policy import Policy
 from askfew.policies.questionnaire.model.storage import QuestionnaireModel, RunsLearned
 from askfew.policies.questionnaire.online.borrowing import from_the_same_class
 from askfew.policies.questionnaire.online.corrected import Correction, correct
-from askfew.policies.questionnaire.online.counted import count
+from askfew.policies.questionnaire.online.counted import as_asked, count
 from askfew.policies.questionnaire.online.edits import Edits
 from askfew.policies.questionnaire.online.from_table import FullTable
 from askfew.policies.questionnaire.online.judging import (
@@ -116,6 +116,8 @@ def _best(start: StartingPoint, seed: int, effort: float, rng: np.random.Generat
         fit = partial(start.table.fit, seed=seed, effort=effort)
         candidate = Candidate("table", fit, 0 if start.edited else CLEAR)
         tried.append((start.table.compare(candidate, start.policy), candidate, start.table.rows))
+    if enough and not start.policy.trained and not any(each[0].better for each in tried):
+        tried.append(_first_model(start, rng))
     better = [each for each in tried if each[0].better]
     won, model = None, start.model if start.edited else None
     if better:
@@ -149,7 +151,8 @@ class _Candidates:
         if start.edits.signs:
             fit = partial(from_signs, runs.design, runs.target.labels, start.edits.signs)
             if counting:  # Adding counts is the model's own update: it need only not lose.
-                yield Candidate("signs", fit, 0, borrow=partial(from_the_same_class, rng=rng))
+                borrow = partial(from_the_same_class, rng=rng)
+                yield Candidate("signs", fit, 0, partly=True, borrow=borrow)
             else:
                 yield Candidate("signs", fit, lead, everywhere=True)
         elif explored or not trained:
@@ -177,6 +180,18 @@ class _Candidates:
     @cached_property
     def _corrections(self) -> dict[bytes, Correction]:
         return {}
+
+
+def _first_model(
+    start: StartingPoint, rng: np.random.Generator
+) -> tuple[Comparison, Candidate, Runs]:
+    """With no outcome to make worse, it is enough that the answers to random questions predict.
+
+    That says nothing of how good its own questions are, so it is given no score.
+    """
+    candidate = Candidate("first", partial(count, rng=rng), CLEAR, partly=True, borrow=as_asked)
+    comparison = compare(candidate, start.policy, start.runs, start.fresh)
+    return replace(comparison, current=None, candidate=None), candidate, start.runs
 
 
 def _stale(start: StartingPoint, table: FullTable) -> bool:

@@ -19,10 +19,10 @@ from askfew.policies.questionnaire.model.selection import QuestionSelector
 from askfew.policies.questionnaire.model.storage import QuestionnaireModel, Signs
 from askfew.policies.questionnaire.online.runs import Runs, bare_encoding
 
-LISTED = 0.75
+LISTED = 0.85
 """How often people give an answer that is listed for their class."""
 
-UNLISTED = 0.05
+UNLISTED = 0.15
 """The odds of an answer that is listed only for another class. They rise with each that does."""
 
 EXPERT_RUNS = 4.0
@@ -31,7 +31,7 @@ EXPERT_RUNS = 4.0
 POOLED_RUNS = 6.0
 """The same for its word on all the classes of which it says the same."""
 
-TEMPERATURE = 1.2
+TEMPERATURE = 1.3
 """Signs overlap more than naive Bayes knows, which makes it too sure."""
 
 BINS = 4

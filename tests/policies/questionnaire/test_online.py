@@ -100,6 +100,13 @@ def test_a_random_run_in_is_enough_to_learn_the_adaptive_policy():
     assert accuracy(reloaded(result), *patients(1000, 1)) > 0.9
 
 
+def test_a_first_model_needs_only_answers_that_predict():
+    blank, (table, totals) = Policy.untrained(SCALE), moods(90, 1)
+    result = retrain(blank, live_runs(blank, table, totals, "blend"))
+    assert rmse(result.policy, *moods(2000, 9)) < 0.85 * np.std(moods(2000, 9)[1])
+    assert retrain(blank, live_runs(blank, table, totals[::-1], "blend")).policy is None
+
+
 def test_a_stale_table_is_left_out(desk):
     records = live_runs(desk, *tickets(400, 1, ROTATED))
     result = retrain(desk, records, table=tickets(1000, 0), effort=0.05)
