@@ -5,12 +5,13 @@ an answer which is another class's sign is taken to be the unusual one.
 """
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 from msgspec import structs
 
 from askfew.policies.questionnaire.design import Column, Design, Rule
-from askfew.policies.questionnaire.model.arrays import Floats, Mask
+from askfew.policies.questionnaire.model.arrays import Floats, Ints, Mask
 from askfew.policies.questionnaire.model.classes import Classes
 from askfew.policies.questionnaire.model.encoding import Encoding
 from askfew.policies.questionnaire.model.latent_classes import LatentClasses
@@ -38,6 +39,18 @@ BINS = 4
 IMAGINED_PEOPLE = 2_000
 
 
+@dataclass(frozen=True)
+class _Slot:
+    """listed: the levels that each class lists. no: the level that means "no", if one does.
+
+    among: how many ticks each class lists in the same question, of which one is enough.
+    """
+
+    listed: Mask
+    no: int | None = None
+    among: Ints | int = 1
+
+
 def from_signs(
     design: Design, labels: Sequence[str], signs: Signs, runs: Runs | None = None
 ) -> QuestionnaireModel:
@@ -47,7 +60,7 @@ def from_signs(
     truth = runs.truth if runs else np.empty((0, len(labels)))
     levels, slots = _levels(encoding, rules, codes)
     seen = np.split(truth.T @ levels.given(codes), levels.starts[1:-1], axis=1)
-    counts = np.hstack([_counts(*slot, own) for slot, own in zip(slots, seen, strict=True)])
+    counts = np.hstack([_counts(slot, own) for slot, own in zip(slots, seen, strict=True)])
     sizes = truth.sum(axis=0) + EXPERT_RUNS
     rates = tuple((sizes / sizes.sum()).tolist()) if runs else ()
     positive = (design.positive, design.sensitivity) if design.positive in labels else (None, None)
@@ -68,31 +81,31 @@ def from_signs(
 
 def _levels(
     encoding: Encoding, rules: Sequence[dict[str, Rule]], codes: Floats
-) -> tuple[Levels, list[tuple[Mask, int | None]]]:
-    """Also, for each slot, the levels that each class lists, and the one that means "no"."""
+) -> tuple[Levels, list[_Slot]]:
     book = encoding.codebook
-    slots: list[tuple[Mask, int | None]] = []
+    slots: list[_Slot] = []
     cuts: dict[int, Floats] = {}
     for column, at in zip(book.columns, book.starts.tolist(), strict=True):
         own = [each.get(column.name) for each in rules]
         if column.kind == "number":
             cuts[at] = _cuts([rule for rule in own if rule], codes[:, at])
-            slots.append((np.array([_bins_within(rule, cuts[at]) for rule in own]), None))
+            slots.append(_Slot(np.array([_bins_within(rule, cuts[at]) for rule in own])))
         else:
             slots += _option_slots(column, own)
     padded = np.full((book.width, max(map(len, cuts.values()), default=0) + 1), np.inf)
     for at, found in cuts.items():
         padded[at, : len(found)] = found
-    starts = np.cumsum([0, *(listed.shape[1] for listed, _ in slots)])
+    starts = np.cumsum([0, *(slot.listed.shape[1] for slot in slots)])
     binned = np.isin(np.arange(book.width), list(cuts))
     return Levels(starts, encoding.slot_owner, padded, binned), slots
 
 
-def _option_slots(column: Column, rules: Sequence[Rule | None]) -> list[tuple[Mask, int | None]]:
+def _option_slots(column: Column, rules: Sequence[Rule | None]) -> list[_Slot]:
     listed = np.array([[bool(r and o in r.one_of) for o in column.options] for r in rules])
     if column.kind == "multi":
-        return [(np.column_stack([np.zeros_like(ticked), ticked]), 0) for ticked in listed.T]
-    return [(listed, 1 if column.options == ("yes", "no") else None)]
+        among = listed.sum(axis=1, keepdims=True).clip(1)
+        return [_Slot(np.column_stack([np.zeros_like(own), own]), 0, among) for own in listed.T]
+    return [_Slot(listed, 1 if column.options == ("yes", "no") else None)]
 
 
 def _cuts(rules: Sequence[Rule], numbers: Floats) -> Floats:
@@ -115,17 +128,18 @@ def _bins_within(rule: Rule | None, cuts: Floats) -> Mask:
     return (low <= tops) & (tops <= high)
 
 
-def _counts(listed: Mask, no: int | None, seen: Floats) -> Floats:
+def _counts(slot: _Slot, seen: Floats) -> Floats:
     """One slot's counts [classes, levels]. Classes that are listed alike learn from each other."""
-    expected = _expected(listed, no)
-    groups = np.unique(listed, axis=0, return_inverse=True)[1].ravel()
+    expected = _expected(slot)
+    groups = np.unique(slot.listed, axis=0, return_inverse=True)[1].ravel()
     others = (groups[:, None] == groups) @ seen - seen
     pooled = others + POOLED_RUNS * expected
     return np.asarray(seen + EXPERT_RUNS * pooled / pooled.sum(axis=1, keepdims=True))
 
 
-def _expected(listed: Mask, no: int | None) -> Floats:
+def _expected(slot: _Slot) -> Floats:
     """Each class's chance of each level, on the expert's word alone."""
+    listed, no = slot.listed, slot.no
     share, size = listed.mean(axis=0), listed.shape[1]
     usual = np.where((share > 0) & (np.arange(size) != no), UNLISTED + share / 2, 1)
     usual /= usual.sum()
@@ -134,7 +148,7 @@ def _expected(listed: Mask, no: int | None) -> Floats:
     inside = listed.sum(axis=1, keepdims=True)
     likely = np.maximum(LISTED, (1 + inside / size) / 2)
     expected = np.where(listed, likely / inside.clip(1), (1 - likely) / (size - inside).clip(1))
-    return np.where((inside > 0) & (inside < size), expected, usual)
+    return np.where((inside > 0) & (inside < size), usual + (expected - usual) / slot.among, usual)
 
 
 def _with_threshold(target: Classes, bayes: LatentClasses, encoding: Encoding) -> Classes:
