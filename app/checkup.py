@@ -38,7 +38,8 @@ async def examine(path: Path) -> list[Finding]:
     for name, check in (("slack", slack.check), ("teams", teams.check)):
         if getattr(settings.channels, name):
             checks["channels", name] = partial(asyncio.to_thread, check)
-    if settings.skills or settings.routed_questionnaires:
+    listens = any(entry.by_meaning for entry in settings.questionnaires.values())
+    if settings.skills or settings.routed_questionnaires or listens:
         encoder = settings.router.encoder
         checks["router", "encoder"] = partial(asyncio.to_thread, load_encoder, encoder)
     results = await asyncio.gather(*(check() for check in checks.values()), return_exceptions=True)

@@ -20,6 +20,7 @@ from askfew.assistant.monitor import Monitor
 from askfew.assistant.opening import open_replica, open_store, routes
 from askfew.assistant.questionnaires.catalogue import Catalogue, open_catalogue
 from askfew.assistant.questionnaires.interviewer import Interviewer
+from askfew.assistant.questionnaires.listeners import Listeners
 from askfew.assistant.questionnaires.webhooks import Webhooks
 from askfew.assistant.rates import Rates
 from askfew.assistant.replica.background import Background
@@ -61,11 +62,13 @@ class Assistant:
         self.monitor = Monitor(store, router, self.background)
         self._webhooks = webhooks
         self._feedback = feedback = FeedbackRecorder(settings, store)
+        listeners = Listeners(settings, catalogue, router.encoder if router else None)
         self.maintenance = Maintenance(
-            settings, store, catalogue, skills, router, feedback, webhooks, self.background
-        )
+            settings, store, catalogue, listeners, skills, router, feedback, webhooks,
+            self.background,
+        )  # fmt: skip
         phrases, tallies = settings.phrases, store.tallies
-        interviewer = Interviewer(settings, catalogue, tallies)
+        interviewer = Interviewer(settings, catalogue, listeners, tallies)
         self.bidder: Bidder | None = None
         orchestrator = reactions = None
         if router:

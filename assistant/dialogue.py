@@ -94,6 +94,12 @@ class Dialogue:
                 return False
         return await self.payload(turn, none)
 
+    async def no_to_shortlist(self, turn: TurnContext, text: str) -> bool:
+        words = self.settings.words
+        no = is_bare_verdict(text, words) and read_yes_no(text, words) is False
+        none = turn.conversation.options[-1][1]
+        return (no or is_none(text, words)) and await self.payload(turn, none)
+
     async def button_title(self, turn: TurnContext, text: str) -> bool:
         conversation, star = turn.conversation, self.settings.phrases.star
         titles = {star * number: payload for number, payload in enumerate(conversation.stars, 1)}
@@ -106,7 +112,8 @@ class Dialogue:
 
     async def button_number(self, turn: TurnContext, text: str) -> bool:
         options = turn.conversation.options
-        titles = tuple(title for title, _ in options)
+        if not (titles := tuple(title for title, _ in options)):
+            return False
         if turn.conversation.active_skill and fit_everywhere(titles):
             return False  # They were not shown numbered, so a digit is the skill's to read.
         match read_pick(text, titles, self.settings.words):
@@ -124,6 +131,9 @@ class Dialogue:
 
     async def answer(self, turn: TurnContext, text: str) -> bool:
         return await self.interviewer.hear(turn, text)
+
+    async def second_thoughts(self, turn: TurnContext, text: str) -> bool:
+        return await self.interviewer.hear_second_thoughts(turn, text)
 
     async def small_talk(self, turn: TurnContext, text: str) -> bool:
         """A greeting or a remark on the latest answer, which a query may follow."""
@@ -179,10 +189,12 @@ TABLE: tuple[Row, ...] = (
     (Dialogue.yes_or_no,        {State.AT_CONFIRMATION}),
     (Dialogue.button_title,     EVERY - {State.AT_QUESTION}),
     (Dialogue.number_of_stars,  {State.IDLE}),
-    (Dialogue.button_number,    {State.AT_MENU, State.AT_CONFIRMATION, State.WITH_SKILL}),
+    (Dialogue.button_number,    EVERY - {State.IDLE, State.AT_QUESTION}),
     (Dialogue.verdict_on_menu,  {State.AT_MENU}),
+    (Dialogue.no_to_shortlist,  {State.AT_SHORTLIST}),
     (Dialogue.follow_up,        {State.WITH_SKILL}),
-    (Dialogue.answer,           {State.AT_QUESTION, State.AT_CONFIRMATION}),
+    (Dialogue.answer,           {State.AT_QUESTION, State.AT_CONFIRMATION, State.AT_SHORTLIST}),
+    (Dialogue.second_thoughts,  {State.AFTER_OUTCOME}),
     (Dialogue.small_talk,       EVERY),
     (Dialogue.aside,            EVERY),
     (Dialogue.resume,           EVERY),
@@ -201,8 +213,11 @@ def enter_state(turn: TurnContext) -> State:
         conversation.active_skill = None
     if conversation.confirming:
         return State.AT_CONFIRMATION
+    if turn.finished_run:
+        return State.AFTER_OUTCOME
     if conversation.options:
-        return State.AT_MENU
+        run = turn.open_run
+        return State.AT_SHORTLIST if run and (run.shortlist or run.changeable) else State.AT_MENU
     # Typed text answers a question only if that was the last thing to be put.
     return State.AT_QUESTION if turn.open_run and not (skill or conversation.stars) else State.IDLE
 

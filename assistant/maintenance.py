@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from askfew.assistant.config.settings import Settings
 from askfew.assistant.opening import routes
 from askfew.assistant.questionnaires.catalogue import Catalogue
+from askfew.assistant.questionnaires.listeners import Listeners
 from askfew.assistant.questionnaires.webhooks import Webhooks
 from askfew.assistant.replica.background import Background, Job
 from askfew.assistant.replica.router_replica import RouterReplica
@@ -27,6 +28,7 @@ class Maintenance:
     settings: Settings
     store: Store
     catalogue: Catalogue
+    listeners: Listeners
     skills: SkillSet
     router: RouterReplica | None
     feedback: FeedbackRecorder
@@ -43,6 +45,7 @@ class Maintenance:
             Job("check", self.store.check, vital=True),
             Job("learn", self.learn, pause=0.25, wake=self._news),
             Job("refresh_questionnaires", self.refresh_questionnaires),
+            Job("prepare_listeners", self.listeners.prepare),
             Job("refresh_skills", self._refresh_skills),
             Job("flush_tallies", self.flush_tallies),
         )

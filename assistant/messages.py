@@ -18,6 +18,9 @@ class State(Enum):
     AT_QUESTION = auto()
     AT_MENU = auto()
     AT_CONFIRMATION = auto()
+    AT_SHORTLIST = auto()
+    """A questionnaire's own menu."""
+    AFTER_OUTCOME = auto()
 
 
 def fit_everywhere(titles: Sequence[str], room: int = MAX_BUTTONS) -> bool:
@@ -94,6 +97,8 @@ class Reply:
     extras: dict[str, object] = field(default_factory=dict)
     """A Rasa skill's `attachment` and `custom`, for channels that speak Rasa's protocol. With
     these, `text` may be empty."""
+    closing: bool = False
+    """It tells the turn's `result`."""
 
 
 @dataclass(frozen=True, slots=True)

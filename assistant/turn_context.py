@@ -28,6 +28,7 @@ class TurnContext:
     rephrases: str = ""
     """The decision on the earlier query that this turn's query may put another way."""
     _confirming: bool = False
+    _picking: bool = False
     _in_passing: bool = False
 
     @property
@@ -40,6 +41,12 @@ class TurnContext:
         if State.AT_QUESTION in self.message.ruled_out:
             return None
         return self.conversation.runs.get(self.conversation.active_run or "")
+
+    @property
+    def finished_run(self) -> Run | None:
+        """The run whose outcome was just told, while that can be corrected."""
+        finished = self.conversation.finished
+        return finished.run if finished and self.now < finished.until else None
 
     @property
     def asked(self) -> bool:
@@ -64,18 +71,25 @@ class TurnContext:
 
     def ask_to_confirm(self, reply: Reply) -> None:
         """Send a reply whose first button a typed yes presses, and whose second a no."""
-        self.replies.append(reply)
+        self.ask_to_pick(reply)
         self._confirming = True
+
+    def ask_to_pick(self, reply: Reply) -> None:
+        """Send a questionnaire's menu, whose buttons typed text picks as it does any menu's."""
+        self.replies.append(reply)
+        self._picking = True
 
     def finish(self) -> TurnResult:
         """Note which buttons the next typed message may pick, and sum the turn up."""
         conversation, asked = self.conversation, self.asked
         if asked or not (self.stale or self._in_passing):
             shown = [button for reply in self.replies for button in reply.buttons]
-            buttons = [] if asked and not self._confirming else shown
+            buttons = [] if asked and not self._picking else shown
             conversation.options = [(b.title, b.payload) for b in buttons if b.role == "option"]
             conversation.stars = [b.payload for b in buttons if b.role == "star"]
             conversation.confirming = self._confirming
+            if not self.result:  # The person has moved on.
+                conversation.finished = None
         if asked and not any(reply.skill for reply in self.replies):
             conversation.latest = None
         offered = conversation.confirming and not asked

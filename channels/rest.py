@@ -6,7 +6,7 @@ import msgspec
 from aiohttp import web
 
 from askfew.assistant.assistant import Assistant
-from askfew.assistant.messages import Message, Reply
+from askfew.assistant.messages import Message, Reply, Result
 from askfew.channels.requests import address_of, origin_of, read_json
 
 PATH = "/webhooks/rest/webhook"
@@ -32,18 +32,14 @@ def mount(app: web.Application, assistant: Assistant) -> None:
             origin=origin_of(request) if direct else None,
         )
         turn = await assistant.handle(message, address=address_of(request))
-        parts = [part for reply in turn.replies for part in _outgoing(reply)]
-        if turn.result:
-            next(part for part in parts if "text" in part)["custom"] = {
-                "askfew_result": turn.result
-            }
+        parts = [part for reply in turn.replies for part in _outgoing(reply, turn.result)]
         replies = [{"recipient_id": body.sender, **part} for part in parts]
         return web.Response(body=msgspec.json.encode(replies), content_type="application/json")
 
     app.router.add_post(PATH, receive)
 
 
-def _outgoing(reply: Reply) -> list[dict[str, object]]:
+def _outgoing(reply: Reply, result: Result | None) -> list[dict[str, object]]:
     """As in Rasa, the words, `custom` and `attachment` are each a message, and none is empty."""
     match custom := reply.extras.get("custom"):
         case {"askfew_result": _, **others}:  # Callers act on a result, so no skill may send one.
@@ -51,6 +47,7 @@ def _outgoing(reply: Reply) -> list[dict[str, object]]:
     words = {
         "text": "\n".join(filter(None, [reply.text, reply.link])),
         "buttons": [{"title": b.title, "payload": b.payload} for b in reply.buttons],
+        "custom": reply.closing and {"askfew_result": result},
     }
     attachment = reply.extras.get("attachment")
     parts: list[dict[str, Any]] = [words, {"custom": custom}, {"attachment": attachment}]

@@ -36,6 +36,13 @@ class Answered(Struct, array_like=True):
     chance: float = 1.0
     """The probability with which this question was chosen."""
     prefilled: bool = False
+    heard: bool = False
+    """The person said it unasked."""
+
+    @property
+    def asked(self) -> bool:
+        """Whether the policy chose this question, at a cost to the budget."""
+        return not (self.prefilled or self.heard)
 
 
 class Run(Struct, omit_defaults=True):
@@ -50,6 +57,22 @@ class Run(Struct, omit_defaults=True):
     proposal: Value = None
     """A reading of typed text that waits for a yes or a no."""
     ticked: tuple[str, ...] = ()
+    shortlist: tuple[str, ...] = ()
+    """Options of the open question that wait for a pick."""
+    changeable: tuple[str, ...] = ()
+    """Answered questions that wait for a pick, of the one to ask again."""
+    unbudgeted: bool = False
+    """The open question only checks or changes what was heard."""
+    recent: tuple[str, ...] = ()
+    """The questions whose answers were just given or shown, the latest last."""
+    guesses: dict[str, Value] = {}
+    """Doubtful readings by question. None is an answer before it is confirmed."""
+    waiting: dict[str, Value] = {}
+    """Heard answers by question, whose `ask_if` rule does not hold so far."""
+    enough: bool = False
+    """The person wants no more questions."""
+    unchanged: bool = False
+    """Its answers are still those of its latest result."""
     opening: str = ""
     """The start of the message that led to the run."""
     metadata: bytes = b""
@@ -79,6 +102,13 @@ class LatestQuery(Struct):
     until: float
 
 
+class LatestRun(Struct):
+    """The finished run that the person's next words may correct."""
+
+    run: Run
+    until: float
+
+
 class Conversation(Record, tag="conversation/1"):
     runs: dict[str, Run] = {}
     """Unfinished runs by questionnaire, the latest last."""
@@ -94,6 +124,7 @@ class Conversation(Record, tag="conversation/1"):
     """The decision whose link the person has followed, and not come back from."""
     contexts: dict[str, bytes] = {}
     latest: LatestQuery | None = None
+    finished: LatestRun | None = None
     metadata: bytes = b""
     """That of the query for which a questionnaire was offered."""
     unanswered: str = ""

@@ -77,7 +77,7 @@ class Results:
     """By model version, and whether the runs were simulated."""
 
     def add(self, run: FinishedRun) -> None:
-        self.lengths[sum(not answer.prefilled for answer in run.answers)] += 1
+        self.lengths[sum(answer.asked for answer in run.answers)] += 1
         self.versions[run.version, run.simulated].add(run)
         for name, value in _by_name(run.outcome, run.outcomes).items():
             self.predicted[name][value] += 1

@@ -53,6 +53,8 @@ class QuestionnaireSettings(Section):
     """Free text that should lead here. With none, only its button or payload starts it."""
     online: bool | Explorer = False
     """Explore while asking, with the default explorer or the one named."""
+    by_meaning: bool = True
+    """Read what people type with the router's encoder, and not by its words alone."""
     on_finish: OnFinish = OnFinish()
 
 

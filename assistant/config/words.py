@@ -241,6 +241,8 @@ class Words(Section):
         should i, will i, will it, will you, would, tell me, show me"""
     )
     """What is only supposed, what is wished for, and how a question begins."""
+    afterthoughts: Phrases = _split("actually, wait, sorry, no, hang on, on second thought")
+    """After an outcome, a message corrects an answer only if these or `corrections` open it."""
     corrections: Phrases = _split(
         """oops, whoops, i meant, meant, i mean, i meant to say, correction, my mistake, my bad,
         typo, wrong, incorrect, not right, not correct, not what i said, i said, scratch that,

@@ -64,7 +64,7 @@ async def _records(archive: Archive, name: str) -> list[LabelledRun]:
             [answer.chance for answer in run.answers],
             truth,
             run.id,
-            {answer.question for answer in run.answers if answer.prefilled},
+            {answer.question for answer in run.answers if not answer.asked},
             run.at,
         )
         for run in sorted(runs, key=lambda run: (run.at, run.id))

@@ -1,5 +1,6 @@
-"""One run of a questionnaire during one turn."""
+"""One run of a questionnaire during one turn: the moves that a click or a text can make."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal
@@ -8,13 +9,13 @@ import numpy as np
 
 from askfew.assistant.config.settings import Settings
 from askfew.assistant.questionnaires import presenting
+from askfew.assistant.questionnaires.answer_sheet import AnswerSheet
 from askfew.assistant.questionnaires.closing import close_run
 from askfew.assistant.turn_context import TurnContext
 from askfew.assistant.typed.answers import reader_of
 from askfew.assistant.typed.choices import stands_alone
-from askfew.assistant.typed.intents import read_confirmation, read_reply
 from askfew.assistant.typed.options import option_set
-from askfew.assistant.typed.readings import Accepted, Commanded, Denied, Proposed, Skipped
+from askfew.assistant.typed.readings import Command, FoundAnswer
 from askfew.policies.questionnaire.design import Value
 from askfew.policies.questionnaire.model.explorers import DEFAULT_EXPLORER
 from askfew.policies.questionnaire.model.policy import Policy
@@ -24,6 +25,7 @@ from askfew.surveys.questionnaire import Question, Questionnaire
 
 Heard = Literal["taken", "missed", "restart", "cancel"]
 """What became of a message. Dropping the run is left to the caller."""
+MOST_TO_CHANGE = 8
 
 
 @dataclass(slots=True)
@@ -39,110 +41,65 @@ class Interview:
     def question(self) -> Question:
         return self.form.questions[self.run.asking]
 
+    @property
+    def sheet(self) -> AnswerSheet:
+        return AnswerSheet(self.run, self.form.policy.design)
+
     def ask(self, lead: str | None = None) -> None:
         """Put the open question, which makes it the one that typed text answers."""
-        self.turn.conversation.active_run, self.turn.conversation.active_skill = (
-            self.run.questionnaire,
-            None,
-        )
-        self.run.proposal = None
+        self._take_the_floor()
         phrases = self.settings.phrases
         self.turn.replies.append(presenting.question_reply(self.run, self.form, phrases, lead))
 
-    def ask_again(self) -> None:
+    def ask_again(self, lead: str | None = None) -> None:
         """Repeat whatever was last asked, changing nothing."""
-        if self.run.proposal is None:
-            self.ask()
+        run = self.run
+        if run.shortlist or run.changeable:
+            self.offer(run.shortlist, run.changeable, lead)
+        elif not run.asking:
+            self.change(list(self.sheet.own))
+        elif run.proposal is not None:
+            self.propose(run.proposal, lead)
         else:
-            self._propose(self.run.proposal)
+            self.ask(lead)
 
     def ask_with_hint(self) -> None:
-        if self.run.proposal is None:
-            self.ask(getattr(self.settings.phrases, f"hint_{self.question.kind}"))
-        else:
-            self._propose(self.run.proposal, lead=self.settings.phrases.hint_yesno)
+        self.ask_again(presenting.hint(self.run, self.form, self.settings.phrases))
 
-    def click(self, choice: str) -> Heard:
-        """Take a button of the open question."""
-        run, question = self.run, self.question
-        values = {presenting.tag(option.value): option.value for option in question.options}
-        if (numbers := self.turn.message.ticked) is not None:
-            return self._pick(set(numbers))
-        if choice in values and question.kind == "multi":
-            run.ticked = tuple(v for v in values.values() if v in (*run.ticked, values[choice]))
-            self.ask()
-        elif choice in values:
-            self._answer(values[choice])
-        elif choice == presenting.DONE and question.kind == "multi":
-            self._take(run.proposal or run.ticked, sure=run.proposal is None)
-        elif run.proposal is not None and choice == presenting.confirm_choice(run):
-            self._answer(run.proposal)
-        elif choice == presenting.REJECT:
-            self._reject()
-        else:
-            return self._obey(choice)
-        return "taken"
+    def propose(self, value: Value, lead: str | None = None, left_out: Value = None) -> None:
+        self._take_the_floor()
+        run, phrases = self.run, self.settings.phrases
+        run.proposal = value
+        self.turn.replies.append(presenting.proposal_reply(run, self.form, phrases, lead, left_out))
 
-    def hear(self, text: str) -> Heard:
-        """Take typed text: an answer, a command, or a reply to a proposal."""
-        run, words, phrases = self.run, self.settings.words, self.settings.phrases
-        match (
-            read_reply(text, self.question, words, run.ticked)
-            if run.proposal is None
-            else read_confirmation(text, run.proposal, self.question, words, run.ticked)
-        ):
-            case Accepted(value) if value == run.proposal:
-                self._answer(value)
-            case Proposed(value) if value == run.proposal:
-                self._propose(value, lead=phrases.hint_yesno)
-            case (Accepted(value) | Proposed(value)) as reading:
-                self._take(value, sure=isinstance(reading, Accepted))
-            case Skipped():
-                self._answer(None)
-            case Denied():
-                self._reject()
-            case Commanded(command, sure=True):
-                return self._obey(command)
-            case Commanded(command):
-                run.proposal = None
-                self.turn.ask_to_confirm(presenting.command_reply(command, run, self.form, phrases))
-            case _:
-                return "missed"
-        return "taken"
+    def offer(
+        self, options: tuple[str, ...] = (), answers: tuple[str, ...] = (), lead: str | None = None
+    ) -> None:
+        """Show a menu: a few of the open question's options, or the answers to change one of."""
+        self._take_the_floor()
+        run, phrases = self.run, self.settings.phrases
+        run.shortlist, run.changeable = options, answers
+        self.turn.ask_to_pick(presenting.menu_reply(run, self.form, phrases, lead))
 
-    def advance(self, lead: str | None = None) -> None:
-        """Choose the next question, or finish."""
-        run, policy = self.run, self.form.policy
-        answers = {answer.question: answer.value for answer in run.answers}
-        free = tuple(answer.question for answer in run.answers if answer.prefilled)
-        if online := self.settings.questionnaires[run.questionnaire].online:
-            explorer = DEFAULT_EXPLORER if online is True else online
-            columns, run.chance = policy.explore(answers, explorer, self.random, free=free)
-        else:
-            columns, run.chance = _next_question(policy, tuple(answers.items()), free), 1.0
-        if columns:
-            run.asking, run.ticked = columns[0], ()
-            self.tallies.add("asked", run.questionnaire, run.asking)
-            self.ask(lead)
-        else:
-            self.tallies.add("finished", run.questionnaire)
-            close_run(self.turn, run, self.form, self.settings)
+    def confirm(self, command: Command) -> None:
+        self._take_the_floor()
+        phrases = self.settings.phrases
+        self.turn.ask_to_confirm(presenting.command_reply(command, self.run, self.form, phrases))
 
-    def _obey(self, command: str) -> Heard:
-        match command:
-            case "skip":
-                self._answer(None)
-            case "back":
-                self._back()
-            case "resume":
-                self.ask()
-            case "restart" | "cancel":
-                return command
-            case _:
-                return "missed"
-        return "taken"
+    def note(self, findings: Sequence[FoundAnswer], reply: Answered | None = None) -> bool:
+        """Keep what a message said, and show what was not asked for. False if that is nothing."""
+        if noted := self.sheet.record(findings, reply):
+            self.turn.say(presenting.noted(noted, self.run, self.form, self.settings.phrases))
+        return bool(noted)
 
-    def _take(self, value: Value, *, sure: bool) -> None:
+    def answer(self, value: Value, findings: Sequence[FoundAnswer] = ()) -> None:
+        run = self.run
+        self.tallies.add("answered", run.questionnaire, run.asking)
+        self.note(findings, Answered(run.asking, value, run.chance, heard=run.unbudgeted))
+        run.asking = ""
+        self.advance()
+
+    def take(self, value: Value, findings: Sequence[FoundAnswer] = (), *, sure: bool) -> None:
         """Store a value or propose it. "None" together with other options is never sure."""
         left_out: tuple[str, ...] = ()
         if isinstance(value, tuple) and len(value) > 1:
@@ -157,48 +114,130 @@ class Interview:
                 stands_alone(options, reader, perhaps=True)
             )
         if sure:
-            self._answer(value)
+            self.answer(value, findings)
+        elif self.note(findings) and self.is_overtaken:
+            self.advance()
         else:
-            self._propose(value, left_out=left_out)
+            self.propose(value, left_out=left_out)
 
-    def _propose(self, value: Value, lead: str | None = None, left_out: Value = None) -> None:
-        run, phrases = self.run, self.settings.phrases
-        self.turn.conversation.active_run, self.turn.conversation.active_skill = (
-            run.questionnaire,
-            None,
-        )
-        run.proposal = value
-        self.turn.replies.append(presenting.proposal_reply(run, self.form, phrases, lead, left_out))
+    @property
+    def is_overtaken(self) -> bool:
+        """Whether answers to other questions have made the open one pointless."""
+        return self.run.asking in self.sheet.ruled_out()
 
-    def _reject(self) -> None:
-        """Ticks stay, unless they are the very thing that the person said no to."""
-        if self.run.proposal == self.run.ticked:
-            self.run.ticked = ()
-        self.ask()
-
-    def _pick(self, numbers: set[int]) -> Heard:
-        options, many = self.question.options, self.question.kind == "multi"
-        picked = [option.value for n, option in enumerate(options, 1) if n in numbers]
-        if len(picked) != len(numbers) or (len(picked) != 1 and not many):
-            return "missed"
-        every = tuple(o.value for o in options if o.value in (*self.run.ticked, *picked))
-        self._take(every if many else picked[0], sure=True)
+    def reject(self) -> Heard:
+        """Take a no to a proposal or a menu."""
+        run = self.run
+        guessed = run.guesses.pop(run.asking, None) is not None
+        if run.unchanged and (guessed or run.changeable):
+            return "cancel"
+        if guessed or not run.asking:
+            self.advance()
+            return "taken"
+        if run.proposal == run.ticked:  # Ticks stay, unless they are what was said no to.
+            run.ticked = ()
+        self.ask(self.settings.phrases.other_words if run.shortlist else None)
         return "taken"
 
-    def _answer(self, value: Value) -> None:
-        run = self.run
-        run.answers.append(Answered(run.asking, value, run.chance))
-        self.tallies.add("answered", run.questionnaire, run.asking)
-        self.advance()
+    def advance(self, lead: str | None = None) -> None:
+        """Choose the next question, or finish."""
+        run, answers = self.run, self.sheet.values
+        if doubted := next((name for name in run.guesses if name in answers), None):
+            return self.check(doubted, lead)
+        columns, chance = ((), 1.0) if run.enough else self._choose(answers)
+        if not columns:
+            self._open("")
+            if not run.results:
+                self.tallies.add("finished", run.questionnaire)
+            close_run(self.turn, run, self.form, self.settings)
+            run.results += 1
+            return None
+        if columns[0] in run.guesses and self.form.questions[columns[0]].kind != "yesno":
+            return self.check(columns[0], lead)
+        run.guesses.pop(columns[0], None)
+        self._open(columns[0], chance)
+        return self.ask(lead)
 
-    def _back(self) -> None:
-        run, tallies = self.run, self.tallies
-        if run.answers and not run.answers[-1].prefilled:
-            last = run.answers.pop()
-            tallies.add("taken_back", run.questionnaire, run.asking)
-            tallies.add("asked", run.questionnaire, last.question)
-            run.asking, run.chance, run.ticked = last.question, last.chance, ()
-        self.ask()
+    def check(self, name: str, lead: str | None = None) -> None:
+        """Have a doubtful reading confirmed, at no cost to the budget."""
+        self._open(name, unbudgeted=True)
+        if self.question.kind == "yesno":  # A no to "You said no. Is that right?" is ambiguous.
+            del self.run.guesses[name]
+            self.ask(lead)
+        else:
+            self.propose(self.run.guesses[name], lead)
+
+    def change(self, names: Sequence[str]) -> None:
+        """Ask one of these questions again. Its answer stands until there is another."""
+        if len(names) == 1:
+            self._open(names[0], unbudgeted=True)
+            self.ask()
+        elif names:
+            self.offer(answers=tuple(names[-MOST_TO_CHANGE:]))
+        else:
+            self.advance()
+
+    def obey(self, command: str) -> Heard:
+        run = self.run
+        match command:
+            case "skip" if run.asking and not run.changeable:
+                self.answer(None)
+            case "skip" | "back" if run.changeable:
+                return self.reject()
+            case "back":
+                self.back()
+            case "resume":
+                self.ask() if run.asking else self.advance()
+            case "help":
+                self.ask_again(self.settings.phrases.help)
+            case "finish":
+                run.enough, run.guesses = True, {}
+                self.advance()
+            case "restart" | "cancel":
+                return command
+            case _:
+                return "missed"
+        return "taken"
+
+    def back(self) -> None:
+        """Undo the last step, be that an answer, finishing early or asking to change an answer."""
+        run, own = self.run, self.sheet.own
+        if run.enough or run.asking in own or not (own or run.asking):
+            run.enough = False
+            run.guesses.pop(run.asking, None)
+            self.advance()
+        elif own:
+            last = self.sheet.take_back(next(reversed(own)))
+            self._open(last.question, last.chance, unbudgeted=last.heard)
+            self.ask()
+        else:
+            self.ask()
+
+    def _choose(self, answers: dict[str, Value]) -> tuple[tuple[str, ...], float]:
+        """The policy's next question, and the probability with which it was chosen."""
+        run, policy = self.run, self.form.policy
+        free = tuple(answer.question for answer in run.answers if not answer.asked)
+        if online := self.settings.questionnaires[run.questionnaire].online:
+            explorer = DEFAULT_EXPLORER if online is True else online
+            return policy.explore(answers, explorer, self.random, free=free)
+        return _next_question(policy, tuple(answers.items()), free), 1.0
+
+    def _open(self, name: str, chance: float = 1.0, *, unbudgeted: bool = False) -> None:
+        """Make this the open question. The one that was is then withdrawn, not abandoned."""
+        run = self.run
+        if name != run.asking:
+            if run.asking:
+                self.tallies.add("taken_back", run.questionnaire, run.asking)
+            if name:
+                self.tallies.add("asked", run.questionnaire, name)
+            run.asking, run.ticked = name, ()
+        run.chance, run.unbudgeted = chance, unbudgeted
+        run.proposal, run.shortlist, run.changeable = None, (), ()
+
+    def _take_the_floor(self) -> None:
+        run, conversation = self.run, self.turn.conversation
+        conversation.active_run, conversation.active_skill = run.questionnaire, None
+        run.proposal, run.shortlist, run.changeable = None, (), ()
 
 
 @lru_cache(10_000)

@@ -1,34 +1,43 @@
 """Starting, finding and dropping the runs of questionnaires."""
 
 import secrets
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import replace
 
 import numpy as np
 from msgspec import json
 
 from askfew.assistant.config.settings import Settings
-from askfew.assistant.messages import Button
+from askfew.assistant.messages import Button, Reply
 from askfew.assistant.payloads import payload
 from askfew.assistant.questionnaires import presenting
 from askfew.assistant.questionnaires.catalogue import Catalogue
+from askfew.assistant.questionnaires.clicking import click
+from askfew.assistant.questionnaires.hearing import Hearing
 from askfew.assistant.questionnaires.interview import Heard, Interview
+from askfew.assistant.questionnaires.listeners import Listeners
 from askfew.assistant.turn_context import TurnContext
 from askfew.assistant.typed.answers import read_prefilled
 from askfew.assistant.typed.intents import is_outright
 from askfew.assistant.typed.replies import read_command
-from askfew.store.records import Answered, Run
+from askfew.store.records import Answered, LatestRun, Run
 from askfew.store.tallies import Tallies
 from askfew.surveys.questionnaire import Questionnaire
 
 LONGEST_OPENING = 2000
+CORRECTION_SECONDS = 600
+"""How long after its outcome a run can be corrected."""
 MOST_METADATA_BYTES = 4000
 
 
 class Interviewer:
     """A run that this replica cannot go on with is kept, since the next replica may."""
 
-    def __init__(self, settings: Settings, catalogue: Catalogue, tallies: Tallies) -> None:
+    def __init__(
+        self, settings: Settings, catalogue: Catalogue, listeners: Listeners, tallies: Tallies
+    ) -> None:
+        self._listeners = listeners
         self.settings, self.catalogue, self.tallies = settings, catalogue, tallies
         self._random = np.random.default_rng()
 
@@ -38,8 +47,9 @@ class Interviewer:
             for name, versions in self.catalogue.items()
         ]
 
-    async def start(self, turn: TurnContext, name: str | None) -> None:
+    async def start(self, turn: TurnContext, name: str | None, opening: str = "") -> None:
         """Start a questionnaire or resume it. With no name, resume the latest."""
+        turn.opening = (opening or turn.opening)[:LONGEST_OPENING]
         phrases, conversation = self.settings.phrases, turn.conversation
         only = next(iter(self.catalogue)) if len(self.catalogue) == 1 else None
         begun = (each for each in reversed(conversation.runs) if each in self.catalogue)
@@ -51,30 +61,45 @@ class Interviewer:
             turn.private_start = payload("start_questionnaire", name=name)
             turn.say(phrases.in_private)
         elif not (run := conversation.runs.get(name)):
-            prefilled = self._prefilled(turn, self.catalogue[name].current)
-            self._begin(turn, name, prefilled, turn.opening, _kept_metadata(turn.message.metadata))
+            await self._begin(turn, name)
         elif interview := await self._resume(turn, run):
             conversation.runs[name] = conversation.runs.pop(name)
-            interview.ask()
+            run.opening = run.opening or turn.opening
+            if await self._hearing(interview).opening(turn.opening) or not run.asking:
+                interview.advance()
+            else:
+                interview.ask()
+            self._conclude(turn, run, "taken")
         else:
             self._apologise(turn, run)
 
     async def click(self, turn: TurnContext, token: str) -> None:
         """Take an answer button, which may also belong to a run that was set aside."""
         question, _, choice = token.rpartition(".")
-        runs = turn.conversation.runs.values()
+        runs = [*turn.conversation.runs.values(), *filter(None, [turn.finished_run])]
         if not (run := next((r for r in runs if presenting.question_token(r) == question), None)):
             turn.stale = True
         elif interview := await self._resume(turn, run):
-            turn.stale = not self._conclude(turn, run, interview.click(choice))
+            with _reopened(turn, run):
+                heard = click(interview, choice)
+                turn.stale = not self._conclude(turn, run, heard)
         elif not self._drop(turn, run, choice):
             turn.stale = True
             self._apologise(turn, run)
 
     async def hear(self, turn: TurnContext, text: str) -> bool:
         """Take typed text for the open run. False if it is neither an answer nor a command."""
-        interview = await self._resume(turn, turn.open_run)
-        return interview is not None and self._conclude(turn, interview.run, interview.hear(text))
+        if not (interview := await self._resume(turn, turn.open_run)):
+            return False
+        return self._conclude(turn, interview.run, await self._hearing(interview).reply(text))
+
+    async def hear_second_thoughts(self, turn: TurnContext, text: str) -> bool:
+        """Take typed text for the run that just finished. False if it corrects nothing."""
+        if not (interview := await self._resume(turn, turn.finished_run)):
+            return False
+        with _reopened(turn, interview.run):
+            heard = await self._hearing(interview).second_thoughts(text)
+            return self._conclude(turn, interview.run, heard)
 
     async def can_go_on(self, turn: TurnContext) -> bool:
         return await self._resume(turn, turn.open_run) is not None
@@ -93,42 +118,67 @@ class Interviewer:
     async def return_to_question(self, turn: TurnContext) -> None:
         """After anything that came between, put the open question again."""
         if interview := await self._resume(turn, run := turn.open_run):
+            if any(reply.skill for reply in turn.replies):
+                interview.run.recent = ()  # "That's wrong" is now about the skill's answer.
             interview.ask_again()
         elif run and not turn.replies:
             self._apologise(turn, run)
 
-    def _begin(
-        self, turn: TurnContext, name: str, prefilled: list[Answered], opening: str, metadata: bytes
-    ) -> None:
+    async def _begin(self, turn: TurnContext, name: str) -> None:
         form = self.catalogue[name].current
-        # The id starts as the person's hash does, which tells the shard that will keep it.
-        run = Run(turn.person[:2] + secrets.token_hex(7), name, form.version, prefilled)
-        run.opening, run.metadata = opening[:LONGEST_OPENING], metadata
+        run = Run(_new_id(turn), name, form.version, self._prefilled(turn, form))
+        run.opening, run.metadata = turn.opening, _kept_metadata(turn.message.metadata)
         turn.conversation.runs[name] = run
         self.tallies.add("started", name)
+        interview = self._interview(turn, run, form)
+        noted = await self._hearing(interview).opening(run.opening)
+        if noted and form.intro:
+            turn.replies[-1] = Reply(f"{form.intro}\n\n{turn.replies[-1].text}")
+        interview.advance(None if noted else form.intro)
+        self._conclude(turn, run, "taken")
+
+    def _start_over(self, turn: TurnContext, old: Run, form: Questionnaire) -> None:
+        """The opening is kept but not read again, or a wrong reading could never be left behind."""
+        prefilled = [each for each in old.answers if each.prefilled and old.version == form.version]
+        run = Run(_new_id(turn), old.questionnaire, form.version, prefilled)
+        run.opening, run.metadata = old.opening, old.metadata
+        if old.results:  # Whatever comes of it corrects the result that has gone out.
+            run.id, run.results = old.id, old.results
+        else:
+            self.tallies.add("started", run.questionnaire)
+        turn.conversation.runs[run.questionnaire] = run
         self._interview(turn, run, form).advance(form.intro)
-        self._offer_unfinished(turn)
+        self._conclude(turn, run, "taken")
 
     def _conclude(self, turn: TurnContext, run: Run, heard: Heard) -> bool:
         """Do what follows from a message. False if the run had no use for it."""
         if heard != "taken":
             return self._drop(turn, run, heard)
-        self._offer_unfinished(turn)
+        if turn.result and turn.result.run == run.id:
+            self._leave_open_to_correction(turn, run)
+            self._offer_unfinished(turn)
         return True
+
+    def _leave_open_to_correction(self, turn: TurnContext, run: Run) -> None:
+        run.unchanged, run.guesses = True, {}
+        turn.conversation.finished = LatestRun(run, turn.now + CORRECTION_SECONDS)
+        closing = turn.replies[-1]
+        buttons = (*closing.buttons, *presenting.ways_back(run, self.settings.phrases))
+        turn.replies[-1] = replace(closing, buttons=buttons, closing=True)
 
     def _drop(self, turn: TurnContext, run: Run, command: str) -> bool:
         """Cancel a run or start it over. False for any other command."""
         name, versions = run.questionnaire, self.catalogue.get(run.questionnaire)
         if command == "restart" and versions:
-            same_model = run.version == versions.current.version
-            prefilled = [each for each in run.answers if each.prefilled and same_model]
-            self._begin(turn, name, prefilled, run.opening, run.metadata)
+            self._start_over(turn, run, versions.current)
         elif command == "cancel":
-            del turn.conversation.runs[name]
+            turn.conversation.runs.pop(name, None)
             if turn.conversation.active_run == name:
                 turn.conversation.active_run = None
-            self.tallies.add("cancelled", name)
-            turn.say(self.settings.phrases.cancelled)
+            if not run.results:
+                self.tallies.add("cancelled", name)
+            phrases = self.settings.phrases
+            turn.say(phrases.result_stands if run.results else phrases.cancelled)
         else:
             return False
         return True
@@ -136,7 +186,7 @@ class Interviewer:
     def _offer_unfinished(self, turn: TurnContext) -> None:
         """Once a run has finished, point to the one that was set aside for it."""
         phrases, latest = self.settings.phrases, next(reversed(turn.conversation.runs), "")
-        if turn.result and (other := self.catalogue.get(latest)):
+        if other := self.catalogue.get(latest):
             resume = Button(phrases.resume, payload("start_questionnaire", name=other.name))
             turn.say(phrases.unfinished.format(title=other.current.title), resume)
 
@@ -151,7 +201,11 @@ class Interviewer:
         if not (run and (versions := self.catalogue.get(run.questionnaire))):
             return None
         form = await versions.version(run.version)
-        return self._interview(turn, run, form) if form and run.asking in form.questions else None
+        fits = form and (not run.asking or run.asking in form.questions)
+        return self._interview(turn, run, form) if form and fits else None
+
+    def _hearing(self, interview: Interview) -> Hearing:
+        return Hearing(interview, self._listeners)
 
     def _interview(self, turn: TurnContext, run: Run, form: Questionnaire) -> Interview:
         return Interview(self.settings, self.tallies, self._random, turn, run, form)
@@ -166,6 +220,21 @@ class Interviewer:
             if given.get(name) is not None
         }
         return [Answered(name, v, prefilled=True) for name, v in values.items() if v is not None]
+
+
+def _new_id(turn: TurnContext) -> str:
+    """It starts as the person's hash does, which tells the shard that will keep the run."""
+    return turn.person[:2] + secrets.token_hex(7)
+
+
+@contextmanager
+def _reopened(turn: TurnContext, run: Run) -> Iterator[None]:
+    """Have a finished run be under way, and stay so if that leads to a question."""
+    runs, was_finished = turn.conversation.runs, run is turn.finished_run
+    runs[run.questionnaire] = run
+    yield
+    if was_finished and not turn.asked:
+        runs.pop(run.questionnaire, None)
 
 
 def _kept_metadata(metadata: Mapping[str, object]) -> bytes:

@@ -1,6 +1,7 @@
 """A questionnaire's questions as replies."""
 
 import zlib
+from collections.abc import Sequence
 
 from askfew.assistant.config.phrases import Phrases
 from askfew.assistant.messages import Button, Prompt, Reply
@@ -13,6 +14,9 @@ from askfew.surveys.questionnaire import Option, Question, Questionnaire
 from askfew.surveys.units import CURRENCY_SIGNS, singular
 
 SKIP, BACK, DONE, REJECT = "skip", "back", "done", "no"
+CHANGE, STOP, MENU = "change", "stop", "menu"
+MOST_LISTED = 60
+"""A question with more options shows none, and is answered by typing."""
 
 
 def tag(value: Value) -> str:
@@ -28,26 +32,71 @@ def confirm_choice(run: Run) -> str:
     return f"yes{tag(run.proposal)}"
 
 
+def menu_choices(run: Run) -> list[str]:
+    """One for each entry of the open menu, and one for none of them."""
+    entries = run.shortlist or run.changeable
+    return [f"{MENU}{tag(entries)}-{n}" for n in range(len(entries) + 1) if entries]
+
+
+def lists_options(question: Question) -> bool:
+    return len(question.options) <= MOST_LISTED
+
+
 def question_reply(run: Run, form: Questionnaire, phrases: Phrases, lead: str | None) -> Reply:
     """The open question, after an optional leading paragraph."""
     question = form.questions[run.asking]
     unit = f" ({question.unit})" if question.unit and question.unit not in question.text else ""
-    lines = [question.text + unit, question.hint]
+    lines, listed = [question.text + unit, question.hint], lists_options(question)
     buttons = [
         Button(_label(option, question, phrases), _answer(run, tag(option.value)))
-        for option in question.options
+        for option in (question.options if listed else ())
     ]
-    if question.kind == "multi":
+    if not listed:
+        lines[1] = question.hint or phrases.type_option.format(example=question.options[0].label)
+    elif question.kind == "multi":
         lines.append(phrases.pick_many.format(done=phrases.done))
         if run.ticked:
             lines.append(phrases.picked.format(options=spoken(run.ticked, question, phrases)))
         buttons.append(Button(phrases.done, _answer(run, DONE), "control"))
     buttons.append(Button(phrases.skip, _answer(run, SKIP), "control"))
-    if any(not answer.prefilled for answer in run.answers):
-        buttons.append(Button(phrases.back, _answer(run, BACK), "control"))
-    text = "\n\n".join(filter(None, [lead, "\n".join(filter(None, lines))]))
-    prompt = Prompt(question.kind, *_progress(run, form), question.unit, question.low)
+    buttons += [*ways_back(run, phrases), _stop(run, phrases)]
+    text = _led(lead, "\n".join(filter(None, lines)))
+    kind = question.kind if listed else "text"
+    prompt = Prompt(kind, *_progress(run, form), question.unit, question.low)
     return Reply(text, tuple(buttons), prompt=prompt)
+
+
+def ways_back(run: Run, phrases: Phrases) -> list[Button]:
+    """Back for the last step, and Change for the answers that were heard."""
+    asked, heard = any(a.asked for a in run.answers), any(a.heard for a in run.answers)
+    back = [Button(phrases.back, _answer(run, BACK), "control")] * (asked or run.enough)
+    return back + [Button(phrases.change, _answer(run, CHANGE), "control")] * heard
+
+
+def hint(run: Run, form: Questionnaire, phrases: Phrases) -> str:
+    """What to say to a text that was not understood."""
+    if run.proposal is not None:
+        return phrases.hint_yesno
+    if run.shortlist or run.changeable or not run.asking:
+        return phrases.hint_choice
+    question = form.questions[run.asking]
+    kind = question.kind if lists_options(question) else "unlisted"
+    return f"{getattr(phrases, f'hint_{kind}')} {phrases.way_out}"
+
+
+def noted(names: Sequence[str], run: Run, form: Questionnaire, phrases: Phrases) -> str:
+    return phrases.noted.format(answers=" · ".join(_with_answers(names, run, form, phrases)))
+
+
+def menu_reply(run: Run, form: Questionnaire, phrases: Phrases, lead: str | None) -> Reply:
+    if run.shortlist:
+        text, question = phrases.which_option, form.questions[run.asking]
+        titles = [spoken(value, question, phrases) for value in run.shortlist]
+    else:
+        text, titles = phrases.which_answer, _with_answers(run.changeable, run, form, phrases)
+    entries = zip([*titles, phrases.none_of_these], menu_choices(run), strict=True)
+    buttons = (*(Button(title, _answer(run, c)) for title, c in entries), _stop(run, phrases))
+    return Reply(_led(lead, text), buttons, prompt=Prompt("choice", *_progress(run, form)))
 
 
 def proposal_reply(
@@ -57,16 +106,23 @@ def proposal_reply(
     question, value = form.questions[run.asking], run.proposal
     unusual = isinstance(value, float | int) and not in_range(value, question)
     phrase = phrases.confirm_range if unusual else phrases.confirm_guess
+    if run.asking in run.guesses:  # It has not been asked.
+        phrase = phrases.confirm_heard
     text = (phrases.confirm_alone if left_out else phrase).format(
-        answer=spoken(value, question, phrases), option=spoken(left_out, question, phrases)
+        question=question.text,
+        answer=spoken(value, question, phrases),
+        option=spoken(left_out, question, phrases),
     )
-    text = "\n\n".join(filter(None, [lead, text]))
-    return _confirmation(text, confirm_choice(run), run, form, phrases)
+    controls = (_stop(run, phrases),) if run.asking in run.guesses else ()
+    return _confirmation(_led(lead, text), confirm_choice(run), run, form, phrases, *controls)
 
 
 def command_reply(command: Command, run: Run, form: Questionnaire, phrases: Phrases) -> Reply:
     """Asks whether a command was meant. Its Yes is the button of that command."""
-    return _confirmation(getattr(phrases, f"confirm_{command}"), command, run, form, phrases)
+    text, instead = getattr(phrases, f"confirm_{command}"), []
+    if command == "cancel" and run.answers and not run.unchanged:
+        instead = [Button(phrases.finish, _answer(run, "finish"), "control")]
+    return _confirmation(text, command, run, form, phrases, *instead)
 
 
 def unavailable_reply(run: Run, phrases: Phrases, way_out: Command) -> Reply:
@@ -106,9 +162,29 @@ def _amount(number: float, unit: str) -> str:
     return f"{number:.10g} {unit}".strip().replace(" %", "%")
 
 
-def _confirmation(text: str, choice: str, run: Run, form: Questionnaire, phrases: Phrases) -> Reply:
+def _with_answers(
+    names: Sequence[str], run: Run, form: Questionnaire, phrases: Phrases
+) -> list[str]:
+    values = {answer.question: answer.value for answer in run.answers}
+    return [
+        phrases.noted_answer.format(question=q.text, answer=spoken(values[q.name], q, phrases))
+        for q in map(form.questions.__getitem__, names)
+    ]
+
+
+def _led(lead: str | None, text: str) -> str:
+    return f"{lead}\n\n{text}" if lead else text
+
+
+def _stop(run: Run, phrases: Phrases) -> Button:
+    return Button(phrases.stop, _answer(run, STOP), "control")
+
+
+def _confirmation(
+    text: str, choice: str, run: Run, form: Questionnaire, phrases: Phrases, *controls: Button
+) -> Reply:
     buttons = Button(phrases.yes, _answer(run, choice)), Button(phrases.no, _answer(run, REJECT))
-    return Reply(text, buttons, prompt=Prompt("yesno", *_progress(run, form)))
+    return Reply(text, (*buttons, *controls), prompt=Prompt("yesno", *_progress(run, form)))
 
 
 def _answer(run: Run, choice: str) -> str:
@@ -118,7 +194,8 @@ def _answer(run: Run, choice: str) -> str:
 def _progress(run: Run, form: Questionnaire) -> tuple[int, int]:
     """This step's number, and the most steps that the run can take. Skips are refunded."""
     design = form.policy.design
-    prefilled = {answer.question for answer in run.answers if answer.prefilled}
-    step = 1 + sum(not answer.prefilled and answer.value is not None for answer in run.answers)
-    unbudgeted = len({*design.known} - prefilled) + sum(len(group) - 1 for group in design.groups)
-    return step, max(step, min(design.budget + unbudgeted, len(design.columns) - len(prefilled)))
+    free = {answer.question for answer in run.answers if not answer.asked}
+    others = (answer for answer in run.answers if answer.question != run.asking)
+    step = 1 + sum(answer.asked and answer.value is not None for answer in others)
+    unbudgeted = len({*design.known} - free) + sum(len(group) - 1 for group in design.groups)
+    return step, max(step, min(design.budget + unbudgeted, len(design.columns) - len(free)))

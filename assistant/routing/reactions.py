@@ -165,8 +165,8 @@ class Reactions:
         forced = forced.for_target(target).with_text(earlier.text or decision.text)
         turn.rephrases = earlier.rephrases
         if target.skill in self.interviewer.catalogue:
-            sent, turn.opening = self.feedback.await_feedback(turn, forced), forced.text
-            await self.interviewer.start(turn, target.skill)
+            sent = self.feedback.await_feedback(turn, forced)
+            await self.interviewer.start(turn, target.skill, forced.text)
             return sent
         try:
             return await self.caller.deliver(turn, forced, target.skill)

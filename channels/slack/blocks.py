@@ -20,7 +20,6 @@ SECTION_LENGTH = 3000
 LABEL_LENGTH = 75
 URL_LENGTH = 3000
 BLOCK_ELEMENTS = 25
-MENU_OPTIONS = 100
 CHECKBOXES = 10
 BUTTONS_BEFORE_A_MENU = 8
 
@@ -119,10 +118,4 @@ def _menu(options: Sequence[Button], placeholder: str) -> Json:
     """The items' values are their numbers, and the first one's payload names the question."""
     payload, items = options[0].payload, _items(options)
     menu = {"type": "static_select", "action_id": payload, "placeholder": _plain(placeholder)}
-    if len(items) <= MENU_OPTIONS:
-        return menu | {"options": items}
-    groups = [
-        {"label": _plain(f"{group[0]['value']}-{group[-1]['value']}"), "options": group}
-        for group in batches(items, MENU_OPTIONS)
-    ]
-    return menu | {"option_groups": groups}
+    return menu | {"options": items}

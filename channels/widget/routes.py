@@ -106,8 +106,9 @@ class WidgetRoutes:
         if turn.failed:
             return _json({"error": " ".join(reply.text for reply in turn.replies)}, 503)
         replies = [self._shown(reply) for reply in turn.replies]
-        if turn.result and turn.result.outcome is not None:
-            replies[0]["outcome"] = True
+        for reply in replies:
+            if reply.pop("closing") and turn.result and turn.result.outcome is not None:
+                reply["outcome"] = True
         return _json({"replies": replies, "rated": turn.rated})
 
     async def come_back(self, request: web.Request) -> web.Response:

@@ -16,7 +16,7 @@ def person(assistant):
 async def test_the_second_question_depends_on_the_first_answer(assistant):
     on, off = Person(assistant, "test:on"), Person(assistant, "test:off")
     assert await on.start() == await off.start() == "Does it turn on?"
-    assert list(on.buttons) == ["Yes", "No", "Skip"]
+    assert list(on.buttons) == ["Yes", "No", "Skip", "Stop"]
     assert await on.click("Yes") == "How old is it? (years)"
     assert await off.say("nope") == "Which light shows?"
 

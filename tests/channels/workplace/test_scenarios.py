@@ -90,7 +90,7 @@ async def test_a_skills_own_buttons_reach_it_and_its_text_stays(office, install,
     assert any("Which card?" in each.text for each in office.shown(office.private("U1")))
 
 
-@pytest.mark.parametrize("options", [AWKWARD, numbered(15), numbered(120)], ids=len)
+@pytest.mark.parametrize("options", [AWKWARD, numbered(15), numbered(60)], ids=len)
 async def test_any_option_can_be_chosen(office, install, tmp_path, options):
     finished = await install(questionnaires=one_question(tmp_path, options=options))
     for option in options[:2] + options[-3:]:
@@ -101,23 +101,23 @@ async def test_any_option_can_be_chosen(office, install, tmp_path, options):
 
 
 async def test_long_options_that_start_alike_stay_apart(office, install, tmp_path):
-    options = [f"{'Research & development, ' * 10}site {number}" for number in range(200)]
+    options = [f"{'Research & development, ' * 10}site {number}" for number in range(60)]
     finished = await install(questionnaires=one_question(tmp_path, options=options))
     [question] = await office.say("U1", START % "form")
-    assert len(question.options) == 200
+    assert len(question.options) == 60
     await office.pick("U1", question, list(question.options)[-1])
     assert finished == [{"q": options[-1]}]
 
 
-@pytest.mark.parametrize("picked", [[], [AWKWARD[1], "Option 120"]], ids=len)
+@pytest.mark.parametrize("picked", [[], [AWKWARD[1], "Option 55"]], ids=len)
 async def test_several_options_are_sent_together(office, install, tmp_path, picked):
-    form = one_question(tmp_path, kind="multi", options=AWKWARD + numbered(120))
+    form = one_question(tmp_path, kind="multi", options=AWKWARD + numbered(55))
     finished = await install(questionnaires=form)
     [question] = await office.say("U1", START % "form")
     await office.pick("U1", question, *picked)
     assert finished == [{"q": picked}]
     answered = office.messages[question.id]
-    assert answered.text.endswith("Option 120" if picked else "None of these")
+    assert answered.text.endswith("Option 55" if picked else "None of these")
     assert not answered.options and not answered.buttons
 
 

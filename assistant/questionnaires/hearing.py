@@ -1,0 +1,176 @@
+"""What typed text does to a run: as its opening, as a reply, or as second thoughts at its end."""
+
+from dataclasses import dataclass, replace
+
+from askfew.assistant.questionnaires import presenting
+from askfew.assistant.questionnaires.interview import Heard, Interview
+from askfew.assistant.questionnaires.listeners import Listeners
+from askfew.assistant.typed.intents import is_bare_verdict, read_confirmation
+from askfew.assistant.typed.numbered import is_place
+from askfew.assistant.typed.options import option_set
+from askfew.assistant.typed.readings import (
+    Accepted,
+    Commanded,
+    Denied,
+    FoundAnswer,
+    Proposed,
+    Shortlist,
+    Skipped,
+    Unclear,
+    Understood,
+    reading_of,
+)
+from askfew.assistant.typed.replies import MAX_LENGTH, read_command, read_yes_no
+from askfew.assistant.typed.sentence import PAUSE, Reader
+from askfew.policies.questionnaire.design import Answers
+
+FEW_OPTIONS = 8
+"""Among so few, a menu of the likeliest would be little shorter than the question."""
+
+
+@dataclass(frozen=True, slots=True)
+class Hearing:
+    interview: Interview
+    listeners: Listeners
+
+    async def opening(self, text: str) -> bool:
+        """Keep what the message that led here says. False if it settles nothing."""
+        return bool(text) and self.interview.note((await self._read(text, None, {})).findings)
+
+    async def reply(self, text: str) -> Heard:
+        """Take text at the open question, or at a proposal or a menu that stands in its place."""
+        interview, run = self.interview, self.interview.run
+        if run.changeable or not run.asking:
+            return await self._at_no_question(text)
+        if run.proposal is not None:
+            return self._act(await self._read_at_proposal(text))
+        if self._is_a_hidden_place(text):
+            return "missed"
+        understood = await self._read(text, run.asking, interview.sheet.recent)
+        heard = any(each.heard for each in run.answers if each.question in run.recent)
+        if understood.reply == Denied() and not heard and self._is_plain_no(text):
+            return "missed"  # It is no answer here, and there was no reading to dispute.
+        return self._act(understood)
+
+    async def second_thoughts(self, text: str) -> Heard:
+        """Take text after the outcome, only if it says that it corrects something."""
+        sheet, words = self.interview.sheet, self.interview.settings.words
+        if read_command(text, words) == "back":
+            return self.interview.obey("back")
+        if not self._opens_a_correction(text) or self._is_plain_no(text):
+            return "missed"
+        understood = await self._read(text, None, sheet.recent)
+        findings = (f for f in understood.findings if f.sure or f.question in sheet.own)
+        return self._act(Understood(understood.reply, tuple(findings)))
+
+    def _act(self, understood: Understood) -> Heard:
+        interview, run = self.interview, self.interview.run
+        reply = understood.reply
+        for each in understood.findings:
+            if each.question == run.asking:
+                reply = reading_of(each.value, sure=each.sure)
+        news = interview.sheet.news(f for f in understood.findings if f.question != run.asking)
+        match reply:
+            case Accepted(value) if value == run.proposal:
+                interview.answer(value, news)
+            case Proposed(value) if value == run.proposal and not news:
+                interview.propose(value, lead=interview.settings.phrases.hint_yesno)
+            case Accepted(value) | Proposed(value):
+                if run.guesses.get(run.asking, value) != value:
+                    del run.guesses[run.asking]
+                interview.take(value, news, sure=isinstance(reply, Accepted))
+            case Shortlist(values) if len(interview.question.options) <= FEW_OPTIONS:
+                interview.take(values[0], news, sure=False)
+            case Shortlist(values):
+                overtaken = interview.note(news) and interview.is_overtaken
+                interview.advance() if overtaken else interview.offer(values)
+            case Skipped():
+                interview.answer(None, news)
+            case Denied() if run.proposal is not None:
+                interview.note(news)
+                return interview.reject()
+            case Denied() if recent := list(interview.sheet.recent):
+                interview.change(recent)
+            case Commanded(command, sure=True):
+                return interview.obey(command)
+            case Commanded(command):
+                interview.confirm(command)
+            case _ if news:
+                self._take_unasked(news)
+            case _:
+                return "missed"
+        return "taken"
+
+    def _take_unasked(self, findings: list[FoundAnswer]) -> None:
+        """If all of them are doubtful, the same question again would show no sign of hearing."""
+        interview = self.interview
+        noted, forbidden = interview.note(findings), interview.sheet.ruled_out()
+        doubtful = [f.question for f in findings if not f.sure and f.question not in forbidden]
+        if doubtful and not noted:
+            interview.check(doubtful[0])
+        else:
+            interview.advance()
+
+    async def _read_at_proposal(self, text: str) -> Understood:
+        interview, run, words = self.interview, self.interview.run, self.interview.settings.words
+        verdict = read_confirmation(text, run.proposal, interview.question, words, run.ticked)
+        if verdict == Unclear():
+            return await self._read(text, run.asking, {run.asking: run.proposal})
+        if len(text.split()) == 1 or is_bare_verdict(text, words):
+            return Understood(verdict)
+        return Understood(verdict, (await self._read(text, run.asking, {})).findings)
+
+    async def _at_no_question(self, text: str) -> Heard:
+        """At the menu of answers to change, the text may be a command or the correction itself."""
+        own = self.interview.sheet.own
+        shown = {name: own[name].value for name in self.interview.run.changeable or own}
+        if not shown:
+            return "missed"
+        asking = next(reversed(shown))
+        understood = await self._read(text, asking, shown)
+        match understood.reply:
+            case Commanded() as command:
+                return self._act(Understood(command))
+            case Accepted(value) | Proposed(value):
+                return self._act(Understood(findings=(FoundAnswer(asking, value, sure=False),)))
+        findings = (each for each in understood.findings if each.question in own)
+        return self._act(Understood(findings=tuple(findings)))
+
+    async def _read(self, text: str, asking: str | None, recent: Answers) -> Understood:
+        run, form = self.interview.run, self.interview.form
+        understood = await self.listeners.read(
+            run.questionnaire, form, text, asking, recent=recent, ticked=run.ticked
+        )
+        if not (findings := understood.findings):
+            return understood
+        if asking and not any(map(str.isalpha, text)):  # Bare figures are for what was asked.
+            group = form.policy.design.question_of.get(asking, ())
+            findings = tuple(each for each in findings if each.question in group)
+        if not self._opens_a_correction(text):  # A passing remark may not overrule an answer.
+            given = {each.question for each in run.answers if each.asked and each.value is not None}
+            findings = tuple(replace(f, sure=f.sure and f.question not in given) for f in findings)
+        return replace(understood, findings=findings)
+
+    def _is_a_hidden_place(self, text: str) -> bool:
+        """Whether it would pick an option by its place in a list that was not shown."""
+        question, words = self.interview.question, self.interview.settings.words
+        if presenting.lists_options(question) or len(text) > MAX_LENGTH:
+            return False
+        reader, options = Reader(words), option_set(question.options, words.language)
+        is_own = options.named(text) is not None or len(options.ranges) > len(options.values) / 2
+        parts = text.replace("-", ",").split(",")
+        return not is_own and all(is_place(reader.tokenise(part), reader) for part in parts)
+
+    def _is_plain_no(self, text: str) -> bool:
+        words = self.interview.settings.words
+        reader = Reader(words)
+        corrects = reader.has(reader.tokenise(text[:MAX_LENGTH]), "corrections")
+        return not corrects and is_bare_verdict(text, words) and read_yes_no(text, words) is False
+
+    def _opens_a_correction(self, text: str) -> bool:
+        """ "Actually it's the screen" does, and "something is wrong with my screen" does not."""
+        reader, marks = Reader(self.interview.settings.words), ("corrections", "afterthoughts")
+        tokens = reader.tokenise(text[:MAX_LENGTH])
+        segments = reader.segment(tokens, *marks, "politeness", "filler")
+        lead = (name for name, span in segments if span != (PAUSE,))
+        return next((name for name in lead if name in (None, *marks)), None) is not None
