@@ -67,7 +67,7 @@ def measure_usage(questionnaire: Questionnaire, table: Table) -> Usage:
     counts = Counter(name for path in replay.asked for name in path)
     return Usage(
         {name: count / len(replay.asked) for name, count in counts.most_common()},
-        _Runs(questionnaire, sample, replay).commonest(),
+        _ReplayedRows(questionnaire, sample, replay).commonest(),
     )
 
 
@@ -110,7 +110,7 @@ class _Told:
 
 
 @dataclass(frozen=True)
-class _Runs:
+class _ReplayedRows:
     questionnaire: Questionnaire
     table: Table
     replay: Replay

@@ -15,6 +15,7 @@ from askfew.policies.questionnaire.model.metrics import (
     Metric,
     Score,
     auc,
+    misranked,
     proportion,
 )
 from askfew.policies.questionnaire.model.predictions import Outcome, Replay, Risk
@@ -200,12 +201,12 @@ class Classes(msgspec.Struct, frozen=True, tag="classes"):
         return np.asarray(nats / (self._spread * NATS_PER_BRIER))
 
     def judged_losses(self, outputs: Floats, truth: Floats) -> Floats:
-        """What models are chosen by: where accuracy is reported, being wrong counts as well."""
-        losses = self.losses(outputs, truth)
-        if self.outputs == 2 or self.cases.any():
-            return losses
-        wrong = outputs.argmax(axis=-1) != truth.argmax(axis=-1)
-        return np.asarray((losses + wrong / self._spread) / 2)
+        """What models are chosen by: half the Brier score, and half the reported metric."""
+        if self.metric(truth[~np.isnan(truth[:, 0])]) == "AUC":
+            missed = 2 * misranked(self.expected(outputs)[:, 1], truth[:, 1])
+        else:
+            missed = (outputs.argmax(axis=-1) != truth.argmax(axis=-1)) / self._spread
+        return np.asarray((self.losses(outputs, truth) + missed) / 2)
 
     def error(self, mean_loss: float) -> float:
         return mean_loss * self._spread

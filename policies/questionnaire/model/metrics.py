@@ -60,6 +60,16 @@ def auc(scores: Floats, positive: Floats) -> Score:
     return proportion(area, ones * zeros / (1 + shared))
 
 
+def misranked(scores: Floats, positive: Floats) -> Floats:
+    """Each row's part in what the AUC lacks of 1, which is their mean: DeLong's placements."""
+    parts = np.zeros(len(scores))
+    for side, signed in ((1, scores), (0, -scores)):
+        own, others = positive == side, np.sort(signed[positive == 1 - side])
+        below = (others.searchsorted(signed[own]) + others.searchsorted(signed[own], "right")) / 2
+        parts[own] = (1 - below / len(others)) * (own.sum() + len(others)) / own.sum() / 2
+    return parts
+
+
 def proportion(share: float, rows: float) -> Score:
     """With Wilson's interval."""
     pull = Z95**2 / rows

@@ -71,10 +71,14 @@ class QuestionSelector:
         return bank.permitted(values, asked, encoded.ruled_out)
 
     def run(
-        self, encoded: EncodedRows, jitter: Callable[[Floats], Floats] | None = None
+        self,
+        encoded: EncodedRows,
+        jitter: Callable[[Floats], Floats] | None = None,
+        volunteered: Mask | bool = False,
     ) -> Trajectories:
         """Questions every row to the end. `jitter` disturbs the values, to visit other states."""
-        turns = np.where(self.encoding.bank.known & ~encoded.ruled_out, -1, NEVER).astype(np.int16)
+        free = (self.encoding.bank.known | volunteered) & ~encoded.ruled_out
+        turns = np.where(free, -1, NEVER).astype(np.int16)
         levels, count = turns.copy(), np.zeros(len(encoded), np.int16)
         waiting = np.arange(len(encoded))
         for level in range(self.encoding.design.budget):

@@ -191,7 +191,14 @@ class Planner:
     def _visit(self, strategy: Strategy, count: int, exploring: float) -> tuple[Ints, Trajectories]:
         rows = self.pool.draw(self.amount(count, 500), self.rng)
         selector = QuestionSelector(self.encoding, self.target, strategy)
-        return rows, selector.run(self.pool.encoded[rows], self._jitter(exploring))
+        encoded = self.pool.encoded[rows]
+        return rows, selector.run(encoded, self._jitter(exploring), self._volunteered(encoded))
+
+    def _volunteered(self, encoded: EncodedRows) -> Mask:
+        """Some people give a few answers before they are asked, mostly to questions that matter."""
+        odds = np.minimum(tuning.VOLUNTEERED * self.weights / self.weights.sum(), 0.5)
+        talkative = self.rng.random((len(encoded), 1)) < tuning.VOLUNTEERING_ROWS
+        return np.asarray(talkative & (self.rng.random(encoded.gaps.shape) < odds) & ~encoded.gaps)
 
     def _jitter(self, exploring: float) -> Callable[[Floats], Floats]:
         """Now and then takes another question than the best, mostly one ranked near it."""

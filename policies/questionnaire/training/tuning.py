@@ -7,7 +7,7 @@ ENOUGH_CASES = 300
 """Folds are held out in turn until so many rows, and so many rare cases, have been scored."""
 FOLD_EFFORT = 0.5
 """The effort on each fold, where there are several."""
-UPSET = 0.5
+UPSET = 1.0
 """The standard errors by which a rival must beat the plan, which the last fit makes better."""
 CLEAR_GAIN = 0.005
 """The least share of the loss with no answers that is worth a longer or an adaptive form."""
@@ -48,7 +48,7 @@ SHARPEN = 1.2
 IMPORTANCE_POWER = 0.75
 MOST_TEACHER_ROWS = 30_000
 POOL_ROWS = 24_000
-REAL_SHARE = 0.5
+REAL_SHARE = 0.4
 LEAST_SWAP = 0.3
 SKIPPING_ROWS = 0.1
 SKIPPED_CELLS = 0.25
@@ -72,8 +72,11 @@ CANDIDATES = 8
 CANDIDATE_FOCUS = 1.5
 STRAY_FOCUS = 1.0
 EXPLORING = 0.5
+VOLUNTEERING_ROWS = 0.15
+VOLUNTEERED = 2
+"""That share of the rows starts with about so many answers, as from an opening message."""
 EPOCHS = 4
 CAUTION = 2.5
-DOUBT = 3.0
+DOUBT = 1.5
 """The standard errors that are taken off a question's worth, which keeps out untried ones."""
 LEVEL_DECAY = 1.0
