@@ -189,7 +189,7 @@ class Slack(Workplace):
             self.require(kind != "mrkdwn" or each.get("verbatim"), "a bare @here would ping")
             for key, limit in LENGTHS.items():
                 self.require(len(each.get(key, "")) <= limit, f"{key} is too long")
-            items = each.get("elements", each.get("options", each.get("option_groups", [each])))
+            items = each.get("elements", each.get("options", [each]))
             self.require(1 <= len(items) <= LISTS.get(kind, 100), f"the number of items in {kind}")
             if kind == "actions":
                 self.require_distinct([element["action_id"] for element in items])

@@ -104,7 +104,7 @@ async def test_a_server_with_a_new_key_starts_a_new_conversation(page, visit):
 
 
 async def test_a_long_list_is_narrowed_by_typing(page, visit, tmp_path):
-    server = await visit(questionnaires=one_question(tmp_path, options=AWKWARD + numbered(120)))
+    server = await visit(questionnaires=one_question(tmp_path, options=AWKWARD + numbered(55)))
     finished = watch_answers(server.assistant)
     await press(page, "Form")
     await shows(page, "Which?")

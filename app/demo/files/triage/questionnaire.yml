@@ -3,18 +3,28 @@
 title: Laptop check-up
 intro: A few quick questions should find what is wrong. This demo learned from synthetic tickets.
 budget: 6
-stop: 0.95  # Ask no more once one cause is this likely.
+stop: 0.9  # Ask no more once one cause is this likely.
 
 questions:
   trouble:
     text: What is the main trouble?
     kind: choice
     options:
-      power: Power or battery
-      slow: It is slow
-      network: Internet or network
-      screen: Screen or monitor
-      crashes: It crashes or restarts
+      power:
+        label: Power or battery
+        also: ["won't turn on", "won't charge", not charging, dead battery, charger]
+      slow:
+        label: It is slow
+        also: [sluggish, laggy, takes ages]
+      network:
+        label: Internet or network
+        also: [wifi, offline, no connection, VPN]
+      screen:
+        label: Screen or monitor
+        also: [display, flickers]
+      crashes:
+        label: It crashes or restarts
+        also: [freezes, blue screen, reboots, shuts down]
   charging_light:
     text: Does the charging light come on when you plug it in?
     kind: yesno
@@ -72,7 +82,10 @@ questions:
   place:
     text: Where are you working?
     kind: choice
-    options: {office: In the office, home: At home, away: On the road}
+    options:
+      office: In the office
+      home: At home
+      away: {label: On the road, also: [hotel, train, airport, travelling]}
   which_screen:
     text: Which screen looks wrong?
     kind: choice
