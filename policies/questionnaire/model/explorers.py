@@ -71,7 +71,8 @@ class ExploringSelector(QuestionSelector):
                 return softmax(BETA * values)  # Eq. 5
             case "ucb":
                 bonus = self.experience.bonus(answered) if self.experience else 0.0
-                return _evenly(_best(values + ALPHA * bonus))
+                # Retraining can judge other questions only on runs that might have asked them.
+                return self._by_inverse_regret(values + ALPHA * bonus, allowed)
             case "blend":
                 return self._by_inverse_regret(values, allowed)
 
