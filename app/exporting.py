@@ -16,6 +16,7 @@ from msgspec import json
 
 from askfew.assistant.config.settings import Settings
 from askfew.assistant.opening import open_store
+from askfew.assistant.questionnaires.metadata import read_metadata
 from askfew.inputs.errors import UserError
 from askfew.inputs.overwriting import not_ours, start_of
 from askfew.policies.routing.decision import Decision
@@ -32,6 +33,7 @@ RUN_COLUMNS = (
     "time", "run", "questionnaire", "version", "person", "simulated",
     "prediction", "sure", "outcome", "asked",
 )  # fmt: skip
+TICKET_COLUMNS = ("red_flag", "revision", "opening", "metadata")
 DECISION_COLUMNS = (
     "time", "decision", "version", "person", "simulated", "query", "kind", "skill", "probability",
     "chance", "intent", "confidence", "ask_probability", "asked_for_stars",
@@ -54,22 +56,27 @@ async def run_lines(
     runs = [run for run in runs if questionnaire in (None, run.questionnaire)]
     questions = sorted({answer.question for run in runs for answer in run.answers})
     outcomes = {name for run in runs for name in (*run.outcomes, *run.truths)}
+    fields = sorted({name for run in runs for name in run.collected})
+    ticket = [name for name in TICKET_COLUMNS if any(getattr(run, name) for run in runs)]
     runs = sorted((run for run in runs if run.at >= since), key=lambda run: run.at)
     if not as_csv:
         return [_json_line(_run_row(run)) for run in runs]
     named = [(heading, name) for heading in ("prediction", "outcome") for name in sorted(outcomes)]
     own = [*RUN_COLUMNS, *(column_for(*each) for each in named)]
-    lines = [_csv_line([*own, *(f"answer.{q}" if _is_ours(q) else q for q in questions)])]
+    asked = [f"answer.{q}" if _is_ours(q) or q in ticket else q for q in questions]
+    lines = [_csv_line([*own, *asked, *ticket, *(f"collected.{name}" for name in fields)])]
     for run in runs:
         row = {**_run_row(run), "prediction": run.outcome, "outcome": run.truth}
         several = {"prediction": run.outcomes, "outcome": run.truths}
         cells = [*itemgetter(*RUN_COLUMNS)(row), *(several[key].get(name) for key, name in named)]
-        lines.append(_csv_line([*cells, *map(row["answers"].get, questions)]))
+        cells += map(row["answers"].get, questions)
+        cells += (row[name] for name in ticket)
+        lines.append(_csv_line([*cells, *map(run.collected.get, fields)]))
     return lines
 
 
 def _is_ours(column: str) -> bool:
-    return column in RUN_COLUMNS or column.startswith(("prediction.", "outcome."))
+    return column in RUN_COLUMNS or column.startswith(("prediction.", "outcome.", "collected."))
 
 
 async def decision_lines(settings: Settings, as_csv: bool, since: float) -> list[bytes]:
@@ -147,6 +154,11 @@ def _run_row(run: FinishedRun) -> Row:
         "asked": [answer.question for answer in run.answers if not answer.prefilled],
         "answers": {answer.question: answer.value for answer in run.answers},
         "probabilities": {a.question: a.chance for a in run.answers if not a.prefilled},
+        "red_flag": run.red_flag or None,
+        "revision": run.revision,
+        "opening": run.opening or None,
+        "metadata": read_metadata(run.metadata),
+        "collected": run.collected,
     }
 
 
@@ -213,6 +225,8 @@ def _cell(value: object) -> str:
             return safe_cell(";".join(value))
         case bool():
             return str(value).lower()
-        case float():
+        case float() | int():
             return f"{value:.15g}"
+        case dict() if value:
+            return safe_cell(json.encode(value).decode())
     return ""

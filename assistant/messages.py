@@ -131,6 +131,17 @@ class OutcomeResult:
 
 
 @dataclass(frozen=True, slots=True)
+class RaisedFlag:
+    """The answer that ended a run, and the questionnaire or skill that takes over, if any."""
+
+    question: str
+    answer: float | str | list[str] | None
+    say: str
+    start: str | None = None
+    skill: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
 class Result:
     """A finished questionnaire, with the fields of its `OutcomeResult`.
 
@@ -150,6 +161,12 @@ class Result:
     likeliest: list[ClassChance] | None = None
     risk: StatedRisk | None = None
     outcomes: dict[str, OutcomeResult] | None = None
+    opening: str | None = None
+    collected: dict[str, float | str | list[str] | None] = field(default_factory=dict)
+    metadata: dict[str, object] = field(default_factory=dict)
+    red_flag: RaisedFlag | None = None
+    revision: int = 0
+    """Above 0, this corrects an earlier result of the same run."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -12,7 +12,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from typing import TypeVar
 
-from msgspec import msgpack
+from msgspec import msgpack, structs
 
 from askfew.inputs.errors import UserError
 from askfew.store.connection import Argument, Database, Script, StoreDown
@@ -93,6 +93,7 @@ class Transaction:
         self._records: dict[str, PendingDecision | Menu] = {}
         self._written: list[str] = []
         self._commands: list[Argument] = []
+        self._correction: FinishedRun | None = None
 
     async def find(self, kind: type[Kept], id: str) -> Kept | None:
         """A record of this conversation. Changes to it are committed with the turn."""
@@ -130,12 +131,14 @@ class Transaction:
         self._write("PEXPIRE", key, milliseconds(self._retention.decision_days))
 
     def archive(self, run: FinishedRun) -> None:
-        stored = msgpack.encode(run)
-        self._lasting_bytes += (size := footprint(stored, FIELD_BYTES))
-        self._write("archive", self._shard("runs"), run.id, stored, size)
-        self._write("PEXPIRE", self._shard("runs"), milliseconds(self._retention.run_days))
+        """A later revision takes the place of the earlier, and keeps its true outcome."""
+        if run.revision:
+            self._correction = run
+        else:
+            self._archive(run)
 
     def owe(self, delivery: Delivery) -> None:
+        """A correction takes the place and the turn of what is still owed for its run."""
         key, keep_for = (
             self._key(f"delivery:{delivery.run}"),
             milliseconds(self._retention.run_days),
@@ -143,7 +146,7 @@ class Transaction:
         stored = msgpack.encode(delivery)
         size = footprint(stored, KEY_BYTES + REMINDER_BYTES)
         self._keep("questionnaires", key, stored, keep_for, size)
-        self._write("ZADD", self._shard("reminders"), delivery.at, key)
+        self._write("ZADD", self._shard("reminders"), "NX", delivery.at, key)
 
     def remind(self, name: str, at: float) -> None:
         """Unless too many reminders wait already."""
@@ -155,11 +158,19 @@ class Transaction:
 
     async def commit(self) -> None:
         """Raises Conflict or NoRoom, and has then written nothing."""
+        if self._correction:
+            await self._correct(self._correction)
         for key, record in self._records.items():
             keep_for = milliseconds(self._retention.rating_days)
             self._keep("pending", key, msgpack.encode(record), keep_for)
-        may_wait = not (self._lasting_bytes or self._has_answers())
-        room = ROOM_TO_START if may_wait else 1 if self._had_answers else ROOM_TO_ANSWER
+        may_wait = not (self._lasting_bytes or self._correction or self._has_answers())
+        room = (
+            ROOM_TO_START
+            if may_wait
+            else 1
+            if self._had_answers or self._correction
+            else ROOM_TO_ANSWER
+        )
         state = self._token + msgpack.encode(self.conversation)
         keep_for = milliseconds(self._retention.conversation_days)
         if self.conversation.runs:
@@ -196,6 +207,21 @@ class Transaction:
             self._read_token, self.is_new = got[0][:TOKEN_BYTES], False
             self.conversation = read(got[0][TOKEN_BYTES:], _conversation)
             self._had_answers = self._has_answers()
+
+    async def _correct(self, run: FinishedRun) -> None:
+        key = self._shard("runs")
+        if stored := await self._database.call("HGET", key, run.id) or b"":
+            earlier = read(stored, msgpack.Decoder(FinishedRun))
+            run = structs.replace(run, truth=earlier.truth, truths=earlier.truths)
+        self._written.insert(0, key)
+        self._commands[:0] = ("expect", 2, run.id, stored)
+        self._archive(run, freed=footprint(stored, FIELD_BYTES) if stored else 0)
+
+    def _archive(self, run: FinishedRun, freed: int = 0) -> None:
+        stored = msgpack.encode(run)
+        self._lasting_bytes += (size := footprint(stored, FIELD_BYTES) - freed)
+        self._write("archive", self._shard("runs"), run.id, stored, size)
+        self._write("PEXPIRE", self._shard("runs"), milliseconds(self._retention.run_days))
 
     def _has_answers(self) -> bool:
         return any(run.answers for run in self.conversation.runs.values())

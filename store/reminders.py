@@ -11,7 +11,7 @@ from askfew.store.ledger import Ledger
 from askfew.store.receivers import Receivers
 from askfew.store.records import Delivery, read
 
-SWEEP, COUNT_OWED = Script("sweep"), Script("count_owed")
+SWEEP, COUNT_OWED, FINISH = Script("sweep"), Script("count_owed"), Script("finish_reminder")
 CLAIM_SECONDS = 20
 BATCH = 25
 
@@ -50,9 +50,10 @@ class Reminders:
     async def postpone(self, reminder: Reminder, until: float) -> None:
         await self._database.call("ZADD", self._due(reminder), "XX", until, self._key(reminder))
 
-    async def finish(self, reminder: Reminder) -> None:
-        await self._database.call("DEL", self._key(reminder))
-        await self._database.call("ZREM", self._due(reminder), self._key(reminder))
+    async def finish(self, reminder: Reminder, sent: Delivery | None = None) -> None:
+        """A delivery other than the one that was `sent` stays owed."""
+        keys = [self._key(reminder), self._due(reminder)]
+        await self._database.run(FINISH, keys, *([sent.body] if sent else []))
         await self._ledger.release(reminder.address.shard, [self._key(reminder)])
 
     async def erase(self, person: str) -> None:

@@ -75,9 +75,13 @@ class Results:
         default_factory=lambda: defaultdict(VersionRuns)
     )
     """By model version, and whether the runs were simulated."""
+    red_flags: Counter[str] = field(default_factory=Counter)
+    """By the question that raised them."""
 
     def add(self, run: FinishedRun) -> None:
         self.lengths[sum(answer.asked for answer in run.answers)] += 1
+        if run.red_flag:
+            self.red_flags[run.red_flag] += 1
         self.versions[run.version, run.simulated].add(run)
         for name, value in _by_name(run.outcome, run.outcomes).items():
             self.predicted[name][value] += 1

@@ -49,12 +49,13 @@ class Funnel:
         lines = {n.capitalize(): self.history.series(n, self.name) for n in ("started", "finished")}
         return plots.counts_chart(self.history, lines, "Runs")
 
+    def text_of(self, name: str) -> str:
+        question = self.form.questions.get(name) or self.form.fields.get(name)
+        return question.text if question else name
+
     def _step(self, name: str) -> Step:
         asked, answered, taken_back = (
             self.history.total(tally, self.name, name)
             for tally in ("asked", "answered", "taken_back")
         )
-        question = self.form.questions.get(name)
-        return Step(
-            question.text if question else name, asked, max(asked - answered - taken_back, 0)
-        )
+        return Step(self.text_of(name), asked, max(asked - answered - taken_back, 0))

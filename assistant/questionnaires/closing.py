@@ -4,10 +4,19 @@ from dataclasses import replace
 
 from msgspec import json
 
+from askfew.assistant.config.phrases import Phrases
 from askfew.assistant.config.settings import Settings
-from askfew.assistant.messages import Button, ClassChance, OutcomeResult, Result, StatedRisk
+from askfew.assistant.messages import (
+    Button,
+    ClassChance,
+    OutcomeResult,
+    RaisedFlag,
+    Result,
+    StatedRisk,
+)
 from askfew.assistant.payloads import payload
 from askfew.assistant.questionnaires.closing_text import closing_text
+from askfew.assistant.questionnaires.metadata import read_metadata
 from askfew.assistant.turn_context import TurnContext
 from askfew.policies.questionnaire.design import Answers, Design
 from askfew.policies.questionnaire.model.predictions import Outcome
@@ -17,32 +26,58 @@ from askfew.surveys.questionnaire import Questionnaire
 
 
 def close_run(turn: TurnContext, run: Run, form: Questionnaire, settings: Settings) -> None:
-    name, phrases = run.questionnaire, settings.phrases
-    then = settings.questionnaires[name].on_finish
+    """A run that has had a result before is corrected wherever that went."""
+    name, then = run.questionnaire, settings.questionnaires[run.questionnaire].on_finish
     answers = {answer.question: answer.value for answer in run.answers}
+    known = {each.question: each.value for each in run.collected}
+    collected = {field: known.get(field) for field in form.fields}
     del turn.conversation.runs[name]
     turn.conversation.active_run = None
 
-    outcome = form.policy.outcome(answers)
-    predicts = outcome.value is not None or bool(outcome.parts)
-    if predicts and too_little(answers, outcome, form.policy.design):
-        outcome = Outcome(None)
-        again = Button(phrases.restart, payload("start_questionnaire", name=name), "control")
-        turn.say(phrases.too_little, again)
+    outcome, raised = Outcome(None), None
+    if flag := form.red_flags.raised(answers):
+        written, answer = flag.wording, _listed(answers)[flag.question]
+        raised = RaisedFlag(flag.question, answer, written.say, written.start, written.skill)
+        turn.say(written.say)
     else:
-        turn.say(closing_text(outcome, answers, form, phrases))
+        outcome = _tell_outcome(turn, run, answers, form, settings.phrases)
 
-    turn.result = result = replace(_result(run, answers, outcome), action=then.action)
+    turn.result = result = replace(
+        _result(run, answers, outcome), action=then.action, opening=run.opening or None,
+        collected=_listed(collected), metadata=read_metadata(run.metadata), red_flag=raised,
+        revision=run.results,
+    )  # fmt: skip
     turn.transaction.archive(
         FinishedRun(
             id=run.id, questionnaire=name, version=run.version, person=turn.person, at=turn.now,
             answers=run.answers, outcome=outcome.value, outcomes=_values(outcome),
-            sure=result.sure, simulated=turn.simulated,
+            sure=result.sure, simulated=turn.simulated, opening=run.opening, collected=collected,
+            metadata=run.metadata, red_flag=flag.question if flag else "", revision=run.results,
         )
     )  # fmt: skip
     if then.webhook and not turn.simulated:
         body = json.encode({"sender": turn.message.sender, "result": result})
-        turn.transaction.owe(Delivery(run=run.id, questionnaire=name, body=body, at=turn.now))
+        turn.transaction.owe(
+            Delivery(run=run.id, questionnaire=name, body=body, at=turn.now, revision=run.results)
+        )
+
+
+def _tell_outcome(
+    turn: TurnContext, run: Run, answers: Answers, form: Questionnaire, phrases: Phrases
+) -> Outcome:
+    design = form.policy.design
+    read = {name: value for name, value in answers.items() if name in design.by_name}
+    outcome = form.policy.outcome(read)
+    if (outcome.value is not None or outcome.parts) and too_little(read, outcome, design):
+        again = payload("start_questionnaire", name=run.questionnaire)
+        turn.say(phrases.too_little, Button(phrases.restart, again, "control"))
+        return Outcome(None)
+    turn.say(closing_text(outcome, read, form, phrases))
+    return outcome
+
+
+def _listed(values: Answers) -> dict[str, float | str | list[str] | None]:
+    return {name: list(v) if isinstance(v, tuple) else v for name, v in values.items()}
 
 
 def too_little(answers: Answers, outcome: Outcome, design: Design) -> bool:
@@ -67,7 +102,7 @@ def _result(run: Run, answers: Answers, outcome: Outcome) -> Result:
     return Result(
         run.questionnaire,
         run.id,
-        {name: list(v) if isinstance(v, tuple) else v for name, v in answers.items()},
+        _listed(answers),
         _values(outcome) or whole.outcome,
         whole.sure and all(part.sure for part in parts.values()),
         whole.probability,
@@ -83,7 +118,7 @@ def _outcome_result(outcome: Outcome) -> OutcomeResult:
     risk, odds = outcome.risk, dict(outcome.probabilities or {})
     return OutcomeResult(
         outcome.value,
-        outcome.sure and not (risk and risk.raised and risk.label != outcome.value),
+        outcome.sure,
         outcome.probability,
         outcome.interval,
         odds or None,

@@ -67,7 +67,7 @@ class Webhooks:
         if delivery and (pause := await self._attempt(reminder, delivery)):
             await self._reminders.postpone(reminder, time.time() + pause)
         else:
-            await self._reminders.finish(reminder)
+            await self._reminders.finish(reminder, delivery)
 
     async def _attempt(self, reminder: Reminder, delivery: Delivery) -> float | None:
         """The seconds until the next attempt, or None if the receiver accepted."""
@@ -107,7 +107,8 @@ class Webhooks:
 
     async def _post(self, delivery: Delivery, webhook: Webhook) -> str | None:
         """Why it failed, if it did."""
-        headers = {"Content-Type": "application/json", "Idempotency-Key": delivery.run}
+        key = f"{delivery.run}.{delivery.revision}" if delivery.revision else delivery.run
+        headers = {"Content-Type": "application/json", "Idempotency-Key": key}
         if webhook.token:
             headers["Authorization"] = f"Bearer {webhook.token}"
         try:

@@ -125,13 +125,21 @@ function commands.remind(key, at, reminder, most)
   end
 end
 
+-- As the first write, it lets the turn through only if a field of a hash is still as it was read.
+function commands.expect(key, field, value)
+  return (redis.call('HGET', key, field) or '') == value
+end
+
 local surplus, last = {}, redis.call('GETRANGE', state, 0, #ARGV[1] - 1)
 if last == ARGV[2] then
   if not has_room and ARGV[7] == '0' then
     return 'full'
   end
-  drop_surplus()
   local at = 9 + 2 * #pools
+  if ARGV[at] == 'expect' and not commands.expect(KEYS[first_write], ARGV[at + 2], ARGV[at + 3]) then
+    return 'conflict'
+  end
+  drop_surplus()
   for key = first_write, first_write + writes - 1 do
     local command, count = ARGV[at], tonumber(ARGV[at + 1])
     if commands[command] then

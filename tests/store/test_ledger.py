@@ -162,7 +162,7 @@ async def test_room_comes_back_when_runs_expire_are_delivered_or_are_erased(stor
     assert (await store.backlog()).fill > 0.7
     async for _, due in store.reminders.sweep(time.time()):
         for reminder in due:
-            await store.reminders.finish(reminder)
+            await store.reminders.finish(reminder, await store.reminders.delivery(reminder))
     await start(store, ADA)
     await store.conversations.erase(ADA.person)
     assert not [
