@@ -6,13 +6,11 @@ from collections.abc import Collection
 from askfew.actions.names import ACTIONS, QUESTIONNAIRE, ROUTE
 from askfew.actions.tracker import Tracker
 from askfew.assistant.config.settings import Settings
-from askfew.assistant.messages import Message, State
+from askfew.assistant.messages import NOT_TYPED, Message, State
 from askfew.assistant.payloads import Intent, payload, read_click
 
 START: Intent = "start_questionnaire"
 TOKEN_INTENTS: tuple[Intent, ...] = ("answer", "rate", "choose_skill")
-NOT_TYPED = ("/", "EXTERNAL: ")
-"""How the text of a button or a reminder starts."""
 
 
 def is_return(tracker: Tracker) -> bool:

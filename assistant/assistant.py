@@ -23,6 +23,7 @@ from askfew.assistant.questionnaires.interviewer import Interviewer
 from askfew.assistant.questionnaires.listeners import Listeners
 from askfew.assistant.questionnaires.webhooks import Webhooks
 from askfew.assistant.rates import Rates
+from askfew.assistant.redirecting import check_redirects
 from askfew.assistant.replica.background import Background
 from askfew.assistant.replica.router_replica import RouterReplica
 from askfew.assistant.routing.answering import SkillCaller
@@ -98,6 +99,7 @@ class Assistant:
             session = await stack.enter_async_context(aiohttp.ClientSession())
             webhooks = Webhooks(settings, store.reminders, session)
             catalogue = await open_catalogue(settings.questionnaires, store.models)
+            check_redirects(settings, catalogue)
             router = None
             if configured := routes(settings, skills):
                 router = await stack.enter_async_context(open_replica(settings, store))

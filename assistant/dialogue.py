@@ -7,6 +7,8 @@ from askfew.assistant.config.settings import Settings
 from askfew.assistant.messages import Button, State, fit_everywhere
 from askfew.assistant.payloads import read_click
 from askfew.assistant.questionnaires.interviewer import LONGEST_OPENING, Interviewer
+from askfew.assistant.questionnaires.metadata import kept_metadata
+from askfew.assistant.redirecting import follow_red_flag
 from askfew.assistant.routing.orchestrator import Orchestrator
 from askfew.assistant.routing.reactions import Reactions
 from askfew.assistant.routing.restrictions import allows, excluded_skills
@@ -37,6 +39,10 @@ class Dialogue:
         for hear, states in TABLE:
             if state in states and await hear(self, turn, text):
                 break
+        await follow_red_flag(turn, self.interviewer, self.orchestrator)
+        offers = any(reply.buttons and not (reply.skill or reply.prompt) for reply in turn.replies)
+        may_start = offers and bool(self.settings.questionnaires) and not turn.result
+        conversation.metadata = kept_metadata(turn.message.metadata) if may_start else b""
         if turn.handled and not (turn.asked or turn.conversation.active_skill):
             await self.interviewer.return_to_question(turn)
         if turn.handled and not turn.replies:
@@ -213,7 +219,7 @@ def enter_state(turn: TurnContext) -> State:
         conversation.active_skill = None
     if conversation.confirming:
         return State.AT_CONFIRMATION
-    if turn.finished_run:
+    if turn.finished_run and not turn.open_run:
         return State.AFTER_OUTCOME
     if conversation.options:
         run = turn.open_run

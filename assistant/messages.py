@@ -6,6 +6,8 @@ from enum import Enum, auto
 from typing import Literal
 
 MAX_BUTTONS, MAX_TITLE = 5, 75
+NOT_TYPED = ("/", "EXTERNAL: ")
+"""How the text of a host bot's button or reminder starts."""
 VISITOR_TOKEN = "widget"
 """The purpose for which the token that names an anonymous sender is signed."""
 

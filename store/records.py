@@ -79,8 +79,6 @@ class Run(Struct, omit_defaults=True):
     """The caller's metadata on the message that started it, as a JSON object."""
     collected: list[Answered] = []
     """The `collect` fields so far."""
-    collecting: bool = False
-    """The questions are over, and `asking` names a field."""
     results: int = 0
     """How many it has had. Each after the first is a correction."""
 
@@ -126,7 +124,7 @@ class Conversation(Record, tag="conversation/1"):
     latest: LatestQuery | None = None
     finished: LatestRun | None = None
     metadata: bytes = b""
-    """That of the query for which a questionnaire was offered."""
+    """The caller's, from the latest message, if the reply to that may lead to a run."""
     unanswered: str = ""
     """The last message, if all that it got was buttons that start questionnaires."""
 

@@ -1,6 +1,6 @@
 """Retraining a live questionnaire on its finished runs (Algorithm 3, line 6)."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Container, Mapping
 from pathlib import Path
 
 from askfew.assistant.config.settings import Settings
@@ -33,7 +33,7 @@ async def retrain_questionnaire(
         if outcomes:
             truths = read_outcomes(outcomes, as_retrained(entry.path, live))
             say(await _record(store.archive, name, truths))
-        records = await _records(store.archive, name)
+        records = await _records(store.archive, name, live.red_flags.screening)
         await versions.keep()
         summary = retrain_folder(entry.path, records, data, seed, live=live)
         say(str(summary))
@@ -55,7 +55,7 @@ async def _record(archive: Archive, name: str, truths: Mapping[str, Truth]) -> s
     return sentence
 
 
-async def _records(archive: Archive, name: str) -> list[LabelledRun]:
+async def _records(archive: Archive, name: str, unbudgeted: Container[str]) -> list[LabelledRun]:
     """The runs whose true outcome is known, oldest first."""
     runs = [run async for run in archive.runs() if run.questionnaire == name and not run.simulated]
     return [
@@ -64,7 +64,7 @@ async def _records(archive: Archive, name: str) -> list[LabelledRun]:
             [answer.chance for answer in run.answers],
             truth,
             run.id,
-            {answer.question for answer in run.answers if not answer.asked},
+            {a.question for a in run.answers if not a.asked or a.question in unbudgeted},
             run.at,
         )
         for run in sorted(runs, key=lambda run: (run.at, run.id))

@@ -1,6 +1,6 @@
 """A run's answers, as they are given, heard, corrected and taken back."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import dataclass
 from itertools import compress
 
@@ -8,6 +8,7 @@ from askfew.assistant.typed.readings import FoundAnswer
 from askfew.policies.questionnaire.design import Design, Value
 from askfew.policies.questionnaire.model.codebook import Codebook
 from askfew.store.records import Answered, Run
+from askfew.surveys.red_flags import RedFlag, RedFlags
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,6 +65,21 @@ class AnswerSheet:
         self._apply_rules()
         self.run.recent, self.run.unchanged = (), False
         return answer
+
+    def raised(self, flags: RedFlags) -> RedFlag | None:
+        """A red flag counts even if it was heard before its question could be asked."""
+        run = self.run
+        if not flags.raised(self.values) and (early := flags.raised(run.waiting)):
+            self._put(Answered(early.question, run.waiting.pop(early.question), heard=True))
+        return flags.raised(self.values)
+
+    def keep_only(self, questions: Container[str]) -> None:
+        """An edit may remove a question that only a red flag needed."""
+        run = self.run
+        run.answers = [each for each in run.answers if each.question in questions]
+        run.changeable = tuple(name for name in run.changeable if name in questions)
+        for name in [name for name in (*run.guesses, *run.waiting) if name not in questions]:
+            self._forget_pending(name)
 
     def ruled_out(self, values: dict[str, Value] | None = None) -> set[str]:
         """The questions whose rule does not hold, or not yet."""

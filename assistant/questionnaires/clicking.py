@@ -3,10 +3,14 @@
 from askfew.assistant.questionnaires import presenting
 from askfew.assistant.questionnaires.interview import Heard, Interview
 
+_LEAVING = (presenting.STOP, presenting.BACK, "cancel", "restart")
+
 
 def click(interview: Interview, choice: str) -> Heard:
     """Take a button of the open question or, with none open, of the closing message."""
     run, numbers = interview.run, interview.turn.message.ticked
+    if interview.is_past_questions and not interview.field and choice not in _LEAVING:
+        return interview.obey("resume")
     if choice.startswith(presenting.MENU):
         return _pick_from_menu(interview, choice, numbers)
     if choice == presenting.CHANGE:
@@ -17,9 +21,13 @@ def click(interview: Interview, choice: str) -> Heard:
         return "cancel"
     elif choice == presenting.REJECT:
         return interview.reject()
-    elif run.asking and numbers is not None:
+    elif run.proposal is not None and choice == presenting.confirm_choice(run) and not numbers:
+        interview.answer(run.proposal)
+    elif not run.asking or interview.is_past_questions:
+        return interview.obey(choice)
+    elif numbers is not None:
         return _tick(interview, set(numbers))
-    elif not (run.asking and _answer(interview, choice)):
+    elif not _answer(interview, choice):
         return interview.obey(choice)
     return "taken"
 
@@ -34,8 +42,6 @@ def _answer(interview: Interview, choice: str) -> bool:
         interview.answer(values[choice])
     elif choice == presenting.DONE and question.kind == "multi":
         interview.take(run.proposal or run.ticked, sure=run.proposal is None)
-    elif run.proposal is not None and choice == presenting.confirm_choice(run):
-        interview.answer(run.proposal)
     else:
         return False
     return True

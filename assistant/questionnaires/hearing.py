@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from askfew.assistant.questionnaires import presenting
+from askfew.assistant.questionnaires.hearing_fields import amend_field, hear_at_field
 from askfew.assistant.questionnaires.interview import Heard, Interview
 from askfew.assistant.questionnaires.listeners import Listeners
 from askfew.assistant.typed.intents import is_bare_verdict, read_confirmation
@@ -42,6 +43,9 @@ class Hearing:
         interview, run = self.interview, self.interview.run
         if run.changeable or not run.asking:
             return await self._at_no_question(text)
+        if interview.is_past_questions:
+            heard = hear_at_field(interview, text)
+            return await self._beside_a_field(text) if heard == "missed" else heard
         if run.proposal is not None:
             return self._act(await self._read_at_proposal(text))
         if self._is_a_hidden_place(text):
@@ -57,11 +61,25 @@ class Hearing:
         sheet, words = self.interview.sheet, self.interview.settings.words
         if read_command(text, words) == "back":
             return self.interview.obey("back")
-        if not self._opens_a_correction(text) or self._is_plain_no(text):
-            return "missed"
+        corrects = self._opens_a_correction(text) and not self._is_plain_no(text)
+        if (
+            heard := amend_field(self.interview, text, corrects=corrects)
+        ) != "missed" or not corrects:
+            return heard
         understood = await self._read(text, None, sheet.recent)
         findings = (f for f in understood.findings if f.sure or f.question in sheet.own)
         return self._act(Understood(understood.reply, tuple(findings)))
+
+    async def _beside_a_field(self, text: str) -> Heard:
+        """A text that does not fit the field may still correct an answer, or raise a red flag."""
+        flags, corrects = self.interview.form.red_flags, self._opens_a_correction(text)
+        if not (corrects or flags.flags):
+            return "missed"
+        found = (
+            await self._read(text, None, self.interview.sheet.recent if corrects else {})
+        ).findings
+        kept = (f for f in found if corrects or flags.raised({f.question: f.value}))
+        return self._act(Understood(findings=tuple(kept)))
 
     def _act(self, understood: Understood) -> Heard:
         interview, run = self.interview, self.interview.run
@@ -82,13 +100,14 @@ class Hearing:
             case Shortlist(values) if len(interview.question.options) <= FEW_OPTIONS:
                 interview.take(values[0], news, sure=False)
             case Shortlist(values):
-                overtaken = interview.note(news) and interview.is_overtaken
-                interview.advance() if overtaken else interview.offer(values)
+                interview.advance() if interview.is_overtaken_by(news) else interview.offer(values)
             case Skipped():
                 interview.answer(None, news)
             case Denied() if run.proposal is not None:
-                interview.note(news)
-                return interview.reject()
+                if not interview.is_overtaken_by(news):
+                    return interview.reject()
+                run.guesses.pop(run.asking, None)
+                interview.advance()
             case Denied() if recent := list(interview.sheet.recent):
                 interview.change(recent)
             case Commanded(command, sure=True):
@@ -106,7 +125,7 @@ class Hearing:
         interview = self.interview
         noted, forbidden = interview.note(findings), interview.sheet.ruled_out()
         doubtful = [f.question for f in findings if not f.sure and f.question not in forbidden]
-        if doubtful and not noted:
+        if doubtful and not noted and not interview.is_overtaken_by(()):
             interview.check(doubtful[0])
         else:
             interview.advance()

@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import date
 from functools import lru_cache
 from typing import Literal
 
 import numpy as np
 
 from askfew.assistant.config.settings import Settings
-from askfew.assistant.questionnaires import presenting
+from askfew.assistant.questionnaires import collecting, presenting
 from askfew.assistant.questionnaires.answer_sheet import AnswerSheet
 from askfew.assistant.questionnaires.closing import close_run
 from askfew.assistant.turn_context import TurnContext
@@ -21,6 +22,7 @@ from askfew.policies.questionnaire.model.explorers import DEFAULT_EXPLORER
 from askfew.policies.questionnaire.model.policy import Policy
 from askfew.store.records import Answered, Run
 from askfew.store.tallies import Tallies
+from askfew.surveys.question import TicketField
 from askfew.surveys.questionnaire import Question, Questionnaire
 
 Heard = Literal["taken", "missed", "restart", "cancel"]
@@ -42,19 +44,36 @@ class Interview:
         return self.form.questions[self.run.asking]
 
     @property
+    def field(self) -> TicketField | None:
+        return self.form.fields.get(self.run.asking)
+
+    @property
+    def is_past_questions(self) -> bool:
+        """Whether a field is open, or something that an edit of the file has since removed."""
+        return bool(self.run.asking) and self.run.asking not in self.form.questions
+
+    @property
+    def today(self) -> date:
+        return date.fromtimestamp(self.turn.now)
+
+    @property
     def sheet(self) -> AnswerSheet:
         return AnswerSheet(self.run, self.form.policy.design)
 
     def ask(self, lead: str | None = None) -> None:
         """Put the open question, which makes it the one that typed text answers."""
+        if self.is_past_questions and not self.field:
+            return self.advance()
         self._take_the_floor()
-        phrases = self.settings.phrases
-        self.turn.replies.append(presenting.question_reply(self.run, self.form, phrases, lead))
+        present = collecting.field_reply if self.field else presenting.question_reply
+        return self.turn.replies.append(present(self.run, self.form, self.settings.phrases, lead))
 
     def ask_again(self, lead: str | None = None) -> None:
         """Repeat whatever was last asked, changing nothing."""
         run = self.run
-        if run.shortlist or run.changeable:
+        if self.is_past_questions and not (run.changeable or (self.field and run.shortlist)):
+            self.ask(lead)
+        elif run.shortlist or run.changeable:
             self.offer(run.shortlist, run.changeable, lead)
         elif not run.asking:
             self.change(list(self.sheet.own))
@@ -64,7 +83,11 @@ class Interview:
             self.ask(lead)
 
     def ask_with_hint(self) -> None:
-        self.ask_again(presenting.hint(self.run, self.form, self.settings.phrases))
+        run, phrases = self.run, self.settings.phrases
+        if self.field and not (run.shortlist or run.changeable):
+            self.ask(collecting.field_hint(self.field, phrases))
+        else:
+            self.ask_again(presenting.hint(run, self.form, phrases))
 
     def propose(self, value: Value, lead: str | None = None, left_out: Value = None) -> None:
         self._take_the_floor()
@@ -79,11 +102,17 @@ class Interview:
         self._take_the_floor()
         run, phrases = self.run, self.settings.phrases
         run.shortlist, run.changeable = options, answers
-        self.turn.ask_to_pick(presenting.menu_reply(run, self.form, phrases, lead))
+        present = collecting.field_reply if self.field and options else presenting.menu_reply
+        reply = present(run, self.form, phrases, lead)
+        if options and self.field and self.field.kind == "number":
+            self.turn.replies.append(reply)  # A typed 2 is the number, and not the second button.
+        else:
+            self.turn.ask_to_pick(reply)
 
-    def confirm(self, command: Command) -> None:
+    def confirm(self, command: Command, literally: str | None = None) -> None:
+        """`literally` is the text, where it may also be meant as the answer."""
         self._take_the_floor()
-        phrases = self.settings.phrases
+        self.run.proposal, phrases = literally, self.settings.phrases
         self.turn.ask_to_confirm(presenting.command_reply(command, self.run, self.form, phrases))
 
     def note(self, findings: Sequence[FoundAnswer], reply: Answered | None = None) -> bool:
@@ -92,10 +121,22 @@ class Interview:
             self.turn.say(presenting.noted(noted, self.run, self.form, self.settings.phrases))
         return bool(noted)
 
+    def show_fields(self, names: list[str]) -> None:
+        if names:
+            self.run.unchanged = False
+            self.turn.say(
+                collecting.noted_fields(names, self.run, self.form, self.settings.phrases)
+            )
+
     def answer(self, value: Value, findings: Sequence[FoundAnswer] = ()) -> None:
         run = self.run
         self.tallies.add("answered", run.questionnaire, run.asking)
-        self.note(findings, Answered(run.asking, value, run.chance, heard=run.unbudgeted))
+        if self.field:
+            is_number = self.field.kind == "number" and value is not None
+            stored = float(str(value)) if is_number else value
+            run.collected.append(Answered(run.asking, stored))
+        else:
+            self.note(findings, Answered(run.asking, value, run.chance, heard=run.unbudgeted))
         run.asking = ""
         self.advance()
 
@@ -115,15 +156,17 @@ class Interview:
             )
         if sure:
             self.answer(value, findings)
-        elif self.note(findings) and self.is_overtaken:
+        elif self.is_overtaken_by(findings):
             self.advance()
         else:
             self.propose(value, left_out=left_out)
 
-    @property
-    def is_overtaken(self) -> bool:
-        """Whether answers to other questions have made the open one pointless."""
-        return self.run.asking in self.sheet.ruled_out()
+    def is_overtaken_by(self, findings: Sequence[FoundAnswer]) -> bool:
+        """Note them, and say if they make the open question pointless or may raise a red flag."""
+        run, flags, noted = self.run, self.form.red_flags, self.note(findings)
+        guesses = {name: value for name, value in run.guesses.items() if name != run.asking}
+        flagged = self.sheet.raised(flags) or flags.raised(guesses)
+        return bool(flagged) or (noted and run.asking in self.sheet.ruled_out())
 
     def reject(self) -> Heard:
         """Take a no to a proposal or a menu."""
@@ -141,17 +184,22 @@ class Interview:
 
     def advance(self, lead: str | None = None) -> None:
         """Choose the next question, or finish."""
-        run, answers = self.run, self.sheet.values
+        run, flags = self.run, self.form.red_flags
+        if self.sheet.raised(flags):
+            return self._finish()
+        if suspected := flags.raised(run.guesses):
+            return self.check(suspected.question, lead)
+        answers = self.sheet.values
         if doubted := next((name for name in run.guesses if name in answers), None):
             return self.check(doubted, lead)
         columns, chance = ((), 1.0) if run.enough else self._choose(answers)
         if not columns:
-            self._open("")
-            if not run.results:
-                self.tallies.add("finished", run.questionnaire)
-            close_run(self.turn, run, self.form, self.settings)
-            run.results += 1
-            return None
+            name, filled = collecting.fill_up_to_next(
+                run, self.form, self.settings.words, self.today
+            )
+            self.show_fields(filled)
+            self._open(name)
+            return self.ask(lead) if name else self._finish()
         if columns[0] in run.guesses and self.form.questions[columns[0]].kind != "yesno":
             return self.check(columns[0], lead)
         run.guesses.pop(columns[0], None)
@@ -190,6 +238,10 @@ class Interview:
                 self.ask() if run.asking else self.advance()
             case "help":
                 self.ask_again(self.settings.phrases.help)
+            case "finish" if self.field:
+                left = self.form.fields.keys() - {each.question for each in run.collected}
+                run.collected += (Answered(name, None) for name in self.form.fields if name in left)
+                self.advance()
             case "finish":
                 run.enough, run.guesses = True, {}
                 self.advance()
@@ -202,21 +254,41 @@ class Interview:
     def back(self) -> None:
         """Undo the last step, be that an answer, finishing early or asking to change an answer."""
         run, own = self.run, self.sheet.own
-        if run.enough or run.asking in own or not (own or run.asking):
+        filled = [each for each in run.collected if not each.prefilled]
+        if flag := self.sheet.raised(self.form.red_flags):
+            self.turn.conversation.runs.pop(flag.wording.start or "", None)
+            self._ask_anew(self.sheet.take_back(flag.question))
+        elif filled and run.asking not in self.form.questions:
+            run.collected.remove(filled[-1])
+            run.unchanged = False
+            self._ask_anew(filled[-1])
+        elif run.enough or run.asking in own or not (own or run.asking):
             run.enough = False
             run.guesses.pop(run.asking, None)
             self.advance()
         elif own:
-            last = self.sheet.take_back(next(reversed(own)))
-            self._open(last.question, last.chance, unbudgeted=last.heard)
-            self.ask()
+            self._ask_anew(self.sheet.take_back(next(reversed(own))))
         else:
             self.ask()
 
+    def _ask_anew(self, taken_back: Answered) -> None:
+        self._open(taken_back.question, taken_back.chance, unbudgeted=not taken_back.asked)
+        self.ask()
+
+    def _finish(self) -> None:
+        self._open("")
+        if not self.run.results:
+            self.tallies.add("finished", self.run.questionnaire)
+        close_run(self.turn, self.run, self.form, self.settings)
+        self.run.results += 1
+
     def _choose(self, answers: dict[str, Value]) -> tuple[tuple[str, ...], float]:
-        """The policy's next question, and the probability with which it was chosen."""
-        run, policy = self.run, self.form.policy
-        free = tuple(answer.question for answer in run.answers if not answer.asked)
+        """The next question, and the probability with which it was chosen."""
+        run, policy, flags = self.run, self.form.policy, self.form.red_flags
+        barred = dict.fromkeys(self.sheet.ruled_out() if flags.screening else ())
+        if name := flags.next_question(barred | answers):
+            return (name,), 1.0
+        free = (*(each.question for each in run.answers if not each.asked), *flags.screening)
         if online := self.settings.questionnaires[run.questionnaire].online:
             explorer = DEFAULT_EXPLORER if online is True else online
             return policy.explore(answers, explorer, self.random, free=free)

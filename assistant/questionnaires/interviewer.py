@@ -2,11 +2,11 @@
 
 import secrets
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import replace
+from datetime import date
 
 import numpy as np
-from msgspec import json
 
 from askfew.assistant.config.settings import Settings
 from askfew.assistant.messages import Button, Reply
@@ -14,9 +14,11 @@ from askfew.assistant.payloads import payload
 from askfew.assistant.questionnaires import presenting
 from askfew.assistant.questionnaires.catalogue import Catalogue
 from askfew.assistant.questionnaires.clicking import click
+from askfew.assistant.questionnaires.collecting import prefilled_fields
 from askfew.assistant.questionnaires.hearing import Hearing
 from askfew.assistant.questionnaires.interview import Heard, Interview
 from askfew.assistant.questionnaires.listeners import Listeners
+from askfew.assistant.questionnaires.metadata import kept_metadata, read_metadata
 from askfew.assistant.turn_context import TurnContext
 from askfew.assistant.typed.answers import read_prefilled
 from askfew.assistant.typed.intents import is_outright
@@ -28,7 +30,6 @@ from askfew.surveys.questionnaire import Questionnaire
 LONGEST_OPENING = 2000
 CORRECTION_SECONDS = 600
 """How long after its outcome a run can be corrected."""
-MOST_METADATA_BYTES = 4000
 
 
 class Interviewer:
@@ -65,7 +66,8 @@ class Interviewer:
         elif interview := await self._resume(turn, run):
             conversation.runs[name] = conversation.runs.pop(name)
             run.opening = run.opening or turn.opening
-            if await self._hearing(interview).opening(turn.opening) or not run.asking:
+            noted = await self._hearing(interview).opening(turn.opening)
+            if noted or not run.asking or interview.is_overtaken_by(()):
                 interview.advance()
             else:
                 interview.ask()
@@ -121,13 +123,18 @@ class Interviewer:
             if any(reply.skill for reply in turn.replies):
                 interview.run.recent = ()  # "That's wrong" is now about the skill's answer.
             interview.ask_again()
+            self._conclude(turn, interview.run, "taken")
         elif run and not turn.replies:
             self._apologise(turn, run)
 
     async def _begin(self, turn: TurnContext, name: str) -> None:
         form = self.catalogue[name].current
-        run = Run(_new_id(turn), name, form.version, self._prefilled(turn, form))
-        run.opening, run.metadata = turn.opening, _kept_metadata(turn.message.metadata)
+        metadata = {**read_metadata(turn.conversation.metadata), **turn.message.metadata}
+        answers, words = metadata.get("answers"), self.settings.words
+        given = {**metadata, **(answers if isinstance(answers, Mapping) else {})}
+        run = Run(_new_id(turn), name, form.version, self._prefilled(given, form))
+        run.opening, run.metadata = turn.opening, kept_metadata(metadata)
+        run.collected = prefilled_fields(given, form, words, date.fromtimestamp(turn.now))
         turn.conversation.runs[name] = run
         self.tallies.add("started", name)
         interview = self._interview(turn, run, form)
@@ -142,6 +149,7 @@ class Interviewer:
         prefilled = [each for each in old.answers if each.prefilled and old.version == form.version]
         run = Run(_new_id(turn), old.questionnaire, form.version, prefilled)
         run.opening, run.metadata = old.opening, old.metadata
+        run.collected = [each for each in old.collected if each.prefilled]
         if old.results:  # Whatever comes of it corrects the result that has gone out.
             run.id, run.results = old.id, old.results
         else:
@@ -156,15 +164,16 @@ class Interviewer:
             return self._drop(turn, run, heard)
         if turn.result and turn.result.run == run.id:
             self._leave_open_to_correction(turn, run)
-            self._offer_unfinished(turn)
+            if not turn.result.red_flag:
+                self._offer_unfinished(turn)
         return True
 
     def _leave_open_to_correction(self, turn: TurnContext, run: Run) -> None:
         run.unchanged, run.guesses = True, {}
         turn.conversation.finished = LatestRun(run, turn.now + CORRECTION_SECONDS)
-        closing = turn.replies[-1]
-        buttons = (*closing.buttons, *presenting.ways_back(run, self.settings.phrases))
-        turn.replies[-1] = replace(closing, buttons=buttons, closing=True)
+        closing, flagged = turn.replies[-1], bool(turn.result and turn.result.red_flag)
+        ways = presenting.ways_back(run, self.settings.phrases, flagged=flagged)
+        turn.replies[-1] = replace(closing, buttons=(*closing.buttons, *ways), closing=True)
 
     def _drop(self, turn: TurnContext, run: Run, command: str) -> bool:
         """Cancel a run or start it over. False for any other command."""
@@ -200,9 +209,11 @@ class Interviewer:
     async def _resume(self, turn: TurnContext, run: Run | None) -> Interview | None:
         if not (run and (versions := self.catalogue.get(run.questionnaire))):
             return None
-        form = await versions.version(run.version)
-        fits = form and (not run.asking or run.asking in form.questions)
-        return self._interview(turn, run, form) if form and fits else None
+        if not (form := await versions.version(run.version)):
+            return None
+        interview = self._interview(turn, run, form)
+        interview.sheet.keep_only(form.questions)
+        return interview
 
     def _hearing(self, interview: Interview) -> Hearing:
         return Hearing(interview, self._listeners)
@@ -210,10 +221,7 @@ class Interviewer:
     def _interview(self, turn: TurnContext, run: Run, form: Questionnaire) -> Interview:
         return Interview(self.settings, self.tallies, self._random, turn, run, form)
 
-    def _prefilled(self, turn: TurnContext, form: Questionnaire) -> list[Answered]:
-        metadata = turn.message.metadata
-        answers = metadata.get("answers")
-        given = {**metadata, **(answers if isinstance(answers, Mapping) else {})}
+    def _prefilled(self, given: Mapping[str, object], form: Questionnaire) -> list[Answered]:
         values = {
             name: read_prefilled(given[name], question, self.settings.words)
             for name, question in form.questions.items()
@@ -235,14 +243,3 @@ def _reopened(turn: TurnContext, run: Run) -> Iterator[None]:
     yield
     if was_finished and not turn.asked:
         runs.pop(run.questionnaire, None)
-
-
-def _kept_metadata(metadata: Mapping[str, object]) -> bytes:
-    """The keys that fit, as JSON. Not `answers`, which under Rasa holds every slot."""
-    kept: dict[str, object] = {}
-    room = MOST_METADATA_BYTES
-    for key, value in metadata.items():
-        with suppress(TypeError, UnicodeError, RecursionError):
-            if key != "answers" and (size := len(json.encode({key: value}))) <= room:
-                kept[key], room = value, room - size
-    return json.encode(kept) if kept else b""

@@ -48,7 +48,7 @@ def question_reply(run: Run, form: Questionnaire, phrases: Phrases, lead: str | 
     unit = f" ({question.unit})" if question.unit and question.unit not in question.text else ""
     lines, listed = [question.text + unit, question.hint], lists_options(question)
     buttons = [
-        Button(_label(option, question, phrases), _answer(run, tag(option.value)))
+        Button(_label(option, question, phrases), answer_payload(run, tag(option.value)))
         for option in (question.options if listed else ())
     ]
     if not listed:
@@ -57,27 +57,32 @@ def question_reply(run: Run, form: Questionnaire, phrases: Phrases, lead: str | 
         lines.append(phrases.pick_many.format(done=phrases.done))
         if run.ticked:
             lines.append(phrases.picked.format(options=spoken(run.ticked, question, phrases)))
-        buttons.append(Button(phrases.done, _answer(run, DONE), "control"))
-    buttons.append(Button(phrases.skip, _answer(run, SKIP), "control"))
-    buttons += [*ways_back(run, phrases), _stop(run, phrases)]
-    text = _led(lead, "\n".join(filter(None, lines)))
+        buttons.append(Button(phrases.done, answer_payload(run, DONE), "control"))
+    buttons += controls(run, phrases)
+    text = led(lead, "\n".join(filter(None, lines)))
     kind = question.kind if listed else "text"
-    prompt = Prompt(kind, *_progress(run, form), question.unit, question.low)
+    prompt = Prompt(kind, *progress(run, form), question.unit, question.low)
     return Reply(text, tuple(buttons), prompt=prompt)
 
 
-def ways_back(run: Run, phrases: Phrases) -> list[Button]:
+def controls(run: Run, phrases: Phrases) -> tuple[Button, ...]:
+    skip = Button(phrases.skip, answer_payload(run, SKIP), "control")
+    return skip, *ways_back(run, phrases), _stop(run, phrases)
+
+
+def ways_back(run: Run, phrases: Phrases, *, flagged: bool = False) -> list[Button]:
     """Back for the last step, and Change for the answers that were heard."""
     asked, heard = any(a.asked for a in run.answers), any(a.heard for a in run.answers)
-    back = [Button(phrases.back, _answer(run, BACK), "control")] * (asked or run.enough)
-    return back + [Button(phrases.change, _answer(run, CHANGE), "control")] * heard
+    undoable = asked or run.enough or flagged or any(not f.prefilled for f in run.collected)
+    back = [Button(phrases.back, answer_payload(run, BACK), "control")] * undoable
+    return back + [Button(phrases.change, answer_payload(run, CHANGE), "control")] * heard
 
 
 def hint(run: Run, form: Questionnaire, phrases: Phrases) -> str:
     """What to say to a text that was not understood."""
     if run.proposal is not None:
         return phrases.hint_yesno
-    if run.shortlist or run.changeable or not run.asking:
+    if run.shortlist or run.changeable or run.asking not in form.questions:
         return phrases.hint_choice
     question = form.questions[run.asking]
     kind = question.kind if lists_options(question) else "unlisted"
@@ -95,8 +100,11 @@ def menu_reply(run: Run, form: Questionnaire, phrases: Phrases, lead: str | None
     else:
         text, titles = phrases.which_answer, _with_answers(run.changeable, run, form, phrases)
     entries = zip([*titles, phrases.none_of_these], menu_choices(run), strict=True)
-    buttons = (*(Button(title, _answer(run, c)) for title, c in entries), _stop(run, phrases))
-    return Reply(_led(lead, text), buttons, prompt=Prompt("choice", *_progress(run, form)))
+    buttons = (
+        *(Button(title, answer_payload(run, c)) for title, c in entries),
+        _stop(run, phrases),
+    )
+    return Reply(led(lead, text), buttons, prompt=Prompt("choice", *progress(run, form)))
 
 
 def proposal_reply(
@@ -114,14 +122,17 @@ def proposal_reply(
         option=spoken(left_out, question, phrases),
     )
     controls = (_stop(run, phrases),) if run.asking in run.guesses else ()
-    return _confirmation(_led(lead, text), confirm_choice(run), run, form, phrases, *controls)
+    return _confirmation(led(lead, text), confirm_choice(run), run, form, phrases, *controls)
 
 
 def command_reply(command: Command, run: Run, form: Questionnaire, phrases: Phrases) -> Reply:
     """Asks whether a command was meant. Its Yes is the button of that command."""
     text, instead = getattr(phrases, f"confirm_{command}"), []
     if command == "cancel" and run.answers and not run.unchanged:
-        instead = [Button(phrases.finish, _answer(run, "finish"), "control")]
+        instead = [Button(phrases.finish, answer_payload(run, "finish"), "control")]
+    if run.proposal is not None:  # The same words may be meant as the text of a field.
+        literally = answer_payload(run, confirm_choice(run))
+        instead.insert(0, Button(phrases.use_as_answer, literally, "control"))
     return _confirmation(text, command, run, form, phrases, *instead)
 
 
@@ -130,7 +141,7 @@ def unavailable_reply(run: Run, phrases: Phrases, way_out: Command) -> Reply:
     resume = payload("start_questionnaire", name=run.questionnaire)
     buttons = (
         Button(phrases.resume, resume, "control"),
-        Button(getattr(phrases, way_out), _answer(run, way_out), "control"),
+        Button(getattr(phrases, way_out), answer_payload(run, way_out), "control"),
     )
     return Reply(phrases.unavailable, buttons)
 
@@ -172,30 +183,38 @@ def _with_answers(
     ]
 
 
-def _led(lead: str | None, text: str) -> str:
+def led(lead: str | None, text: str) -> str:
     return f"{lead}\n\n{text}" if lead else text
 
 
 def _stop(run: Run, phrases: Phrases) -> Button:
-    return Button(phrases.stop, _answer(run, STOP), "control")
+    return Button(phrases.stop, answer_payload(run, STOP), "control")
 
 
 def _confirmation(
     text: str, choice: str, run: Run, form: Questionnaire, phrases: Phrases, *controls: Button
 ) -> Reply:
-    buttons = Button(phrases.yes, _answer(run, choice)), Button(phrases.no, _answer(run, REJECT))
-    return Reply(text, (*buttons, *controls), prompt=Prompt("yesno", *_progress(run, form)))
+    buttons = (
+        Button(phrases.yes, answer_payload(run, choice)),
+        Button(phrases.no, answer_payload(run, REJECT)),
+    )
+    return Reply(text, (*buttons, *controls), prompt=Prompt("yesno", *progress(run, form)))
 
 
-def _answer(run: Run, choice: str) -> str:
+def answer_payload(run: Run, choice: str) -> str:
     return payload("answer", token=f"{question_token(run)}.{choice}")
 
 
-def _progress(run: Run, form: Questionnaire) -> tuple[int, int]:
+def progress(run: Run, form: Questionnaire) -> tuple[int, int]:
     """This step's number, and the most steps that the run can take. Skips are refunded."""
     design = form.policy.design
     free = {answer.question for answer in run.answers if not answer.asked}
     others = (answer for answer in run.answers if answer.question != run.asking)
     step = 1 + sum(answer.asked and answer.value is not None for answer in others)
     unbudgeted = len({*design.known} - free) + sum(len(group) - 1 for group in design.groups)
-    return step, max(step, min(design.budget + unbudgeted, len(design.columns) - len(free)))
+    unbudgeted += len(form.red_flags.screening.keys() - free)
+    steps = min(design.budget + unbudgeted, len(form.questions) - len(free))
+    left = len(form.fields.keys() - {each.question for each in run.collected})
+    filled = sum(each.asked for each in run.collected)
+    steps = step - 1 if run.asking in form.fields else max(step, steps)
+    return step + filled, steps + filled + left

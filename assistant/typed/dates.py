@@ -1,7 +1,7 @@
 """Dates as people type them, in digits or in English."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from datetime import date, timedelta
 
@@ -53,8 +53,20 @@ def dates_in(text: str, today: date) -> tuple[list[date], bool]:
     return list(dict.fromkeys(found)), not _SHIFTED.search(rest)
 
 
-def spoken_date(day: date) -> str:
+def spoken_date(value: str) -> str:
+    """An ISO date in words. Any other text stays as it is."""
+    try:
+        day = date.fromisoformat(value) if value[4:5] == "-" else None
+    except ValueError:
+        day = None
+    if not day:
+        return value
     return f"{WEEKDAYS[day.weekday()]} {day.day} {MONTHS[day.month - 1]} {day.year}".title()
+
+
+def named_among(text: str, values: Iterable[str]) -> tuple[str, ...]:
+    """The ISO dates whose month or year is the whole text."""
+    return tuple(v for v in values if fold(text).strip(".!") in spoken_date(v).lower().split()[2:])
 
 
 def _on(year: str | None, month: int, day: int, today: date) -> Iterator[date]:

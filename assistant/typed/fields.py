@@ -8,9 +8,10 @@ from askfew.assistant.config.words import Words
 from askfew.assistant.typed.answers import read_answer, read_prefilled
 from askfew.assistant.typed.contacts import contacts_in
 from askfew.assistant.typed.dates import dates_in
+from askfew.assistant.typed.intents import DROPPING, is_outright
 from askfew.assistant.typed.numerals import numbers_in, numeral_tokens
-from askfew.assistant.typed.readings import Accepted
-from askfew.assistant.typed.replies import MAX_LENGTH
+from askfew.assistant.typed.readings import Accepted, Commanded
+from askfew.assistant.typed.replies import MAX_LENGTH, read_command
 from askfew.assistant.typed.sentence import Reader
 from askfew.surveys.question import Question, TicketField
 
@@ -18,6 +19,12 @@ LONGEST_TEXT = 2000
 MOST_CANDIDATES = 4
 
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
+_COMMANDS = {
+    "unknown": Commanded("skip"),
+    "help": Commanded("help"),
+    "finish": Commanded("finish", sure=False),
+    "leave": Commanded("cancel", sure=False),
+}
 _CONTACT_WORDS = {"e", "email", "mail", "address", "phone", "mobile", "number", "instead", "no"}
 
 
@@ -50,6 +57,17 @@ def read_field(text: str, field: TicketField, words: Words, today: date) -> Cand
     else:
         found = _read_number(text, field, words)
     return found if len(found.values) <= MOST_CANDIDATES else Candidates()
+
+
+def read_field_command(text: str, words: Words) -> Commanded | None:
+    """The command that a whole text is. "Restart" may also answer "What have you tried?"."""
+    if len(text) > MAX_LENGTH:
+        return None
+    if command := read_command(text, words):
+        return Commanded(command, command not in DROPPING or is_outright(text, command, words))
+    reader = Reader(words)
+    name = reader.only(reader.tokenise(text), tuple(_COMMANDS), ("politeness", "filler"))
+    return _COMMANDS[name] if name else None
 
 
 def read_given(value: object, field: TicketField, words: Words, today: date) -> float | str | None:
