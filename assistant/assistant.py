@@ -23,7 +23,6 @@ from askfew.assistant.questionnaires.interviewer import Interviewer
 from askfew.assistant.questionnaires.listeners import Listeners
 from askfew.assistant.questionnaires.webhooks import Webhooks
 from askfew.assistant.rates import Rates
-from askfew.assistant.redirecting import check_redirects
 from askfew.assistant.replica.background import Background
 from askfew.assistant.replica.router_replica import RouterReplica
 from askfew.assistant.routing.answering import SkillCaller
@@ -31,6 +30,7 @@ from askfew.assistant.routing.bidding import Bidder
 from askfew.assistant.routing.feedback import FeedbackRecorder
 from askfew.assistant.routing.orchestrator import Orchestrator
 from askfew.assistant.routing.reactions import Reactions
+from askfew.assistant.routing.redirecting import check_redirects
 from askfew.assistant.routing.restrictions import check_skill_names
 from askfew.assistant.routing.small_talk import SmallTalker
 from askfew.assistant.routing.topics import Topics

@@ -8,9 +8,9 @@ from askfew.assistant.messages import Button, State, fit_everywhere
 from askfew.assistant.payloads import read_click
 from askfew.assistant.questionnaires.interviewer import LONGEST_OPENING, Interviewer
 from askfew.assistant.questionnaires.metadata import kept_metadata
-from askfew.assistant.redirecting import follow_red_flag
 from askfew.assistant.routing.orchestrator import Orchestrator
 from askfew.assistant.routing.reactions import Reactions
+from askfew.assistant.routing.redirecting import follow_red_flag
 from askfew.assistant.routing.restrictions import allows, excluded_skills
 from askfew.assistant.routing.small_talk import SmallTalker
 from askfew.assistant.routing.topics import Topics

@@ -31,7 +31,7 @@ def fill_up_to_next(
     run: Run, form: Questionnaire, words: Words, today: date
 ) -> tuple[str, list[str]]:
     """The next field to ask, if any, and those before it that a known contact has filled."""
-    done, filled = {each.question for each in run.collected}, []
+    done, filled = {each.question for each in run.collected}, list[str]()
     for name, field in form.fields.items():
         if name in done:
             continue

@@ -44,8 +44,8 @@ class Hearing:
         if run.changeable or not run.asking:
             return await self._at_no_question(text)
         if interview.is_past_questions:
-            heard = hear_at_field(interview, text)
-            return await self._beside_a_field(text) if heard == "missed" else heard
+            at_field = hear_at_field(interview, text)
+            return await self._beside_a_field(text) if at_field == "missed" else at_field
         if run.proposal is not None:
             return self._act(await self._read_at_proposal(text))
         if self._is_a_hidden_place(text):
@@ -62,9 +62,8 @@ class Hearing:
         if read_command(text, words) == "back":
             return self.interview.obey("back")
         corrects = self._opens_a_correction(text) and not self._is_plain_no(text)
-        if (
-            heard := amend_field(self.interview, text, corrects=corrects)
-        ) != "missed" or not corrects:
+        heard = amend_field(self.interview, text, corrects=corrects)
+        if heard != "missed" or not corrects:
             return heard
         understood = await self._read(text, None, sheet.recent)
         findings = (f for f in understood.findings if f.sure or f.question in sheet.own)

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
-from functools import lru_cache
 from typing import Literal
 
 import numpy as np
@@ -11,6 +10,7 @@ import numpy as np
 from askfew.assistant.config.settings import Settings
 from askfew.assistant.questionnaires import collecting, presenting
 from askfew.assistant.questionnaires.answer_sheet import AnswerSheet
+from askfew.assistant.questionnaires.choosing import choose
 from askfew.assistant.questionnaires.closing import close_run
 from askfew.assistant.turn_context import TurnContext
 from askfew.assistant.typed.answers import reader_of
@@ -18,8 +18,6 @@ from askfew.assistant.typed.choices import stands_alone
 from askfew.assistant.typed.options import option_set
 from askfew.assistant.typed.readings import Command, FoundAnswer
 from askfew.policies.questionnaire.design import Value
-from askfew.policies.questionnaire.model.explorers import DEFAULT_EXPLORER
-from askfew.policies.questionnaire.model.policy import Policy
 from askfew.store.records import Answered, Run
 from askfew.store.tallies import Tallies
 from askfew.surveys.question import TicketField
@@ -192,7 +190,10 @@ class Interview:
         answers = self.sheet.values
         if doubted := next((name for name in run.guesses if name in answers), None):
             return self.check(doubted, lead)
-        columns, chance = ((), 1.0) if run.enough else self._choose(answers)
+        online = self.settings.questionnaires[run.questionnaire].online
+        columns, chance = (
+            ((), 1.0) if run.enough else choose(self.sheet, self.form, online, self.random)
+        )
         if not columns:
             name, filled = collecting.fill_up_to_next(
                 run, self.form, self.settings.words, self.today
@@ -282,18 +283,6 @@ class Interview:
         close_run(self.turn, self.run, self.form, self.settings)
         self.run.results += 1
 
-    def _choose(self, answers: dict[str, Value]) -> tuple[tuple[str, ...], float]:
-        """The next question, and the probability with which it was chosen."""
-        run, policy, flags = self.run, self.form.policy, self.form.red_flags
-        barred = dict.fromkeys(self.sheet.ruled_out() if flags.screening else ())
-        if name := flags.next_question(barred | answers):
-            return (name,), 1.0
-        free = (*(each.question for each in run.answers if not each.asked), *flags.screening)
-        if online := self.settings.questionnaires[run.questionnaire].online:
-            explorer = DEFAULT_EXPLORER if online is True else online
-            return policy.explore(answers, explorer, self.random, free=free)
-        return _next_question(policy, tuple(answers.items()), free), 1.0
-
     def _open(self, name: str, chance: float = 1.0, *, unbudgeted: bool = False) -> None:
         """Make this the open question. The one that was is then withdrawn, not abandoned."""
         run = self.run
@@ -310,11 +299,3 @@ class Interview:
         run, conversation = self.run, self.turn.conversation
         conversation.active_run, conversation.active_skill = run.questionnaire, None
         run.proposal, run.shortlist, run.changeable = None, (), ()
-
-
-@lru_cache(10_000)
-def _next_question(
-    policy: Policy, answers: tuple[tuple[str, Value], ...], free: tuple[str, ...]
-) -> tuple[str, ...]:
-    """Most people's first few answers have been given before."""
-    return policy.next_question(dict(answers), free)
