@@ -11,10 +11,11 @@ Mask: TypeAlias = NDArray[np.bool_]
 
 
 def softmax(scores: Floats) -> Floats:
-    # numpy reduces a short last axis slowly, so the classes go first for a moment.
-    scores = np.ascontiguousarray(np.moveaxis(scores, -1, 0))
-    weights = np.exp(scores - scores.max(axis=0))
-    return np.asarray(np.moveaxis(weights / weights.sum(axis=0), 0, -1))
+    # numpy reduces a short last axis slowly, so a few classes go first for a moment.
+    axis = 0 if scores.shape[-1] < 32 else -1
+    scores = np.ascontiguousarray(np.moveaxis(scores, -1, axis))
+    weights = np.exp(scores - scores.max(axis=axis, keepdims=True))
+    return np.asarray(np.moveaxis(weights / weights.sum(axis=axis, keepdims=True), axis, -1))
 
 
 def squared_distance(left: Floats, right: Floats) -> Floats:

@@ -33,10 +33,10 @@ class Trajectories:
         """The state once this many questions have been paid for."""
         return self.levels < np.reshape(paid, (-1, 1))
 
-    def ended(self, rows: Mask, paid: Ints) -> "Trajectories":
-        """These rows' runs, each cut short once it has paid for so many questions."""
-        kept = self.levels[rows] < paid[:, None]
-        return Trajectories(*(np.where(kept, a[rows], NEVER) for a in (self.turns, self.levels)))
+    def ended(self, paid: Ints) -> "Trajectories":
+        """With each run cut short once it has paid for so many questions."""
+        kept = self.after(paid)
+        return Trajectories(np.where(kept, self.turns, NEVER), np.where(kept, self.levels, NEVER))
 
     def paths(self) -> tuple[list[tuple[int, ...]], list[int]]:
         """The distinct sequences of questions, known ones aside, and each row's place in them."""

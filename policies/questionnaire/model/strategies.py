@@ -90,7 +90,7 @@ class LinearForm(_FixedOrder, frozen=True, tag="linear"):
 class Tree(msgspec.Struct, frozen=True, tag="tree"):
     """A decision tree, as arrays over its nodes. A leaf is its own child.
 
-    after_skip: takes over a run in which a question was skipped, since a tree has one way to go.
+    base: takes over after a skip, and predicts short of a leaf, since a tree reads only its path.
     """
 
     kind: ClassVar[StrategyKind] = "tree"
@@ -99,7 +99,7 @@ class Tree(msgspec.Struct, frozen=True, tag="tree"):
     thresholds: np.ndarray
     children: np.ndarray
     predictions: np.ndarray
-    after_skip: LatentClasses | None = None
+    base: LatentClasses | None = None
 
     def values(self, bank: QuestionBank, encoded: EncodedRows, asked: Mask, level: int) -> Floats:
         values = np.full(asked.shape, -np.inf)
@@ -107,8 +107,8 @@ class Tree(msgspec.Struct, frozen=True, tag="tree"):
             rows = np.flatnonzero(self.children[nodes, 0] != nodes)
             values[rows, encoded.owner[self.features[nodes[rows]]]] = -depth
         values = bank.gates_first(values)
-        if self.after_skip and (skipped := _skipping(encoded, asked)).size:
-            values[skipped] = self.after_skip.values(bank, encoded[skipped], asked[skipped], level)
+        if self.base and (skipped := _skipping(encoded, asked)).any():
+            values[skipped] = self.base.values(bank, encoded[skipped], asked[skipped], level)
         return values
 
     def outputs(self, encoded: EncodedRows, asked: Mask) -> Floats:
@@ -118,8 +118,9 @@ class Tree(msgspec.Struct, frozen=True, tag="tree"):
             passed = asked[np.arange(len(encoded)), encoded.owner[self.features[nodes]]]
             reached = np.where(passed, reached, nodes)
         outputs: Floats = self.predictions[reached]
-        if self.after_skip and (skipped := _skipping(encoded, asked)).size:
-            outputs[skipped] = self.after_skip.outputs(encoded[skipped], asked[skipped])
+        astray = _skipping(encoded, asked) | (self.children[reached, 0] != reached)
+        if self.base and astray.any():
+            outputs[astray] = self.base.outputs(encoded[astray], asked[astray])
         return outputs
 
     def _walk(self, encoded: EncodedRows, asked: Mask) -> list[Ints]:
@@ -133,8 +134,8 @@ class Tree(msgspec.Struct, frozen=True, tag="tree"):
         return path
 
 
-def _skipping(encoded: EncodedRows, asked: Mask) -> Ints:
-    return np.flatnonzero((asked & encoded.gaps & ~encoded.ruled_out).any(axis=1))
+def _skipping(encoded: EncodedRows, asked: Mask) -> Mask:
+    return np.asarray((asked & encoded.gaps & ~encoded.ruled_out).any(axis=1))
 
 
 class Carried(msgspec.Struct, frozen=True, dict=True, tag="carried"):

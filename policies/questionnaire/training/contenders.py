@@ -75,7 +75,7 @@ class Contenders:
         tree = best_tree(
             self.encoding, self.rows.target, self._encoded.features, self._filled_truth
         )
-        return structs.replace(tree, after_skip=self.base)
+        return structs.replace(tree, base=self.base)
 
     @cached_property
     def encoding(self) -> Encoding:

@@ -37,10 +37,6 @@ class Tested:
     def trajectories(self) -> Trajectories:
         return Trajectories(self.turns, self.levels)
 
-    def losses(self, rows: TrainingSet) -> Floats:
-        """What a contender is chosen by."""
-        return rows.target.judged_losses(self.outputs[-1], rows.truth) + self.costs
-
 
 @dataclass(frozen=True)
 class Trial:
@@ -60,7 +56,23 @@ class Trial:
     @cached_property
     def tested(self) -> Tested:
         """Each part of the rows is calibrated on the other parts."""
-        return _merged([self._test(self._calibrated(~part), part) for part in parts(self.rows)])
+        return _merged([self._judged_by(~part)[1] for part in parts(self.rows)])
+
+    def losses(self, judges: Mask) -> Floats:
+        """What these rows choose a contender by. No other row has a say, even in calibration."""
+        return self._judged_by(judges)[0]
+
+    def _judged_by(self, judges: Mask) -> tuple[Floats, Tested]:
+        """The judges' losses, and what the other rows get from the judges' calibration."""
+        if (key := judges.tobytes()) not in self._judgements:
+            tested, rows = self._test(self._calibrated(judges)), self.rows
+            losses = rows.target.judged_losses(tested.outputs[-1, judges], rows.truth[judges])
+            self._judgements[key] = losses + tested.costs[judges], _only(tested, ~judges)
+        return self._judgements[key]
+
+    @cached_property
+    def _judgements(self) -> dict[bytes, tuple[Floats, Tested]]:
+        return {}
 
     @cached_property
     def _runs(self) -> tuple[Trajectories, Floats, Mask]:
@@ -79,27 +91,27 @@ class Trial:
         runs = Trajectories(np.vstack(turns), np.vstack(levels))
         return runs, np.concatenate(outputs, axis=1), np.hstack(may_stop)
 
-    def _ends(self, target: Target, some: Mask) -> Ints:
-        """How many questions each of these rows pays for."""
+    def _ends(self, target: Target) -> Ints:
+        """How many questions each row pays for."""
         (_, outputs, may_stop), design = self._runs, self.rows.design
-        if design.stop is None:
-            return np.full(some.sum(), design.budget)
-        stops = target.sure(outputs[:, some], design.stop) & may_stop[:, some]
-        return np.where(stops.any(axis=0), stops.argmax(axis=0), design.budget)
+        ends, going = np.full(len(self.rows), design.budget), np.arange(len(self.rows))
+        for paid in range(design.budget if design.stop is not None else 0):
+            stops = target.sure(outputs[paid, going], design.stop) & may_stop[paid, going]
+            ends[going[stops]], going = paid, going[~stops]
+        return ends
 
     def _calibrated(self, some: Mask) -> Target:
         """Twice if runs stop early, since stopping reads the calibration."""
         target, outputs = self.rows.target, self._runs[1]
         for _ in range(1 if self.rows.design.stop is None else 2):
-            final = outputs[self._ends(target, some), np.flatnonzero(some)]
+            final = outputs[self._ends(target)[some], np.flatnonzero(some)]
             target = self.rows.target.calibrated(final, self.rows.truth[some])
         return target
 
-    def _test(self, target: Target, some: Mask) -> Tested:
-        (runs, outputs, _), ends = self._runs, self._ends(target, some)
-        reached = np.minimum(np.arange(len(outputs))[:, None], ends)
-        outputs = outputs[reached, np.flatnonzero(some)]
-        runs, final = runs.ended(some, ends), list(split(target, outputs[-1]))
+    def _test(self, target: Target) -> Tested:
+        (runs, outputs, _), ends = self._runs, self._ends(target)
+        outputs = outputs[np.minimum(np.arange(len(outputs))[:, None], ends), np.arange(len(ends))]
+        runs, final = runs.ended(ends), list(split(target, outputs[-1]))
         none = np.full(len(ends), -1)
         return Tested(
             target.rescaled(outputs),
@@ -118,7 +130,9 @@ def parts(rows: TrainingSet) -> Iterator[Mask]:
 
 def pick_winner(trials: Sequence[Trial], judges: Mask) -> Trial:
     """The first trial, unless these rows show that another is better."""
-    ours, *others = losses = [trial.tested.losses(trial.rows)[judges] for trial in trials]
+    if len(trials) == 1:
+        return trials[0]
+    ours, *others = losses = [trial.losses(judges) for trial in trials]
     upsets = [at for at, theirs in enumerate(others, 1) if lead(theirs, ours) > tuning.UPSET]
     return trials[min(upsets, key=lambda at: losses[at].mean(), default=0)]
 

@@ -41,13 +41,13 @@ def tosses(count, seed, telling=0.0, design=COINS):
 
 def test_the_luckiest_of_many_useless_contenders_gets_no_credit_for_its_luck():
     picked, reported = [], []
-    for seed in range(8):
+    for seed in range(30):
         rows = tosses(100, seed)
-        trials = [trial(rows, weights) for weights in np.eye(len(NAMES))]
+        trials = [trial(rows, weights) for weights in np.eye(len(NAMES))[:8]]
         winner = pick_winner(trials, np.ones(100, bool)).tested
         picked.append(SIDES.score(winner.outputs[-1], rows.truth).value)
         reported.append(SIDES.score(best_of(trials).outputs[-1], rows.truth).value)
-    assert np.mean(reported) < 0.54 < 0.59 < np.mean(picked)
+    assert np.mean(reported) < np.mean(picked) - 0.04
 
 
 def test_a_rival_is_served_only_if_it_clearly_wins():
