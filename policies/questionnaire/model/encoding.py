@@ -11,6 +11,7 @@ from askfew.policies.questionnaire.design import Design
 from askfew.policies.questionnaire.model.arrays import Floats, Ints, Mask
 from askfew.policies.questionnaire.model.codebook import Codebook
 from askfew.policies.questionnaire.model.question_bank import QuestionBank
+from askfew.policies.questionnaire.model.texts import FULL, lengths
 
 CHUNK = 256
 
@@ -49,6 +50,7 @@ class EncodedRows:
     owner: the question behind each feature.
     gaps: [rows, questions], true where a question has no answer.
     ruled_out: the gaps that an ask_if rule makes.
+    texts: each row's text as a vector, whose length from 0 to 1 is its weight [rows, width].
     """
 
     codes: Floats
@@ -56,14 +58,24 @@ class EncodedRows:
     owner: Ints
     gaps: Mask
     ruled_out: Mask
+    texts: Floats | None = None
 
     def __len__(self) -> int:
         return len(self.features)
 
     def __getitem__(self, rows: Ints | Mask | slice) -> "EncodedRows":
         return EncodedRows(
-            self.codes[rows], self.features[rows], self.owner, self.gaps[rows], self.ruled_out[rows]
-        )
+            self.codes[rows], self.features[rows], self.owner, self.gaps[rows],
+            self.ruled_out[rows], None if self.texts is None else self.texts[rows],
+        )  # fmt: skip
+
+    @property
+    def text_weights(self) -> Floats:
+        return np.zeros(len(self), np.float32) if self.texts is None else lengths(self.texts)
+
+    def informed(self, asked: Mask) -> Mask:
+        """The rows whose outcome may be sure: with an answer, or a text that counts in full."""
+        return np.asarray((asked & ~self.gaps).any(axis=-1) | (self.text_weights > FULL))
 
     def revealed(self, asked: Mask) -> Floats:
         """The features that these questions reveal [rows, features]."""
@@ -96,14 +108,15 @@ class Encoding:
         self._is_option = np.array([f.kind == "option" for f in self.features])
         self._is_gap = np.array([f.kind == "gap" for f in self.features])
 
-    def encode(self, codes: Floats) -> EncodedRows:
+    def encode(self, codes: Floats, texts: Floats | None = None) -> EncodedRows:
         """Encodes the codebook's codes, blanking in place those that a rule forbids."""
         ruled_out = self.codebook.apply_rules(codes)
         gaps = np.isnan(codes.take(self.codebook.starts, axis=1))
         features = np.empty((len(codes), len(self.features)), np.float32)
         for start in range(0, len(codes), CHUNK):
             features[start : start + CHUNK] = self._features(codes[start : start + CHUNK])
-        return EncodedRows(codes, features, self.owner, self._whole(gaps), self._whole(ruled_out))
+        gaps, ruled_out = self._whole(gaps), self._whole(ruled_out)
+        return EncodedRows(codes, features, self.owner, gaps, ruled_out, texts)
 
     def _whole(self, columns: Mask) -> Mask:
         if len(self.columns) == len(self.bank):

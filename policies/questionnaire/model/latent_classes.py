@@ -51,38 +51,51 @@ class LatentClasses(msgspec.Struct, frozen=True, dict=True, tag="latent"):
         """Each level's probability in each latent class [strata, classes, levels]."""
         return self.levels.shares(self.counts).astype(np.float32)
 
-    def posterior(self, given: Floats) -> Floats:
-        """[rows, strata, classes], from the levels given."""
+    def posterior(self, given: Floats, evidence: Floats | None = None) -> Floats:
+        """[rows, strata, classes], from the levels given and the evidence of any text."""
         weights, priors = self._logs
+        if evidence is not None:
+            priors = priors + (evidence @ self.truth.T).repeat(self.sizes.shape[1], axis=1)
         return softmax(given @ weights + priors).reshape(len(given), *self.sizes.shape)
 
-    def values(self, bank: QuestionBank, encoded: EncodedRows, asked: Mask, level: int) -> Floats:
+    def values(
+        self,
+        bank: QuestionBank,
+        encoded: EncodedRows,
+        asked: Mask,
+        level: int,
+        evidence: Floats | None = None,
+    ) -> Floats:
         """What each answer is expected to remove of the uncertainty with none, less its cost."""
         deciding = level >= bank.budget - self.deciding and not bank.costly
-        worth = self._in_chunks(lambda given: self._worth(given, deciding), encoded, asked)
+
+        def worth_of(given: Floats, part: slice) -> Floats:
+            posterior = self.posterior(given, None if evidence is None else evidence[part])
+            return self._worth(given, posterior, deciding)
+
+        worth = self._in_chunks(worth_of, encoded, asked)
         open_ = np.where(asked, -np.inf, worth - bank.costs)
         return bank.worth_asking(bank.gates_first(open_))
 
     def outputs(self, encoded: EncodedRows, asked: Mask) -> Floats:
-        def expected(given: Floats) -> Floats:
+        def expected(given: Floats, part: slice) -> Floats:
             given = given.astype(encoded.features.dtype)
             return np.asarray(self.posterior(given).sum(axis=2) @ self.truth)
 
         return self.target.expecting(self._in_chunks(expected, encoded, asked))
 
     def _in_chunks(
-        self, work: Callable[[Floats], Floats], encoded: EncodedRows, asked: Mask
+        self, work: Callable[[Floats, slice], Floats], encoded: EncodedRows, asked: Mask
     ) -> Floats:
         strata, classes, levels = self.counts.shape
         size = CHUNK_CELLS // (levels * (strata if classes > 1 else LEADING_STRATA)) + 1
         parts = (slice(at, at + size) for at in range(0, max(len(asked), 1), size))
         return np.concatenate(
-            [work(self.levels.given(encoded.codes[part], asked[part])) for part in parts]
+            [work(self.levels.given(encoded.codes[part], asked[part]), part) for part in parts]
         )
 
-    def _worth(self, given: Floats, deciding: bool) -> Floats:
-        levels, posterior = self.levels, self.posterior(given)
-        strata = posterior.sum(axis=2)
+    def _worth(self, given: Floats, posterior: Floats, deciding: bool) -> Floats:
+        levels, strata = self.levels, posterior.sum(axis=2)
         if self.kind == "bayes":
             answers, noise = strata @ self.chances[:, 0], strata @ self._entropies
         else:

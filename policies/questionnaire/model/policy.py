@@ -19,7 +19,8 @@ from askfew.policies.questionnaire.model.predictions import Outcome, Replay
 from askfew.policies.questionnaire.model.selection import QuestionSelector
 from askfew.policies.questionnaire.model.several import Several, SingleTarget
 from askfew.policies.questionnaire.model.strategies import Form, StrategyKind
-from askfew.policies.questionnaire.model.targets import Labels, untrained_target
+from askfew.policies.questionnaire.model.targets import Labels, split, untrained_target
+from askfew.policies.questionnaire.model.texts import TELLING, Embedded
 
 __all__ = ["Outcome", "Policy", "Replay"]
 
@@ -109,9 +110,16 @@ class Policy:
         """Whether it has learned from a table or from runs, and so needs its model file."""
         return self.trained and (self.model.learned is not None or not self.model.signs)
 
-    def next_question(self, answers: Answers, free: Collection[str] = ()) -> tuple[str, ...]:
+    def encode(self, codes: Floats, texts: Embedded | None = None) -> EncodedRows:
+        """With the rows' texts, if this model reads any."""
+        space = self.model.text
+        return self.encoding.encode(codes, space and space.weighed(texts, len(codes)))
+
+    def next_question(
+        self, answers: Answers, free: Collection[str] = (), text: Embedded | None = None
+    ) -> tuple[str, ...]:
         """The columns to ask next, or () when done. Skips and `free` answers cost no budget."""
-        state = self._state(answers, free)
+        state = self._state(answers, free, text)
         if state.begun:
             return state.begun
         values = self.selector.values(state.encoded, state.asked, state.level)[0]
@@ -124,9 +132,10 @@ class Policy:
         explorer: Explorer,
         rng: np.random.Generator,
         free: Collection[str] = (),
+        text: Embedded | None = None,
     ) -> tuple[tuple[str, ...], float]:
         """As `next_question`, but draws the question, and says how likely that draw was."""
-        state = self._state(answers, free)
+        state = self._state(answers, free, text)
         if state.begun:
             return state.begun, 1.0
         drawn = self.exploring(explorer, rng).values(state.encoded, state.asked, state.level)[0]
@@ -151,10 +160,10 @@ class Policy:
             learned.regret,
         )
 
-    def outcome(self, answers: Answers) -> Outcome:
+    def outcome(self, answers: Answers, text: Embedded | None = None) -> Outcome:
         if not self.trained:
             return Outcome(None)
-        target, encoded = self.model.target, self.encoding.encode(self._codes(answers))
+        target, encoded = self.model.target, self.encode(self._codes(answers), text)
         asked = np.zeros(encoded.gaps.shape, bool)
         asked[0, self._touched(answers)] = True
         asked &= ~encoded.ruled_out
@@ -163,25 +172,34 @@ class Policy:
         alone = given[:, None] == np.arange(len(self.encoding.bank))
         states = np.concatenate([asked, np.zeros_like(asked), alone, asked & ~alone])
         outputs = self.model.strategy.outputs(encoded[np.zeros(len(states), int)], states)
-        if isinstance(target, Several):
-            parts = target.split(outputs)
-            return target.joined([self._explained(p, own, given, answers) for p, own in parts])
-        return self._explained(target, outputs, given, answers)
+        informed = bool(encoded.informed(asked)[0])
+        parts = [
+            self._explained(p, own, given, answers, informed) for p, own in split(target, outputs)
+        ]
+        whole = target.joined(parts) if isinstance(target, Several) else parts[0]
+        return replace(whole, described=bool(encoded.text_weights[0] > TELLING))
 
-    def replay(self, table: Table) -> Replay:
+    def replay(self, table: Table, texts: Embedded | None = None) -> Replay:
         """Questions every row of the table, taking a gap for a skip."""
         codes = self.encoding.codebook.read(table, count_rows(table, self.columns))
-        chunks = np.array_split(codes, len(codes) // REPLAY_ROWS + 1)
+        count = len(codes) // REPLAY_ROWS + 1
+        spans = [
+            slice(len(codes) * at // count, len(codes) * (at + 1) // count) for at in range(count)
+        ]
         with ThreadPoolExecutor(min(REPLAY_THREADS, os.cpu_count() or 1)) as workers:
-            parts = list(workers.map(self._replay, chunks))
+            parts = list(
+                workers.map(lambda at: self._replay(codes[at], texts and texts[at]), spans)
+            )
         outputs = np.concatenate([outputs for outputs, _ in parts]).astype(float)
         asked, target = [path for _, paths in parts for path in paths], self.model.target
         if not self.trained:
             return Replay(np.full(len(codes), None), None, None, asked)
         return target.replay(outputs, asked)
 
-    def _replay(self, codes: Floats) -> tuple[Floats, list[tuple[str, ...]]]:
-        encoded, questions = self.encoding.encode(codes), self.encoding.bank.questions
+    def _replay(
+        self, codes: Floats, texts: Embedded | None
+    ) -> tuple[Floats, list[tuple[str, ...]]]:
+        encoded, questions = self.encode(codes, texts), self.encoding.bank.questions
         trajectories = self.selector.run(encoded)
         paths, places = trajectories.paths()
         named = [tuple(name for at in path for name in questions[at]) for path in paths]
@@ -204,11 +222,11 @@ class Policy:
         position = self.encoding.bank.position
         return sorted({position[name] for name in names if name in position})
 
-    def _state(self, answers: Answers, free: Collection[str]) -> _RunState:
+    def _state(self, answers: Answers, free: Collection[str], text: Embedded | None) -> _RunState:
         codes, settled = self._codes(answers), set(answers)
         if self.design.ask_if:
             settled.update(compress(self.columns, self.encoding.codebook.apply_rules(codes)[0]))
-        encoded = self.encoding.encode(codes)
+        encoded = self.encode(codes, text)
         asked = np.zeros(encoded.gaps.shape, bool)
         asked[0, [at for at in self._touched(answers) if not self._left(at, settled)]] = True
         put = answers.keys() - {*free, *self.design.known}
@@ -217,7 +235,7 @@ class Policy:
         return _RunState(encoded, asked & ~encoded.ruled_out, settled, len(paid - {None}), begun)
 
     def _explained(
-        self, target: SingleTarget, outputs: Floats, given: Ints, answers: Answers
+        self, target: SingleTarget, outputs: Floats, given: Ints, answers: Answers, informed: bool
     ) -> Outcome:
         """`outputs` are with all answers, with none, with each alone, and with each left out."""
         (whole, blank), (alone, without) = outputs[:2], np.split(outputs[2:], 2)
@@ -228,6 +246,6 @@ class Policy:
         names = (name for at in heavy for name in self.encoding.bank.questions[at])
         return replace(
             target.outcome(whole),
-            sure=len(given) > 0 and bool(target.sure(whole, self.design.stop)),
+            sure=informed and bool(target.sure(whole, self.design.stop)),
             reasons=tuple(name for name in names if answers.get(name) is not None),
         )

@@ -26,6 +26,7 @@ class Outcome:
     """A prediction: a class with its probabilities, or a number with its 90% interval.
 
     reasons: the columns whose answers weighed most, heaviest first.
+    described: whether it rests on a text that is like those of training.
     parts: each of several outcomes by its name. The whole then has no `value` of its own.
     """
 
@@ -37,6 +38,7 @@ class Outcome:
     reasons: tuple[str, ...] = ()
     risk: Risk | None = None
     parts: Mapping[str, "Outcome"] = field(default_factory=dict)
+    described: bool = False
 
 
 @dataclass(frozen=True)

@@ -65,7 +65,7 @@ class QuestionSelector:
             finished = (asked & encoded.gaps).sum(axis=1) >= design.budget + SPARE_SKIPS
             if design.stop is not None:
                 sure = self.target.sure(self.strategy.outputs(encoded, asked), design.stop)
-                finished |= sure & (asked & ~encoded.gaps).any(axis=1)
+                finished |= sure & encoded.informed(asked)
             wanted = self.strategy.values(bank, encoded, asked, level)
             values = np.where(finished[:, None], -np.inf, wanted)
         return bank.permitted(values, asked, encoded.ruled_out)

@@ -15,9 +15,10 @@ from askfew.policies.questionnaire.model.explorers import VisitCounts
 from askfew.policies.questionnaire.model.latent_classes import LatentClasses
 from askfew.policies.questionnaire.model.strategies import Strategy
 from askfew.policies.questionnaire.model.targets import Target
+from askfew.policies.questionnaire.model.texts import TextSpace
 
 VERSION = 2
-"""Version 1 had no latent classes, several outcomes or risks. It decodes as it stands."""
+"""Version 1 had no latent classes, several outcomes, risks or text. It decodes as it stands."""
 
 Signs: TypeAlias = Mapping[str, tuple[Rule, ...]]
 """For each class, the answers that an expert expects of it."""
@@ -47,6 +48,7 @@ class QuestionnaireModel(msgspec.Struct, frozen=True):
 
     base: the model of the answers that planning began from, whichever strategy is served.
     signs: those that the model started from, or was last retrained with.
+    text: where the texts of training lay, for a model that reads one.
     """
 
     design: Design
@@ -58,6 +60,7 @@ class QuestionnaireModel(msgspec.Struct, frozen=True):
     base: LatentClasses | None = None
     signs: Signs = {}
     learned: RunsLearned | None = None
+    text: TextSpace | None = None
 
 
 def dump(model: QuestionnaireModel) -> bytes:

@@ -19,6 +19,7 @@ from askfew.policies.questionnaire.model.linear import LinearModel
 from askfew.policies.questionnaire.model.network import Network
 from askfew.policies.questionnaire.model.question_bank import QuestionBank
 from askfew.policies.questionnaire.model.targets import Target
+from askfew.policies.questionnaire.model.texts import TELLING, Blend, TextHead
 from askfew.policies.questionnaire.model.translation import RowTranslator, translated, with_doubt
 
 StrategyKind: TypeAlias = Literal["adaptive", "bayes", "fixed", "tree"]
@@ -138,6 +139,60 @@ def _skipping(encoded: EncodedRows, asked: Mask) -> Mask:
     return np.asarray((asked & encoded.gaps & ~encoded.ruled_out).any(axis=1))
 
 
+class Described(msgspec.Struct, frozen=True, tag="described"):
+    """For a model that reads a text. Who has none gets `plain`, as if there were no such thing.
+
+    An unfamiliar text only tips that outcome a little. A familiar one gets `informed`, whose latent
+    classes, if it has any, ask what the text leaves open.
+    Each target holds that strategy's calibration. `known` marks the questions that are never put.
+    """
+
+    plain: "Strategy"
+    plain_target: Target
+    informed: "Strategy"
+    informed_target: Target
+    head: TextHead
+    blend: Blend
+    known: np.ndarray
+
+    @property
+    def kind(self) -> StrategyKind:
+        return self.informed.kind if self.plain.kind in VALUED_BY_LOSS else self.plain.kind
+
+    def values(self, bank: QuestionBank, encoded: EncodedRows, asked: Mask, level: int) -> Floats:
+        values, written = np.empty(asked.shape), encoded.text_weights > TELLING
+        if not written.all():
+            values[~written] = self.plain.values(bank, encoded[~written], asked[~written], level)
+        if written.any():
+            asker = self.informed.base if isinstance(self.informed, Guided) else self.informed
+            own = bank, encoded[written], asked[written], level
+            if isinstance(asker, LatentClasses):
+                values[written] = asker.values(*own, self._evidence(own[1]))
+            else:
+                values[written] = asker.values(*own)
+        return values
+
+    def outputs(self, encoded: EncodedRows, asked: Mask) -> Floats:
+        outputs = np.empty((len(asked), self.plain_target.outputs), encoded.features.dtype)
+        weights = encoded.text_weights
+        written = weights > TELLING
+        if not written.all():
+            plain = self.plain.outputs(encoded[~written], asked[~written])
+            outputs[~written] = self.plain_target.rescaled(plain)
+        if written.any():
+            outputs[written] = self.informed.outputs(encoded[written], asked[written])
+        answers = self.answers(encoded, asked)
+        outputs[:] = self.blend.joined(outputs, self._evidence(encoded), weights, answers)
+        outputs[written] = self.informed_target.rescaled(outputs[written])
+        return outputs
+
+    def answers(self, encoded: EncodedRows, asked: Mask) -> Ints:
+        return np.asarray((asked & ~encoded.gaps & ~self.known).sum(axis=1))
+
+    def _evidence(self, encoded: EncodedRows) -> Floats:
+        return self.head.evidence(np.asarray(encoded.texts, encoded.features.dtype))
+
+
 class Carried(msgspec.Struct, frozen=True, dict=True, tag="carried"):
     """A strategy that was made for `own_design` and `own_target`, serving `design` and `target`.
 
@@ -216,9 +271,10 @@ class Corrected(msgspec.Struct, frozen=True, tag="corrected"):
         """The outputs to add to, with no class ruled out for good, and what the network reads."""
         expected = carried.target.expected(carried.outputs(encoded, asked))
         before = carried.target.expecting(with_doubt(carried.target, expected))
-        return before, np.hstack([encoded.revealed(asked), expected])
+        texts = () if encoded.texts is None else (encoded.texts,)
+        return before, np.hstack([encoded.revealed(asked), expected, *texts])
 
 
 Strategy: TypeAlias = (
-    Adaptive | Guided | Form | LinearForm | Tree | LatentClasses | Carried | Corrected
+    Adaptive | Guided | Form | LinearForm | Tree | LatentClasses | Described | Carried | Corrected
 )

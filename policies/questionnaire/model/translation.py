@@ -36,7 +36,7 @@ class RowTranslator:
 
     def encode(self, encoded: EncodedRows) -> EncodedRows:
         codes = encoded.codes[:, self._slots]
-        own = self.encoding.encode(np.where(codes >= self._sizes, np.inf, codes))
+        own = self.encoding.encode(np.where(codes >= self._sizes, np.inf, codes), encoded.texts)
         return replace(own, features=own.features.astype(encoded.features.dtype, copy=False))
 
     def inward(self, questions: Mask) -> Mask:

@@ -8,25 +8,30 @@ from askfew.inputs.errors import UserError
 from askfew.policies.questionnaire.design import Design, Table
 from askfew.policies.questionnaire.model.arrays import Floats, Ints, Mask
 from askfew.policies.questionnaire.model.codebook import Codebook, count_rows
-from askfew.policies.questionnaire.model.encoding import Encoding
+from askfew.policies.questionnaire.model.encoding import EncodedRows, Encoding
 from askfew.policies.questionnaire.model.targets import Target
 from askfew.policies.questionnaire.training.features import describe
 
 
 @dataclass(frozen=True)
 class TrainingSet:
-    """The codes of all the design's columns, and the truth, row by row."""
+    """The codes of all the design's columns, the truth and any weighed texts, row by row."""
 
     design: Design
     target: Target
     codes: Floats
     truth: Floats
+    texts: Floats | None = None
 
     def __len__(self) -> int:
         return len(self.codes)
 
-    def __getitem__(self, rows: Ints | Mask) -> "TrainingSet":
-        return replace(self, codes=self.codes[rows], truth=self.truth[rows])
+    def __getitem__(self, rows: Ints | Mask | slice) -> "TrainingSet":
+        texts = None if self.texts is None else self.texts[rows]
+        return replace(self, codes=self.codes[rows], truth=self.truth[rows], texts=texts)
+
+    def encoded(self, encoding: Encoding) -> EncodedRows:
+        return encoding.encode(self.codes, self.texts)
 
 
 def read_codes(design: Design, table: Table, present: Mask) -> Floats:
