@@ -18,6 +18,7 @@ from askfew.assistant.turn_context import TurnContext
 from askfew.assistant.typed.intents import DROPPING, is_bare_verdict, read_pick
 from askfew.assistant.typed.readings import Accepted, Unclear
 from askfew.assistant.typed.replies import is_none, read_command, read_yes_no
+from askfew.assistant.typed.shapes import is_plain_no
 from askfew.assistant.typed.small_talk import VERDICTS
 
 
@@ -102,9 +103,8 @@ class Dialogue:
 
     async def no_to_shortlist(self, turn: TurnContext, text: str) -> bool:
         words = self.settings.words
-        no = is_bare_verdict(text, words) and read_yes_no(text, words) is False
-        none = turn.conversation.options[-1][1]
-        return (no or is_none(text, words)) and await self.payload(turn, none)
+        no = is_plain_no(text, words) or is_none(text, words)
+        return no and await self.payload(turn, turn.conversation.options[-1][1])
 
     async def button_title(self, turn: TurnContext, text: str) -> bool:
         conversation, star = turn.conversation, self.settings.phrases.star
@@ -136,7 +136,7 @@ class Dialogue:
         return self.orchestrator is not None and await self.orchestrator.follow_up(turn, text)
 
     async def answer(self, turn: TurnContext, text: str) -> bool:
-        return await self.interviewer.hear(turn, text)
+        return await self.interviewer.hear(turn, text, before_skills=True)
 
     async def second_thoughts(self, turn: TurnContext, text: str) -> bool:
         return await self.interviewer.hear_second_thoughts(turn, text)
@@ -151,8 +151,8 @@ class Dialogue:
         await self.small_talker.respond(turn, talk)
         return not talk.rest or await self.query(turn, talk.rest)
 
-    async def aside(self, turn: TurnContext, text: str) -> bool:
-        """Anything else while a run is open."""
+    async def digression(self, turn: TurnContext, text: str) -> bool:
+        """What the caller's own bot, or a skill that the router is sure of, takes during a run."""
         if not turn.open_run:
             return False
         orchestrator, by = self.orchestrator, set(self.settings.skills)
@@ -162,9 +162,17 @@ class Dialogue:
             by.update(self.settings.routed_questionnaires)
         if turn.message.hand_back:
             turn.handled = False
-        elif not (by and orchestrator and await orchestrator.interrupt(turn, text, by)):
-            await self.interviewer.ask_with_hint(turn)
-        return True
+            return True
+        return bool(by and orchestrator and await orchestrator.interrupt(turn, text, by))
+
+    async def remark(self, turn: TurnContext, text: str) -> bool:
+        """What touches on other questions than the open one, and was no digression after all."""
+        return await self.interviewer.hear(turn, text, before_skills=False)
+
+    async def unclear(self, turn: TurnContext, text: str) -> bool:
+        """Anything else while a run is open."""
+        await self.interviewer.ask_with_hint(turn)
+        return turn.open_run is not None
 
     async def resume(self, turn: TurnContext, text: str) -> bool:
         if not turn.conversation.runs or read_command(text, self.settings.words) != "resume":
@@ -188,6 +196,7 @@ class Dialogue:
 
 Row = tuple[Callable[[Dialogue, TurnContext, str], Awaitable[bool]], Collection[State]]
 EVERY = frozenset(State)
+ASKING = {State.AT_QUESTION, State.AT_CONFIRMATION, State.AT_SHORTLIST}
 
 TABLE: tuple[Row, ...] = (
     (Dialogue.payload,          EVERY),
@@ -199,10 +208,12 @@ TABLE: tuple[Row, ...] = (
     (Dialogue.verdict_on_menu,  {State.AT_MENU}),
     (Dialogue.no_to_shortlist,  {State.AT_SHORTLIST}),
     (Dialogue.follow_up,        {State.WITH_SKILL}),
-    (Dialogue.answer,           {State.AT_QUESTION, State.AT_CONFIRMATION, State.AT_SHORTLIST}),
+    (Dialogue.answer,           ASKING),
     (Dialogue.second_thoughts,  {State.AFTER_OUTCOME}),
     (Dialogue.small_talk,       EVERY),
-    (Dialogue.aside,            EVERY),
+    (Dialogue.digression,       EVERY),
+    (Dialogue.remark,           ASKING),
+    (Dialogue.unclear,          EVERY),
     (Dialogue.resume,           EVERY),
     (Dialogue.query,            EVERY),
 )  # fmt: skip

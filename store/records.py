@@ -65,6 +65,8 @@ class Run(Struct, omit_defaults=True):
     """The open question only checks or changes what was heard."""
     recent: tuple[str, ...] = ()
     """The questions whose answers were just given or shown, the latest last."""
+    noted: tuple[str, ...] = ()
+    """The questions whose answers were read from messages to others, and shown."""
     guesses: dict[str, Value] = {}
     """Doubtful readings by question. None is an answer before it is confirmed."""
     waiting: dict[str, Value] = {}

@@ -139,7 +139,10 @@ class Visitor:
                 await self._say("cancel")
                 return
             asked = next((q for q in questions.values() if q.text in reply.text), None)
-            turn = await self._say(_typed(asked, answers) if asked else "yes")
+            confirms = reply.prompt and reply.prompt.kind == "yesno"
+            turn = await self._say(
+                _typed(asked, answers) if asked else "yes" if confirms else "skip"
+            )
         if turn.result and self.rng.random() < 0.6:
             await self._report(turn.result, cause)
 

@@ -241,6 +241,8 @@ class Words(Section):
         should i, will i, will it, will you, would, tell me, show me"""
     )
     """What is only supposed, what is wished for, and how a question begins."""
+    objects: Phrases = _split("me, us, my, our, a, an, the")
+    """What follows the verb of an order, as in "book me a hotel"."""
     afterthoughts: Phrases = _split("actually, wait, sorry, no, hang on, on second thought")
     """After an outcome, a message corrects an answer only if these or `corrections` open it."""
     corrections: Phrases = _split(

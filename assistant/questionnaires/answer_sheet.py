@@ -32,6 +32,11 @@ class AnswerSheet:
         own = self.own
         return {name: own[name].value for name in self.run.recent if name in own}
 
+    @property
+    def shown(self) -> bool:
+        """Whether the last message led to a line of what was understood."""
+        return any(name in self.run.noted for name in self.run.recent)
+
     def news(self, findings: Iterable[FoundAnswer]) -> list[FoundAnswer]:
         """The findings that would change something."""
         values, fixed = self.values, self.values.keys() - self.own.keys()
@@ -55,6 +60,7 @@ class AnswerSheet:
         changed = [name for name, value in self.values.items() if before.get(name, ...) != value]
         noted = [name for name in changed if not reply or name != reply.question]
         run.recent = (*noted, *([reply.question] if reply else ())) or run.recent
+        run.noted = tuple(dict.fromkeys((*run.noted, *noted)))
         run.unchanged &= not (changed or reply)
         return noted
 
@@ -64,6 +70,7 @@ class AnswerSheet:
         self._forget_pending(name)
         self._apply_rules()
         self.run.recent, self.run.unchanged = (), False
+        self.run.noted = tuple(each for each in self.run.noted if each != name)
         return answer
 
     def raised(self, flags: RedFlags) -> RedFlag | None:

@@ -14,8 +14,8 @@ def click(interview: Interview, choice: str) -> Heard:
     if choice.startswith(presenting.MENU):
         return _pick_from_menu(interview, choice, numbers)
     if choice == presenting.CHANGE:
-        interview.change([name for name, each in interview.sheet.own.items() if each.heard])
-    elif choice == presenting.STOP and (run.answers or run.opening):
+        interview.change(presenting.to_change(run))
+    elif choice == presenting.STOP and (run.answers or run.opening) and not run.unchanged:
         interview.confirm("cancel")
     elif choice == presenting.STOP:
         return "cancel"

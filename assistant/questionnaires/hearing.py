@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass, replace
 
+from askfew.assistant.config.words import Words
 from askfew.assistant.questionnaires import presenting
 from askfew.assistant.questionnaires.hearing_fields import amend_field, hear_at_field
 from askfew.assistant.questionnaires.interview import Heard, Interview
 from askfew.assistant.questionnaires.listeners import Listeners
+from askfew.assistant.typed import shapes
 from askfew.assistant.typed.intents import is_bare_verdict, read_confirmation
-from askfew.assistant.typed.numbered import is_place
 from askfew.assistant.typed.options import option_set
 from askfew.assistant.typed.readings import (
     Accepted,
@@ -21,8 +22,7 @@ from askfew.assistant.typed.readings import (
     Understood,
     reading_of,
 )
-from askfew.assistant.typed.replies import MAX_LENGTH, read_command, read_yes_no
-from askfew.assistant.typed.sentence import PAUSE, Reader
+from askfew.assistant.typed.replies import read_command
 from askfew.policies.questionnaire.design import Answers
 
 FEW_OPTIONS = 8
@@ -38,7 +38,7 @@ class Hearing:
         """Keep what the message that led here says. False if it settles nothing."""
         return bool(text) and self.interview.note((await self._read(text, None, {})).findings)
 
-    async def reply(self, text: str) -> Heard:
+    async def reply(self, text: str, *, before_skills: bool) -> Heard:
         """Take text at the open question, or at a proposal or a menu that stands in its place."""
         interview, run = self.interview, self.interview.run
         if run.changeable or not run.asking:
@@ -46,22 +46,18 @@ class Hearing:
         if interview.is_past_questions:
             at_field = hear_at_field(interview, text)
             return await self._beside_a_field(text) if at_field == "missed" else at_field
-        if run.proposal is not None:
-            return self._act(await self._read_at_proposal(text))
-        if self._is_a_hidden_place(text):
-            return "missed"
-        understood = await self._read(text, run.asking, interview.sheet.recent)
-        heard = any(each.heard for each in run.answers if each.question in run.recent)
-        if understood.reply == Denied() and not heard and self._is_plain_no(text):
-            return "missed"  # It is no answer here, and there was no reading to dispute.
-        return self._act(understood)
+        read = self._read_at_question if run.proposal is None else self._read_at_proposal
+        understood = await read(text)
+        if not self._may_be_a_digression(text, understood):
+            return self._act(understood)
+        return "missed" if before_skills else self._act(_doubted(understood))
 
     async def second_thoughts(self, text: str) -> Heard:
         """Take text after the outcome, only if it says that it corrects something."""
-        sheet, words = self.interview.sheet, self.interview.settings.words
+        sheet, words = self.interview.sheet, self._words
         if read_command(text, words) == "back":
             return self.interview.obey("back")
-        corrects = self._opens_a_correction(text) and not self._is_plain_no(text)
+        corrects = shapes.opens_a_correction(text, words) and not shapes.is_plain_no(text, words)
         heard = amend_field(self.interview, text, corrects=corrects)
         if heard != "missed" or not corrects:
             return heard
@@ -71,7 +67,10 @@ class Hearing:
 
     async def _beside_a_field(self, text: str) -> Heard:
         """A text that does not fit the field may still correct an answer, or raise a red flag."""
-        flags, corrects = self.interview.form.red_flags, self._opens_a_correction(text)
+        flags, corrects = (
+            self.interview.form.red_flags,
+            shapes.opens_a_correction(text, self._words),
+        )
         if not (corrects or flags.flags):
             return "missed"
         found = (
@@ -107,7 +106,9 @@ class Hearing:
                     return interview.reject()
                 run.guesses.pop(run.asking, None)
                 interview.advance()
-            case Denied() if recent := list(interview.sheet.recent):
+            case Denied() if recent := [
+                name for name in interview.sheet.recent if name != run.asking
+            ]:
                 interview.change(recent)
             case Commanded(command, sure=True):
                 return interview.obey(command)
@@ -128,6 +129,20 @@ class Hearing:
             interview.check(doubtful[0])
         else:
             interview.advance()
+
+    async def _read_at_question(self, text: str) -> Understood:
+        run, sheet, words = self.interview.run, self.interview.sheet, self._words
+        if self._is_a_hidden_place(text):
+            return Understood()
+        understood = await self._read(text, run.asking, sheet.recent)
+        match understood.reply:
+            case Denied() if shapes.is_plain_no(text, words) and not sheet.shown:
+                return Understood()  # It is no answer here, and there was no reading to dispute.
+            case Proposed(()) if shapes.ends_more_than_a_list(text, words):
+                return Understood(Commanded("finish"))
+            case Shortlist():  # Words that fit several options settle no other question either.
+                return _doubted(understood)
+        return understood
 
     async def _read_at_proposal(self, text: str) -> Understood:
         interview, run, words = self.interview, self.interview.run, self.interview.settings.words
@@ -164,31 +179,33 @@ class Hearing:
         if asking and not any(map(str.isalpha, text)):  # Bare figures are for what was asked.
             group = form.policy.design.question_of.get(asking, ())
             findings = tuple(each for each in findings if each.question in group)
-        if not self._opens_a_correction(text):  # A passing remark may not overrule an answer.
+        if not shapes.opens_a_correction(text, self._words):
+            # A passing remark may not overrule an answer.
             given = {each.question for each in run.answers if each.asked and each.value is not None}
             findings = tuple(replace(f, sure=f.sure and f.question not in given) for f in findings)
         return replace(understood, findings=findings)
 
     def _is_a_hidden_place(self, text: str) -> bool:
         """Whether it would pick an option by its place in a list that was not shown."""
-        question, words = self.interview.question, self.interview.settings.words
-        if presenting.lists_options(question) or len(text) > MAX_LENGTH:
+        question, words = self.interview.question, self._words
+        if presenting.lists_options(question) or not shapes.is_places(text, words):
             return False
-        reader, options = Reader(words), option_set(question.options, words.language)
-        is_own = options.named(text) is not None or len(options.ranges) > len(options.values) / 2
-        parts = text.replace("-", ",").split(",")
-        return not is_own and all(is_place(reader.tokenise(part), reader) for part in parts)
+        options = option_set(question.options, words.language)
+        return options.named(text) is None and len(options.ranges) <= len(options.values) / 2
 
-    def _is_plain_no(self, text: str) -> bool:
-        words = self.interview.settings.words
-        reader = Reader(words)
-        corrects = reader.has(reader.tokenise(text[:MAX_LENGTH]), "corrections")
-        return not corrects and is_bare_verdict(text, words) and read_yes_no(text, words) is False
+    def _may_be_a_digression(self, text: str, understood: Understood) -> bool:
+        """Whether it only touches on other questions, as "book me a hotel" does on a place."""
+        found, words = understood.findings, self._words
+        if understood.reply != Unclear() or shapes.opens_a_correction(text, words):
+            return False
+        if self.interview.form.red_flags.raised({each.question: each.value for each in found}):
+            return False
+        return not any(each.sure for each in found) or shapes.may_be_a_request(text, words)
 
-    def _opens_a_correction(self, text: str) -> bool:
-        """ "Actually it's the screen" does, and "something is wrong with my screen" does not."""
-        reader, marks = Reader(self.interview.settings.words), ("corrections", "afterthoughts")
-        tokens = reader.tokenise(text[:MAX_LENGTH])
-        segments = reader.segment(tokens, *marks, "politeness", "filler")
-        lead = (name for name, span in segments if span != (PAUSE,))
-        return next((name for name in lead if name in (None, *marks)), None) is not None
+    @property
+    def _words(self) -> Words:
+        return self.interview.settings.words
+
+
+def _doubted(understood: Understood) -> Understood:
+    return replace(understood, findings=tuple(replace(f, sure=False) for f in understood.findings))

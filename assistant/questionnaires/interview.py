@@ -199,8 +199,10 @@ class Interview:
                 run, self.form, self.settings.words, self.today
             )
             self.show_fields(filled)
+            if run.enough or not name:
+                return self._finish()
             self._open(name)
-            return self.ask(lead) if name else self._finish()
+            return self.ask(lead)
         if columns[0] in run.guesses and self.form.questions[columns[0]].kind != "yesno":
             return self.check(columns[0], lead)
         run.guesses.pop(columns[0], None)
@@ -239,10 +241,6 @@ class Interview:
                 self.ask() if run.asking else self.advance()
             case "help":
                 self.ask_again(self.settings.phrases.help)
-            case "finish" if self.field:
-                left = self.form.fields.keys() - {each.question for each in run.collected}
-                run.collected += (Answered(name, None) for name in self.form.fields if name in left)
-                self.advance()
             case "finish":
                 run.enough, run.guesses = True, {}
                 self.advance()
@@ -259,7 +257,7 @@ class Interview:
         if flag := self.sheet.raised(self.form.red_flags):
             self.turn.conversation.runs.pop(flag.wording.start or "", None)
             self._ask_anew(self.sheet.take_back(flag.question))
-        elif filled and run.asking not in self.form.questions:
+        elif filled and run.asking not in self.form.questions and not run.enough:
             run.collected.remove(filled[-1])
             run.unchanged = False
             self._ask_anew(filled[-1])

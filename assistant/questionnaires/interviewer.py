@@ -89,11 +89,12 @@ class Interviewer:
             turn.stale = True
             self._apologise(turn, run)
 
-    async def hear(self, turn: TurnContext, text: str) -> bool:
+    async def hear(self, turn: TurnContext, text: str, *, before_skills: bool) -> bool:
         """Take typed text for the open run. False if it is neither an answer nor a command."""
         if not (interview := await self._resume(turn, turn.open_run)):
             return False
-        return self._conclude(turn, interview.run, await self._hearing(interview).reply(text))
+        heard = await self._hearing(interview).reply(text, before_skills=before_skills)
+        return self._conclude(turn, interview.run, heard)
 
     async def hear_second_thoughts(self, turn: TurnContext, text: str) -> bool:
         """Take typed text for the run that just finished. False if it corrects nothing."""

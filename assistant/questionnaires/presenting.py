@@ -72,10 +72,14 @@ def controls(run: Run, phrases: Phrases) -> tuple[Button, ...]:
 
 def ways_back(run: Run, phrases: Phrases, *, flagged: bool = False) -> list[Button]:
     """Back for the last step, and Change for the answers that were heard."""
-    asked, heard = any(a.asked for a in run.answers), any(a.heard for a in run.answers)
+    asked, heard = any(a.asked for a in run.answers), bool(to_change(run))
     undoable = asked or run.enough or flagged or any(not f.prefilled for f in run.collected)
     back = [Button(phrases.back, answer_payload(run, BACK), "control")] * undoable
     return back + [Button(phrases.change, answer_payload(run, CHANGE), "control")] * heard
+
+
+def to_change(run: Run) -> list[str]:
+    return [each.question for each in run.answers if each.heard or each.question in run.noted]
 
 
 def hint(run: Run, form: Questionnaire, phrases: Phrases) -> str:
@@ -128,7 +132,7 @@ def proposal_reply(
 def command_reply(command: Command, run: Run, form: Questionnaire, phrases: Phrases) -> Reply:
     """Asks whether a command was meant. Its Yes is the button of that command."""
     text, instead = getattr(phrases, f"confirm_{command}"), []
-    if command == "cancel" and run.answers and not run.unchanged:
+    if command == "cancel" and run.answers:
         instead = [Button(phrases.finish, answer_payload(run, "finish"), "control")]
     if run.proposal is not None:  # The same words may be meant as the text of a field.
         literally = answer_payload(run, confirm_choice(run))
@@ -163,6 +167,8 @@ def _label(option: Option, question: Question, phrases: Phrases) -> str:
 
 def _amount(number: float, unit: str) -> str:
     """After the number one, a word whose singular we do not know is left out."""
+    if 0.1 <= abs(number) < 10 and round(number, 4) != number:  # As 40 minutes are in hours.
+        number = round(number, 2)
     if unit in CURRENCY_SIGNS and number >= 0:
         return f"{unit}{number:.10g}"
     first, space, rest = unit.partition(" ")

@@ -86,6 +86,20 @@ def test_free_text_leads_to_the_questionnaire(chat):
     assert "Which light" in chat.say("no")
 
 
+def test_an_opening_is_heard_and_the_last_answer_is_corrected_after_the_outcome(chat):
+    chat.say("my laptop is broken, it has stickers")
+    assert chat.click("Yes").startswith("Noted: Does it have stickers? Yes")
+    chat.click("Yes")
+    assert chat.say("1").startswith("software")
+    run = chat.slots["askfew_result"]["run"]
+    assert "How old" in chat.click("Back")
+    assert chat.say("2").startswith("software")
+    assert "worn out" in chat.say("oops, I meant 8")
+    assert chat.slots["askfew_answers"] == {"stickers": "yes", "powers_on": "yes", "age": 8}
+    assert chat.slots["askfew_result"]["run"] == run
+    assert "Payday is the 25th." in chat.say("when is payday")
+
+
 def test_a_second_click_changes_nothing(chat):
     chat.start()
     yes, no = chat.buttons["Yes"], chat.buttons["No"]

@@ -17,6 +17,9 @@ questionnaires:
       - my screen flickers or stays black
       - my external monitor isn't working
       - my laptop is overheating
+      - I spilled a drink on my keyboard
+      - my battery is swollen
+      - there is smoke coming from my charger
 
 skills:
   payroll: {kind: faq, path: skills/payroll.yml}

@@ -115,7 +115,9 @@ function drawQuestion(entry) {
   const hint = offer?.long ? "filter" : number ? "number" : prompt ? "answer" : "message";
   input.placeholder = input.ariaLabel = say(hint);
   // A phone's keypad has no minus sign.
-  input.inputMode = number && (prompt.low ?? -1) >= 0 ? "decimal" : "text";
+  const contact = { email: "email", phone: "tel" }[prompt?.kind];
+  input.inputMode = contact ?? (number && (prompt.low ?? -1) >= 0 ? "decimal" : "text");
+  input.autocomplete = contact ?? "off";
   unit.textContent = prompt?.unit ?? "";
   steps.hidden = !prompt;
   steps.textContent = prompt ? say("progress", prompt) : "";

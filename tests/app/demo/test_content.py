@@ -27,7 +27,7 @@ def test_the_tickets_are_seeded_and_every_answer_and_cause_has_its_wording(tmp_p
     form = Questionnaire.load(FILES / "triage")
     for row in csv.DictReader((tmp_path / "a").read_text().splitlines()):
         assert form.outcome_text(row.pop(triage.TARGET))
-        assert list(row) == list(form.questions)
+        assert list(row) == [name for name in form.questions if name not in ("smoke", "swollen")]
         for name, cell in filter(all, row.items()):
             question = form.questions[name]
             if question.kind == "number":
@@ -52,6 +52,9 @@ def test_an_interrupted_start_is_completed_and_a_later_one_changes_nothing(tmp_p
         policy.next_question({"trouble": t}) for t in ("power", "screen")
     )
     assert after_power != after_screen
+    spilled = {"trouble": "power", "spill": "yes"}
+    assert policy.next_question(spilled, free=spilled) == ()
+    assert policy.outcome(spilled).value == "liquid_damage"
 
     config.write_text("# edited")
     monkeypatch.setattr(subprocess, "run", interrupt)

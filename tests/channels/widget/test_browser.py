@@ -103,6 +103,19 @@ async def test_a_server_with_a_new_key_starts_a_new_conversation(page, visit):
     await shows(page, "Does it turn on?")
 
 
+async def test_the_outcome_is_marked_after_what_was_heard_and_can_be_taken_back(page, visit):
+    finished = watch_answers((await visit()).assistant)
+    await press(page, "Laptop check", "Yes")
+    await shows(page, "How old")
+    await type_in(page, "1, and it has stickers")
+    await expect(page.locator(".outcome")).to_contain_text("software")
+    await press(page, "Back")
+    await shows(page, "How old")
+    await type_in(page, "8")
+    await shows(page, "worn out")
+    assert [(each["age"], each["stickers"]) for each in finished] == [(1, "yes"), (8, "yes")]
+
+
 async def test_a_long_list_is_narrowed_by_typing(page, visit, tmp_path):
     server = await visit(questionnaires=one_question(tmp_path, options=AWKWARD + numbered(55)))
     finished = watch_answers(server.assistant)

@@ -59,6 +59,37 @@ async def test_a_questionnaire_is_finished_by_typing(office, install):
     assert finished == [{"powers_on": "yes", "age": 7}]
 
 
+async def test_an_opening_in_a_thread_is_heard_in_private_and_corrected_after_the_outcome(
+    office, install
+):
+    finished = await install(router={"encoder": "minilm"})
+    [offer] = await office.say("U1", "my laptop is broken, it has stickers", thread="1.0")
+    await office.click("U1", offer, "Yes")
+    noted, question = office.shown(office.private("U1"))
+    assert noted.text == "Noted: Does it have stickers? Yes"
+    await office.click("U1", question, "Yes")
+    [closing] = await office.say("U1", "8")
+    [again] = await office.click("U1", closing, "Change")
+    await office.click("U1", again, "No")
+    assert [answers["stickers"] for answers in finished] == ["yes", "no"]
+
+
+async def test_one_of_hundreds_of_options_is_typed_and_picked_from_a_menu(
+    office, install, tmp_path
+):
+    sites = [f"The {team} department of the regional office" for team in ("sales", "legal")]
+    options = [f"{site} in {town}" for site in sites for town in ("Leeds", "York")] + numbered(200)
+    form = one_question(tmp_path, options=options)
+    finished = await install(questionnaires=form, router={"encoder": "minilm"})
+    [question] = await office.say("U1", START % "form")
+    assert list(question.buttons) == ["Skip", "Stop"] and not question.options
+    [menu] = await office.say("U1", "legal department")
+    choose = office.pick if menu.options else office.click
+    second = list(menu.options or menu.buttons)[1]
+    await choose("U1", menu, second)
+    assert finished == [{"q": second}]
+
+
 async def test_answered_buttons_give_way_to_the_choice(office, install):
     await install()
     [question] = await office.say("U1", START % "triage")

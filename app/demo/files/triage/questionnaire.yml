@@ -3,7 +3,7 @@
 title: Laptop check-up
 intro: A few quick questions should find what is wrong. This demo learned from synthetic tickets.
 budget: 6
-stop: 0.9  # Ask no more once one cause is this likely.
+stop: 0.85  # Ask no more once one cause is this likely.
 
 questions:
   trouble:
@@ -118,6 +118,28 @@ questions:
     unit: years
     low: 0
     high: 15
+  smoke:
+    text: Is there smoke or a burning smell?
+    kind: yesno
+  swollen:
+    text: Is the battery swollen or bulging?
+    kind: yesno
+
+red_flags:
+  - question: smoke
+    answer: yes
+    only_if_mentioned: true
+    say: Unplug it if that is safe, move away from it and call security now.
+  - question: swollen
+    answer: yes
+    only_if_mentioned: true
+    say: Switch it off and unplug it now. Do not charge it or press on it, and call the service desk.
+
+collect:
+  email:
+    text: Where can the service desk reach you?
+    kind: email
+    hint: This demo sends nothing, so any address will do.
 
 outcome:
   column: cause
