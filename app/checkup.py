@@ -9,6 +9,7 @@ from pathlib import Path
 from askfew.assistant.config.settings import Settings, load_settings
 from askfew.assistant.opening import open_store
 from askfew.assistant.questionnaires.webhooks import credentials
+from askfew.assistant.routing.redirecting import check_redirects
 from askfew.channels import slack, teams
 from askfew.inputs.errors import UserError
 from askfew.inputs.yaml_files import line_of
@@ -84,7 +85,8 @@ async def _is_published_untrained(store: Store, name: str) -> bool:
 async def _questionnaire(settings: Settings, name: str) -> None:
     entry = settings.questionnaires[name]
     credentials(entry.on_finish)
-    if not Questionnaire.load(entry.path).policy.trained and not entry.online:
+    check_redirects(settings, name, form := Questionnaire.load(entry.path))
+    if not form.policy.trained and not entry.online:
         raise UserError(
             f"It has no {MODEL_FILE}, and would never learn one. Put the file back, run "
             "`askfew train`, or add `online: true`."

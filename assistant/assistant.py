@@ -99,7 +99,8 @@ class Assistant:
             session = await stack.enter_async_context(aiohttp.ClientSession())
             webhooks = Webhooks(settings, store.reminders, session)
             catalogue = await open_catalogue(settings.questionnaires, store.models)
-            check_redirects(settings, catalogue)
+            for name, versions in catalogue.items():
+                check_redirects(settings, name, versions.current)
             router = None
             if configured := routes(settings, skills):
                 router = await stack.enter_async_context(open_replica(settings, store))

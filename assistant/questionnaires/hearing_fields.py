@@ -4,7 +4,12 @@ from askfew.assistant.messages import NOT_TYPED
 from askfew.assistant.questionnaires.collecting import own_field
 from askfew.assistant.questionnaires.interview import Heard, Interview
 from askfew.assistant.typed.dates import named_among
-from askfew.assistant.typed.fields import corrected_contact, read_field, read_field_command
+from askfew.assistant.typed.fields import (
+    corrected_contact,
+    is_attempt,
+    read_field,
+    read_field_command,
+)
 from askfew.assistant.typed.intents import is_bare_verdict
 from askfew.assistant.typed.replies import is_none, read_yes_no
 from askfew.store.records import Answered
@@ -32,7 +37,7 @@ def hear_at_field(interview: Interview, text: str) -> Heard:
         interview.answer(found.sure)
     elif found.values:
         interview.offer(tuple(v if isinstance(v, str) else f"{v:.15g}" for v in found.values))
-    elif field.kind == "text":
+    elif is_attempt(text, field):
         interview.ask_with_hint()
     elif verdict is False or is_none(text, words):
         interview.answer(None)

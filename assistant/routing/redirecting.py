@@ -4,29 +4,30 @@ from dataclasses import replace
 
 from askfew.assistant.config.settings import Settings
 from askfew.assistant.messages import Result
-from askfew.assistant.questionnaires.catalogue import Catalogue
 from askfew.assistant.questionnaires.interviewer import Interviewer
 from askfew.assistant.routing.orchestrator import Orchestrator
 from askfew.assistant.routing.restrictions import excluded_skills
 from askfew.assistant.turn_context import TurnContext
 from askfew.inputs.errors import UserError
 from askfew.inputs.yaml_files import line_of
-from askfew.surveys.questionnaire import WORDING_FILE
+from askfew.surveys.questionnaire import WORDING_FILE, Questionnaire
 from askfew.surveys.spelling import quoted, suggest
 
 
-def check_redirects(settings: Settings, catalogue: Catalogue) -> None:
-    for name, versions in catalogue.items():
-        path = versions.settings.path / WORDING_FILE
-        known = {"start": sorted(catalogue.keys() - {name}), "skill": list(settings.skills)}
-        for number, flag in enumerate(versions.current.wording.red_flags):
-            for key, what in (("start", "other questionnaire"), ("skill", "skill")):
-                if (target := getattr(flag, key)) and target not in known[key]:
-                    raise UserError(
-                        f"{path}, line {line_of(path, ['red_flags', number, key])}: the config has "
-                        f"no {what} named {quoted(target)}. "
-                        + suggest(target, known[key], "" if known[key] else "Add it there.")
-                    )
+def check_redirects(settings: Settings, name: str, form: Questionnaire) -> None:
+    path = settings.questionnaires[name].path / WORDING_FILE
+    others, skills = sorted(settings.questionnaires.keys() - {name}), list(settings.skills)
+    for number, flag in enumerate(form.wording.red_flags):
+        for key, target, what, known in (
+            ("start", flag.start, "other questionnaire", others),
+            ("skill", flag.skill, "skill", skills),
+        ):
+            if target and target not in known:
+                raise UserError(
+                    f"{path}, line {line_of(path, ['red_flags', number, key])}: the config has no "
+                    f"{what} named {quoted(target)}. "
+                    + suggest(target, known, "" if known else "Add it there.")
+                )
 
 
 async def follow_red_flag(

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from dataclasses import dataclass
 from datetime import date, timedelta
 
 from askfew.assistant.typed.sentence import spell_numbers
@@ -30,20 +31,31 @@ _YEAR = r"(?:,? (?:of )?(?P<year>\d{4}|(?:last|this|next) year)|(?:[-/]| ')(?P<s
 _TIME = re.compile(r"(?:\b|t)\d\d?(?::\d\d){1,2}(?:\.\d+)?(?:z|[+-]\d\d:?\d\d)?|\b\d\d? ?[ap]m\b")
 _DENIED = re.compile(r"(?:\bnot|n't)(?: on)?(?: the)? $")
 _SHIFTED = re.compile(r"\b(?:before|after|(?:days?|weeks?|months?|years?) (?:from|ago)|not)\b")
-_PAST = re.compile(r"\b(?:since|was|started|began|happened|past)\b")
+_PAST = re.compile(r"\b(?:since|did|was|were|started|began|happened|past)\b")
+_FUTURE = re.compile(r"\b(?:will|would|should|need|want|due)\b")
 
-Reader = Callable[[re.Match[str], date], Iterator[date]]
+
+@dataclass(frozen=True, slots=True)
+class _Now:
+    today: date
+    tense: int
+    """-1 if the talk is of the past, 1 if of the future, and else 0."""
 
 
-def dates_in(text: str, today: date) -> tuple[list[date], bool]:
+_Reading = Callable[[re.Match[str], _Now], Iterator[date]]
+
+
+def dates_in(text: str, today: date, asked: str = "") -> tuple[list[date], bool]:
     """All that the text may mean, and whether no words around them cast doubt on that."""
     rest = _TIME.sub(" ", fold(spell_numbers(text, "en")))
+    talk = f"{fold(asked)} {rest}"
+    now = _Now(today, bool(_FUTURE.search(talk)) - bool(_PAST.search(talk)))
     found: list[date] = []
     for pattern, read in _FORMS:
         for match in pattern.finditer(rest):
             if _DENIED.search(rest[: match.start()]):
                 continue
-            meanings = list(read(match, today))
+            meanings = list(read(match, now))
             if not meanings:
                 return [], False
             # In "Monday 14 March", the weekday only tells which date is meant.
@@ -69,14 +81,17 @@ def named_among(text: str, values: Iterable[str]) -> tuple[str, ...]:
     return tuple(v for v in values if fold(text).strip(".!") in spoken_date(v).lower().split()[2:])
 
 
-def _on(year: str | None, month: int, day: int, today: date) -> Iterator[date]:
+def _on(year: str | None, month: int, day: int, now: _Now) -> Iterator[date]:
     """Nothing if there is no such day."""
+    today = now.today
     if not year:
         years = (str(today.year + step) for step in (-1, 0, 1))
-        near = sorted(
-            (d for y in years for d in _on(y, month, day, today)), key=lambda d: abs(d - today)
-        )
-        yield from near[:1] if near and abs(near[0] - today) <= NEAR else sorted(near[:2])
+        days = [each for year in years for each in _on(year, month, day, now)]
+        # The person's today may be the server's yesterday or tomorrow.
+        fitting = [each for each in days if (each - today).days * now.tense >= -1]
+        near = sorted(fitting, key=lambda each: abs(each - today))
+        plain = now.tense or (near and abs(near[0] - today) <= NEAR)
+        yield from near[:1] if plain else sorted(near[:2])
         return
     latest = today.year + YEARS_AHEAD
     if year.endswith("year"):
@@ -87,35 +102,35 @@ def _on(year: str | None, month: int, day: int, today: date) -> Iterator[date]:
         yield date(number, month, day)
 
 
-def _year_first(match: re.Match[str], today: date) -> Iterator[date]:
-    return _on(match["year"], int(match["month"]), int(match["day"]), today)
+def _year_first(match: re.Match[str], now: _Now) -> Iterator[date]:
+    return _on(match["year"], int(match["month"]), int(match["day"]), now)
 
 
-def _either_order(match: re.Match[str], today: date) -> Iterator[date]:
+def _either_order(match: re.Match[str], now: _Now) -> Iterator[date]:
     first, second, year = int(match["first"]), int(match["second"]), match["year"]
-    yield from _on(year, second, first, today)
-    yield from _on(year, first, second, today)
+    yield from _on(year, second, first, now)
+    yield from _on(year, first, second, now)
     if year and len(year) == len(match["first"]) == 2 and "-" in match[0]:
-        yield from _on(match["first"], second, int(year), today)
+        yield from _on(match["first"], second, int(year), now)
 
 
-def _named_month(match: re.Match[str], today: date) -> Iterator[date]:
+def _named_month(match: re.Match[str], now: _Now) -> Iterator[date]:
     month = [name[:3] for name in MONTHS].index(match["month"][:3]) + 1
-    return _on(match["year"] or match["short"], month, int(match["day"]), today)
+    return _on(match["year"] or match["short"], month, int(match["day"]), now)
 
 
-def _counted(match: re.Match[str], today: date) -> Iterator[date]:
+def _counted(match: re.Match[str], now: _Now) -> Iterator[date]:
     count = 1 if match["count"] == "a" else int(match["count"])
     days = count * (7 if match["unit"] == "week" else 1)
-    yield today + timedelta(-days if match[0].endswith(("ago", "back")) else days)
+    yield now.today + timedelta(-days if match[0].endswith(("ago", "back")) else days)
 
 
-def _named_day(match: re.Match[str], today: date) -> Iterator[date]:
-    yield today + timedelta(_DAYS_AWAY[match[0]])
+def _named_day(match: re.Match[str], now: _Now) -> Iterator[date]:
+    yield now.today + timedelta(_DAYS_AWAY[match[0]])
 
 
-def _weekday(match: re.Match[str], today: date) -> Iterator[date]:
-    ahead = [name[:3] for name in WEEKDAYS].index(match["name"][:3]) - today.weekday()
+def _weekday(match: re.Match[str], now: _Now) -> Iterator[date]:
+    ahead = [name[:3] for name in WEEKDAYS].index(match["name"][:3]) - now.today.weekday()
     last, coming = -(-ahead % 7 or 7), ahead % 7 or 7
     if week := match["week"] or match["week_first"]:
         steps = [ahead + 7 * (("last", "this", "next").index(week) - 1)]
@@ -126,13 +141,13 @@ def _weekday(match: re.Match[str], today: date) -> Iterator[date]:
     elif match["which"] == "last":
         steps = [last]
     else:
-        steps = [last] if _PAST.search(match.string) else [last, coming]
+        steps = [step for step in (last, coming) if step * now.tense >= 0]
         steps += [0] * (not ahead)
-    return (today + timedelta(step) for step in sorted(steps))
+    return (now.today + timedelta(step) for step in sorted(steps))
 
 
 _COUNT = r"(?P<count>a|\d{1,4}) (?P<unit>day|week)s?"
-_FORMS: list[tuple[re.Pattern[str], Reader]] = [
+_FORMS: list[tuple[re.Pattern[str], _Reading]] = [
     (re.compile(rf"(?<!\w)(?<!\d[-./])(?:{pattern})(?!\w|[-./]\d)"), read)
     for pattern, read in [
         (r"(?P<year>\d{4})[-./ ](?P<month>\d\d?)[-./ ](?P<day>\d\d?)", _year_first),

@@ -52,7 +52,7 @@ def read_field(text: str, field: TicketField, words: Words, today: date) -> Cand
     elif "?" in text and reader.requests(reader.tokenise(text)):
         return Candidates()  # "Can I book a desk for tomorrow?" is for a skill.
     elif field.kind == "date":
-        days, plain = dates_in(text, today)
+        days, plain = dates_in(text, today, field.text)
         found = Candidates(tuple(day.isoformat() for day in days), not plain or "?" in text)
     else:
         found = _read_number(text, field, words)
@@ -68,6 +68,13 @@ def read_field_command(text: str, words: Words) -> Commanded | None:
     reader = Reader(words)
     name = reader.only(reader.tokenise(text), tuple(_COMMANDS), ("politeness", "filler"))
     return _COMMANDS[name] if name else None
+
+
+def is_attempt(text: str, field: TicketField) -> bool:
+    """Whether it looks like a mistyped address or number, which no skill should see."""
+    if field.kind == "phone":
+        return sum(map(str.isdecimal, text)) > 4
+    return field.kind == "text" or (field.kind == "email" and "@" in text)
 
 
 def read_given(value: object, field: TicketField, words: Words, today: date) -> float | str | None:

@@ -19,6 +19,12 @@ pytestmark = pytest.mark.rasa
 
 TOKEN = "a-token-that-only-these-tests-use"
 WEBCHAT = "rasa-webchat-1.0.1.tgz"
+DESK = """
+outcome: {classes: [good, bad]}
+questions: {smoke: {kind: yesno}}
+collect: [email, details]
+red_flags: [{question: smoke, answer: yes, say: Unplug it.}]
+"""
 PAGE = """<!doctype html><meta charset="utf-8"><body><script src="/webchat.js"></script><script>
 WebChat.default({socketUrl: "%s", customData: {stickers: "no"}}, null)
 </script>"""
@@ -33,6 +39,9 @@ def bot(project, tmp_path_factory):
     ]:
         folder = trained(tmp_path_factory.mktemp(name), rows, targets)
         config["questionnaires"][name] = {"path": str(folder)}
+    desk = tmp_path_factory.mktemp("desk")
+    (desk / "questionnaire.yml").write_text(DESK)
+    config["questionnaires"]["desk"] = {"path": str(desk)}
     (project / "askfew.yml").write_text(json.dumps(config))
     with (
         askfew_serve(project, env={"ASKFEW_TOKEN": TOKEN}) as askfew,
@@ -78,6 +87,19 @@ def test_several_outcomes_and_a_risk_reach_the_slots(chat):
     result = chat.slots["askfew_result"]
     assert (result["risk"]["raised"], result["sure"]) == (True, False)
     assert result["probabilities"]["1"] == result["risk"]["probability"]
+
+
+def test_a_flag_and_then_its_correction_with_a_ticket_reach_the_slots(chat):
+    chat.start("desk", site="York", email="ann@example.com")
+    assert chat.say("yes") == "Unplug it."
+    assert chat.slots["askfew_result"]["red_flag"]["question"] == "smoke"
+    chat.click("Back")
+    assert chat.say("no") == "Details?"
+    chat.say("are you a bot?")
+    result = chat.slots["askfew_result"]
+    assert (result["red_flag"], result["revision"]) == (None, 1)
+    assert result["collected"] == {"email": "ann@example.com", "details": "are you a bot?"}
+    assert result["metadata"] == {"site": "York", "email": "ann@example.com"}
 
 
 def test_free_text_leads_to_the_questionnaire(chat):

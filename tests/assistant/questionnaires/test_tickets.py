@@ -4,6 +4,7 @@ import asyncio
 import csv
 import json
 import os
+import random
 from datetime import date, timedelta
 
 import pytest
@@ -13,6 +14,7 @@ from aiohttp.test_utils import TestServer
 from askfew.app.console.census import Census
 from askfew.app.exporting import run_lines
 from askfew.assistant.operations.forget import forget
+from askfew.assistant.operations.retrain import retrain_questionnaire
 from askfew.assistant.questionnaires.metadata import kept_metadata, read_metadata
 from askfew.inputs.errors import UserError
 from tests.support.assistants import Person, eventually
@@ -90,7 +92,7 @@ async def test_a_ticket_reaches_the_desk_and_the_export_and_can_be_forgotten(cal
     metadata = {"site": "=Leeds", "user": {"id": 7, "accessToken": "x"}, "exclude_skills": []}
     await ann.say("my laptop is broken", metadata=metadata)
     assert "reach you" in await say_all(ann, "yes", "yes", "8")
-    assert "one email address" in await ann.say("ann@example")
+    assert "one email address" in await ann.say("book.a.flight@example")
     assert "Which do you mean?" in await say_all(ann, "it's ann@example.com thanks", "3/4/2025")
     assert "tried" in await ann.say("April")
     assert "worn out" in await ann.say("=1+1 when is payday")
@@ -279,6 +281,45 @@ async def test_a_correction_is_held_once_and_is_the_last_to_arrive(caller, desk,
     fill = await assistant.store.ledger.questionnaires_fill()
     await assistant.archive.expire(0)
     assert await assistant.store.ledger.questionnaires_fill() == fill
+
+
+async def test_retraining_takes_runs_with_flags_and_learns_from_no_field(caller, tmp_path):
+    ann = await caller(red_flags=[SMOKE], collect={"email": None})
+    for number in range(40):
+        person = Person(ann.assistant, f"rest:{number}")
+        await person.start(metadata={"email": "ann@example.com"})
+        await say_all(person, *(["no", "yes", "8"] if number % 4 else ["yes"]))
+    for run in await kept(ann):
+        await ann.assistant.archive.set_truth(run, run.outcome or "charger")
+    await retrain_questionnaire(ann.assistant.settings, "triage", None, None, 0, lambda _: None)
+    assert b"ann@example" not in (tmp_path / "triage" / "model.safetensors").read_bytes()
+    await ann.assistant.maintenance.refresh_questionnaires()
+    assert "smoke" in await ann.start()
+    assert await ann.say("yes") == "Unplug it now."
+
+
+async def test_whatever_is_said_a_flag_gets_no_outcome_and_a_run_is_held_once(caller):
+    gated = {"kind": "yesno", "ask_if": {"question": "light", "answer": "amber"}}
+    flags = [SMOKE, {"question": "sparks", "answer": "yes", "say": "Step away."}]
+    fields = FIELDS | {"people": {"kind": "number"}}
+    ann = await caller(questions={"sparks": gated}, red_flags=flags, collect=fields)
+    texts = ["no", "no", "8", "amber", "03/04", "a@example.com", "oops, b@example.com", "back"]
+    texts += ["there is smoke", "maybe sparks", "restart", "I'm done", "help", "that's wrong"]
+    texts += ["maybe 3 or 4 of us", "2", "actually it does not turn on", "skip", "yes", ""]
+    chance, latest = random.Random(0), {}
+    for number in range(25):
+        person = Person(ann.assistant, f"rest:{number}")
+        await person.start()
+        for _ in range(25):
+            pressed = person.buttons and chance.random() < 0.3
+            await person.say(chance.choice([*person.buttons.values()] if pressed else texts))
+            if result := person.turn.result:
+                raised = "yes" in (result.answers.get("smoke"), result.answers.get("sparks"))
+                assert bool(result.red_flag) == raised and not (raised and result.outcome)
+                assert result.revision == latest.get(result.run, -1) + 1
+                latest[result.run] = result.revision
+    assert {run.id: run.revision for run in await kept(ann)} == latest
+    assert any(latest.values())
 
 
 def test_metadata_is_bounded_and_holds_no_secrets():

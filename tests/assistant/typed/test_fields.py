@@ -129,6 +129,20 @@ def test_only_the_senders_own_contact_is_taken_from_an_opening(kind, text, expec
     assert own_contact(text, field(kind)) == expected
 
 
+@pytest.mark.parametrize(
+    ("asked", "text", "expected"),
+    [
+        ("When did it start?", "2 April", "2025-04-02"),
+        ("When did it start?", "19 March", "2026-03-19"),
+        ("When did it start?", "Friday", "2026-03-13"),
+        ("When do you need it?", "1 March", "2027-03-01"),
+        ("When do you need it?", "Friday", "2026-03-20"),
+    ],
+)
+def test_the_tense_of_the_question_settles_a_year_or_a_week(asked, text, expected):
+    assert read_field(text, TicketField("x", asked, "date"), ENGLISH, TODAY).sure == expected
+
+
 def test_a_correction_is_told_from_a_new_query():
     def corrected(text):
         return corrected_contact(text, field("email"), ENGLISH)
