@@ -16,8 +16,10 @@ from askfew.policies.questionnaire.model.selection import QuestionSelector
 from askfew.policies.questionnaire.model.storage import QuestionnaireModel
 from askfew.policies.questionnaire.model.strategies import Form, LinearForm, StrategyKind
 from askfew.policies.questionnaire.model.targets import split
+from askfew.policies.questionnaire.model.texts import Embedded
 from askfew.policies.questionnaire.training import tuning
 from askfew.policies.questionnaire.training.contenders import Contender, Contenders
+from askfew.policies.questionnaire.training.describing import with_text
 from askfew.policies.questionnaire.training.evidence import Evidence
 from askfew.policies.questionnaire.training.fitting import one_thread
 from askfew.policies.questionnaire.training.outcomes import Outcomes, fit_target
@@ -50,13 +52,15 @@ def train_with_evidence(
     table: Table,
     target: Outcomes,
     *,
+    texts: Embedded | None = None,
     seed: int = 0,
     effort: float = 1.0,
     progress: Callable[[float], None] | None = None,
 ) -> tuple[Policy, Evidence]:
     """The best questionnaire for predicting `target`. The same data and seed give the same one.
 
-    `effort` scales the time spent. `progress` is told the share done, from 0 to 1.
+    `texts` are what each row's person wrote at the start. `effort` scales the time spent.
+    `progress` is told the share done, from 0 to 1.
     """
     goal, truth, present = fit_target(design, target)
     rng, progress = np.random.default_rng(seed), progress or (lambda _: None)
@@ -70,11 +74,18 @@ def train_with_evidence(
         name = next(name for name, trial in trials.items() if trial is winner)
         final = Contenders(rows, scaled, tuning.PASSES, rng)
         strategy = getattr(final, name)
+        fixed = [trials[n] for n in trials if n in KINDS["fixed"]]
+        forms = [strategy, pick_winner(fixed, np.ones(len(taught), bool)).folds[0][0].strategy]
+        encoding = final.smooth_encoding if name in ("base", "bayes") else final.encoding
+        model = QuestionnaireModel(
+            design, encoding.features, winner.target, strategy, base=final.base
+        )
+        if texts:
+            model, name, trials, taught = with_text(
+                model, winner, trials, taught, final, texts[places], held
+            )
+            winner = trials[name]
         kinds = {kind: [trials[n] for n in trials if n in KINDS[kind]] for kind in KINDS}
-        forms = [
-            strategy,
-            pick_winner(kinds["fixed"], np.ones(len(taught), bool)).folds[0][0].strategy,
-        ]
         found = Findings(
             rows=winner.rows,
             places=places[np.concatenate(held)],
@@ -89,10 +100,6 @@ def train_with_evidence(
             taught=taught,
             winner=next(kind for kind in KINDS if name in KINDS[kind]),
             form=next(form for form in forms if isinstance(form, Form | LinearForm)),
-        )
-        encoding = final.smooth_encoding if name in ("base", "bayes") else final.encoding
-        model = QuestionnaireModel(
-            design, encoding.features, winner.target, strategy, base=final.base
         )
         evidence = gather_evidence(found)
     progress(1.0)

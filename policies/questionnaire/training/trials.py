@@ -79,12 +79,12 @@ class Trial:
         """The full runs, and after each level their outputs and whether they may stop there."""
         turns, levels, outputs, may_stop, start = [], [], [], [], 0
         for selector, count in self.folds:
-            encoded = selector.encoding.encode(self.rows.codes[start : start + count])
+            encoded = self.rows[start : start + count].encoded(selector.encoding)
             run, bank = selector.run(encoded), selector.encoding.bank
             states = np.stack([run.after(paid) for paid in range(bank.budget + 1)])
             owed = (run.asked & bank.required & ~states).any(axis=2)
             outputs.append(np.stack([selector.strategy.outputs(encoded, s) for s in states]))
-            may_stop.append((states & ~encoded.gaps).any(axis=2) & ~owed)
+            may_stop.append(encoded.informed(states) & ~owed)
             turns.append(run.turns)
             levels.append(run.levels)
             start += count
