@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from askfew.policies.questionnaire.estimators import AdaptiveClassifier, AdaptiveRegressor
+    from askfew.policies.estimators import AdaptiveClassifier, AdaptiveRegressor
     from askfew.policies.routing.decision import Bid, Decision, Target
     from askfew.policies.routing.router import Router
 
@@ -12,8 +12,8 @@ __all__ = ["AdaptiveClassifier", "AdaptiveRegressor", "Bid", "Decision", "Router
 
 # Imported on first use, so that a server does not pay for scikit-learn's import.
 _HOMES = {
-    "AdaptiveClassifier": "questionnaire.estimators",
-    "AdaptiveRegressor": "questionnaire.estimators",
+    "AdaptiveClassifier": "estimators",
+    "AdaptiveRegressor": "estimators",
     "Bid": "routing.decision",
     "Decision": "routing.decision",
     "Router": "routing.router",

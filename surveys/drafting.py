@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from askfew.inputs.errors import UserError
 from askfew.policies.questionnaire.design import Column, Design
+from askfew.surveys.descriptions import texts_in
 from askfew.surveys.drafting_outcomes import (
     FoundOutcome,
     find_outcome,
@@ -16,6 +17,7 @@ from askfew.surveys.drafting_outcomes import (
     respelled,
     target_fields,
 )
+from askfew.surveys.drafting_text import text_field, with_text_keys
 from askfew.surveys.editing import YamlTree
 from askfew.surveys.folder import Folder, as_tree
 from askfew.surveys.instructions import Instructions
@@ -42,6 +44,7 @@ class Draft:
 
     targets: each outcome's cells, named as in `Wording.by_outcome`. A row may lack some.
     report_by: each row's group, by the column that it comes from.
+    texts: what each row's person wrote at the start, if the questionnaire reads that.
     """
 
     design: Design
@@ -52,6 +55,7 @@ class Draft:
     left_out: dict[str, str]
     notes: list[str]
     report_by: dict[str, NDArray[Any]]
+    texts: list[str] | None
 
     @property
     def target(self) -> NDArray[Any] | dict[str, NDArray[Any]]:
@@ -77,7 +81,9 @@ def draft(
     groups = {field.name: group_labels(field) for field in map(sheet.require_one, given.report_by)}
 
     kinds, ignored = given.kinds_of(sheet, folder), given.ignored(sheet, folder)
-    found, left_out = _questions(sheet, list(map(sheet.require_one, targets)), kinds, ignored)
+    unasked = list(map(sheet.require_one, targets))
+    text = text_field(sheet, given, folder, unasked)
+    found, left_out = _questions(sheet, [*unasked, text] if text else unasked, kinds, ignored)
     found = _as_written(found, sheet, folder.wording)
     names = {field: one.name for one in found for field in one.fields}
     rules: YamlTree = given.rules(sheet, names, left_out) | {"budget": budget}
@@ -87,6 +93,9 @@ def draft(
         title=title if SOLE in outcomes else shortened(title, LONGEST_TITLE),
         questions={one.name: one.wording for one in found},
     ).with_outcomes({name: one.wording for name, one in outcomes.items()})
+    if text:
+        ignored = {name: fields for name, fields in ignored.items() if text not in fields}
+        fresh, rules = with_text_keys(fresh, rules, text, given)
     if ignored or folder.wording.ignore:
         rules["ignore"] = list(ignored)
     wording = _settled(folder.merged(fresh), fresh, rules)
@@ -111,7 +120,9 @@ def draft(
     insisted_outcomes = [outcome_keys(name) for name, one in outcomes.items() if one.chosen]
     guesses = _less_kinds(fresh, [*insisted, *insisted_outcomes])
     cells = {name: one.cells[rows] for name, one in outcomes.items()}
-    return Draft(design, table, cells, wording, guesses, left_out, notes, groups)
+    return Draft(
+        design, table, cells, wording, guesses, left_out, notes, groups, text and texts_in(text)
+    )
 
 
 def _lacking(sheet: Sheet, rows: NDArray[Any], outcomes: Mapping[str, FoundOutcome]) -> list[str]:

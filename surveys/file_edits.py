@@ -3,6 +3,8 @@
 from dataclasses import replace
 from pathlib import Path
 
+from msgspec import structs
+
 from askfew.inputs.errors import UserError
 from askfew.policies.questionnaire.design import Column, Design
 from askfew.policies.questionnaire.model.policy import Policy
@@ -37,7 +39,8 @@ def read_edits(path: Path, wording: Wording, model: ModelFile) -> Edits:
     }
     check_positive(design.positive, [label for each in labels.values() for label in each], path)
     edits = Edits(design, labels.get(SOLE, labels), read_signs(wording, design, path))
-    refuse_idle_keys(path, wording, replace(model, policy=as_edited(edits)))
+    edited = structs.replace(as_edited(edits).model, text=model.policy.model.text)
+    refuse_idle_keys(path, wording, replace(model, policy=Policy(edited)))
     return edits
 
 

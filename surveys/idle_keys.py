@@ -76,6 +76,8 @@ def named(keys: Keys) -> str:
 def idle_keys(wording: Wording, model: ModelFile) -> dict[Keys, IdleReason]:
     design = model.policy.model.design
     found = dict(_of_rules(wording, design)) | dict(_of_outcomes(wording, model))
+    if wording.settles("text") and not _reads_as_written(wording, model):
+        found["text",] = IdleReason.SHAPE
     found |= dict.fromkeys(
         changed_signs(wording, design, model.policy.model.signs), IdleReason.RULE
     )
@@ -90,6 +92,12 @@ def idle_keys(wording: Wording, model: ModelFile) -> dict[Keys, IdleReason]:
         if name in drafted and name not in wording.questions:
             found["questions", name] = IdleReason.SHAPE
     return found
+
+
+def _reads_as_written(wording: Wording, model: ModelFile) -> bool:
+    if model.policy.model.text is None:
+        return wording.text is None
+    return wording.text is not None and model.wording.text in (None, wording.text)
 
 
 def _of_rules(wording: Wording, design: Design) -> Iterator[tuple[Keys, IdleReason]]:

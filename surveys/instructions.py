@@ -48,6 +48,8 @@ class Instructions:
     positive: str | None = None
     sensitivity: float | None = None
     report_by: Sequence[str] = ()
+    text: str | None = None
+    encoder: str | None = None
 
     def check(self, sheet: Sheet, targets: Collection[SheetField]) -> None:
         """Refuse flags that contradict each other, or a target."""

@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from askfew.inputs.errors import UserError
+from askfew.surveys.descriptions import texts_in
 from askfew.surveys.outcome_kinds import parts_of
 from askfew.surveys.questionnaire import MODEL_FILE, Questionnaire
 from askfew.surveys.spelling import quoted, suggest
@@ -73,6 +74,7 @@ def predict_table(
     keep: Sequence[str] = (),
     confidence: bool = False,
     dictionary: Path | None = None,
+    embedding: Callable[[float], None] | None = None,
 ) -> Predictions:
     """Each row's prediction and the columns that it was asked, after the columns to `keep`."""
     questionnaire = Questionnaire.load(folder)
@@ -82,11 +84,19 @@ def predict_table(
             f"{folder} has no {MODEL_FILE}, so it has no model to predict with. Put the file back "
             "if it was moved, make one with `askfew train`, or list each class's `signs`."
         )
-    sheet = read_sheet(data, list(questionnaire.questions), format)
+    sheet = read_sheet(
+        data, [*questionnaire.questions, *filter(None, [questionnaire.wording.text])], format
+    )
     sheet = with_dictionary(sheet, dictionary) if dictionary else sheet
     kept = [sheet.require_one(name) for name in keep]
     answers = read_answers(sheet, questionnaire, policy.columns)
-    replay = policy.replay(answers.table)
+    texts = None
+    if column := policy.model.text and questionnaire.wording.text:
+        if sheet.find(column):
+            texts = questionnaire.embed(texts_in(sheet.require_one(column)), embedding)
+        else:
+            answers.notes.append(f"The table lacks {quoted(column)}, so no row has a description.")
+    replay = policy.replay(answers.table, texts)
     paths = dict.fromkeys(replay.asked)
     for name in (*policy.design.known, *(name for path in paths for name in path)):
         if name in answers.table and name not in answers.headers:

@@ -1,17 +1,20 @@
 """A questionnaire ready to be asked: a policy joined to its wording. Light enough for serving."""
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Self, get_args
 
 from askfew.inputs.errors import UserError
 from askfew.inputs.yaml_files import line_of, load_yaml
+from askfew.policies.embedding import embed_texts
 from askfew.policies.questionnaire.design import Column
 from askfew.policies.questionnaire.model.policy import Policy
+from askfew.policies.questionnaire.model.texts import Embedded
+from askfew.surveys.descriptions import encoder_at
 from askfew.surveys.idle_keys import refuse_idle_keys
 from askfew.surveys.model_file import ModelFile
 from askfew.surveys.outcome_kinds import OutcomeKind, kinds_of
@@ -33,6 +36,8 @@ REPORT_FILE = "report.html"
 class Questionnaire:
     policy: Policy
     wording: Wording
+    folder: Path = field(default=Path(), compare=False)
+    """Where a relative path in the wording starts."""
 
     @classmethod
     def load(cls, folder: Path, *, retraining: bool = False) -> Self:
@@ -52,7 +57,7 @@ class Questionnaire:
         if not retraining:
             refuse_idle_keys(path, wording, model)
         try:
-            loaded = cls(_ending_as(wording, model.policy), _prefer(wording, model))
+            loaded = cls(_ending_as(wording, model.policy), _prefer(wording, model), folder)
         except UserError as error:
             raise UserError(f"{path}: {error}") from None
         # A flag may be on an option that the retraining is about to add.
@@ -78,7 +83,17 @@ class Questionnaire:
         policy, worded = model.policy, _prefer(wording.wording, model) if wording else model.wording
         with suppress(UserError):  # The budget or the stop may not suit an earlier model.
             policy = _ending_as(worded, policy)
-        return cls(policy, worded)
+        return cls(policy, worded, wording.folder if wording else Path())
+
+    def embed(
+        self, texts: Sequence[str], progress: Callable[[float], None] | None = None
+    ) -> Embedded | None:
+        """These texts as the model reads them, or None if it reads none. It loads the encoder."""
+        if not (space := self.policy.model.text):
+            return None
+        encoder = encoder_at(self.wording.encoder, self.folder)
+        space.check(encoder.name)
+        return embed_texts(texts, encoder, progress)
 
     @cached_property
     def version(self) -> str:
@@ -207,7 +222,10 @@ def _prefer(current: Wording, model: ModelFile) -> Wording:
         name: _prefer_outcome(*(each.get(name, OutcomeWording()) for each in (written, drafted)))
         for name in ([SOLE] if isinstance(design.task, str) else design.task)
     }
-    return current.model_copy(update={"questions": questions}).with_outcomes(outcomes)
+    update: dict[str, object] = {"questions": questions}
+    if model.policy.model.text and not current.text:
+        update |= {"text": own.text, "encoder": current.encoder or own.encoder}
+    return current.model_copy(update=update).with_outcomes(outcomes)
 
 
 def _prefer_outcome(current: OutcomeWording, own: OutcomeWording) -> OutcomeWording:

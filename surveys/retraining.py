@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from askfew.inputs.errors import UserError
 from askfew.policies.questionnaire.online.edits import Edits
 from askfew.policies.questionnaire.online.records import LabelledRun
+from askfew.surveys.descriptions import texts_in
 from askfew.surveys.file_edits import as_edited, described, read_edits
 from askfew.surveys.folder import Folder
 from askfew.surveys.idle_keys import with_idle_keys
@@ -46,21 +47,26 @@ def retrain_folder(
     """
     live = live or Questionnaire.load(path, retraining=True)
     folder, edits = Folder.open(path), _edits(path, live)
-    table, notes = None, list[str]()
+    table, texts, notes = None, None, list[str]()
     if data:
-        table, notes = _full_table(Questionnaire(as_edited(edits), live.wording), data, format)
+        table, written, notes = _full_table(
+            Questionnaire(as_edited(edits), live.wording), data, format
+        )
+        texts = live.embed(written)
 
     # Imported last, so that a mistake in the table is reported without waiting for torch.
     from askfew.policies.questionnaire.online.retrain import retrain
 
-    result = retrain(live.policy, records, edits=edits, table=table, seed=seed, effort=effort)
+    result = retrain(
+        live.policy, records, edits=edits, table=table, texts=texts, seed=seed, effort=effort
+    )
     rival = "the current one" if live.policy.trained else "asking nothing"
     summary = RetrainingSummary(result, described(Edits.none(live.policy), edits), rival, notes)
     if result.policy:
         model = with_idle_keys(ModelFile(result.policy, folder.draft), folder.wording)
         after = Questionnaire(result.policy, live.wording)
         folder.write_model(
-            model, render_retrained(live, after, summary, records, table and table[0])
+            model, render_retrained(live, after, summary, records, table and table[0], texts)
         )
     return summary
 
@@ -79,8 +85,8 @@ def _edits(path: Path, live: Questionnaire) -> Edits:
 
 def _full_table(
     questionnaire: Questionnaire, data: Path, format: TableFormat | None
-) -> tuple[tuple[Columns, NDArray[Any] | Columns], list[str]]:
-    """The answers and the outcomes of the rows that have any, and notes on the reading."""
+) -> tuple[tuple[Columns, NDArray[Any] | Columns], list[str], list[str]]:
+    """The answers and the outcomes of the rows that have any, their texts, and notes."""
     kinds = questionnaire.outcome_kinds
     headers = [kind.column for kind in kinds.values()]
     sheet = real_responses(read_sheet(data, [*headers, *questionnaire.questions], format))
@@ -92,7 +98,9 @@ def _full_table(
     if not answers.headers:
         raise UserError(f"{data} has none of the questionnaire's columns. Check the header.")
     outcomes = {name: cells[rows] for name, cells in outcomes.items()}
-    return (answers.table, outcomes.get(SOLE, outcomes)), answers.notes
+    column = questionnaire.wording.text
+    texts = texts_in(sheet.only(rows).require_one(column)) if column else []
+    return (answers.table, outcomes.get(SOLE, outcomes)), texts, answers.notes
 
 
 def read_outcomes(

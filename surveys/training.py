@@ -7,6 +7,8 @@ from typing import Any
 from numpy.typing import NDArray
 
 from askfew.inputs.errors import UserError
+from askfew.policies.embedding import embed_texts
+from askfew.surveys.descriptions import encoder_at
 from askfew.surveys.drafting import draft
 from askfew.surveys.folder import Folder
 from askfew.surveys.idle_keys import named, with_idle_keys
@@ -35,10 +37,12 @@ def train_folder(
     seed: int = 0,
     effort: float = 1.0,
     progress: Callable[[float], None] | None = None,
+    embedding: Callable[[float], None] | None = None,
 ) -> TrainingSummary:
     """Write the wording, the model and the report. Edits to an earlier wording are kept.
 
-    `dictionary` is a REDCap data dictionary. `progress` is told the share of the work done.
+    `dictionary` is a REDCap data dictionary. `progress` is told the share of the training done,
+    and `embedding` the share of any texts that are embedded before it.
     """
     if budget < 1:
         raise UserError(f"The budget is {budget}. Allow at least one question.")
@@ -49,12 +53,21 @@ def train_folder(
     tool = sheet.header.tool
     drafted = draft(sheet, targets, budget, folder, instructions or Instructions())
     del sheet  # Training needs the memory that the text took.
+    texts = None
+    if drafted.texts:
+        texts = embed_texts(drafted.texts, encoder_at(drafted.wording.encoder, out), embedding)
 
     # Imported last, so that a mistake in the table is reported without waiting for torch.
     from askfew.policies.questionnaire.training.train import train_with_evidence
 
     policy, evidence = train_with_evidence(
-        drafted.design, drafted.table, drafted.target, seed=seed, effort=effort, progress=progress
+        drafted.design,
+        drafted.table,
+        drafted.target,
+        texts=texts,
+        seed=seed,
+        effort=effort,
+        progress=progress,
     )
     model = with_idle_keys(ModelFile(policy, drafted.guesses), drafted.wording)
     notes = list(drafted.notes)
@@ -69,7 +82,7 @@ def train_folder(
     summary = TrainingSummary(
         questionnaire=questionnaire,
         evidence=evidence,
-        usage=measure_usage(questionnaire, drafted.table),
+        usage=measure_usage(questionnaire, drafted.table, texts),
         source=data.name,
         tool=tool,
         rows=drafted.rows,

@@ -142,6 +142,8 @@ class Wording(Section):
     stop: FiniteFloat | None = None
     positive: str | None = None
     sensitivity: FiniteFloat | None = None
+    text: str | None = None
+    encoder: str | None = None
     known: Names = ()
     always: Names = ()
     groups: tuple[Names, ...] = ()

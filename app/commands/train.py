@@ -1,6 +1,7 @@
 """`askfew train` and `askfew predict`."""
 
 import math
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -40,6 +41,12 @@ def train(
     budget: Annotated[int, typer.Option(metavar="Q", help="The most questions to ask a person.")],
     out: Annotated[Path, typer.Option(metavar="DIR", help="The folder to write.")],
     known: Annotated[Names, _columns("--known", "Known at the start, free of budget.")] = None,
+    text: Annotated[
+        str | None, _columns("--text", "Free text that is known at the start, as a description.")
+    ] = None,
+    encoder: Annotated[
+        str | None, typer.Option(help="What reads --text: minilm (default), glove or a path.")
+    ] = None,
     group: Annotated[
         Names, _columns("--group", "Columns that count as one question.", "A,B")
     ] = None,
@@ -95,8 +102,10 @@ def train(
         positive=positive,
         sensitivity=sensitivity,
         report_by=report_by or (),
+        text=text,
+        encoder=encoder,
     )
-    with _progress_bar() as progress:
+    with _progress_bar() as stage:
         summary = train_folder(
             data,
             target,
@@ -106,7 +115,8 @@ def train(
             format=_format(encoding, separator, decimal, sheet, header_line, pad_rows),
             dictionary=dictionary,
             seed=seed,
-            progress=progress,
+            progress=stage("Training"),
+            embedding=stage("Embedding"),
         )
     typer.echo(
         f"{summary}\n\n"
@@ -136,9 +146,11 @@ def predict(
     from askfew.surveys.predicting import predict_table
 
     format = _format(encoding, separator, decimal, sheet, header_line, pad_rows)
-    predictions = predict_table(
-        folder, data, format, keep=keep or (), confidence=confidence, dictionary=dictionary
-    )
+    with _progress_bar() as stage:
+        predictions = predict_table(
+            folder, data, format, keep=keep or (), confidence=confidence, dictionary=dictionary,
+            embedding=stage("Embedding"),
+        )  # fmt: skip
     for note in predictions.notes:
         typer.echo(f"askfew: {note}", err=True)
     typer.echo(predictions.as_csv().encode(), nl=False)
@@ -169,12 +181,16 @@ def _cost(given: str) -> tuple[str, float]:
 
 
 @contextmanager
-def _progress_bar() -> Iterator[Callable[[float], None]]:
+def _progress_bar() -> Iterator[Callable[[str], Callable[[float], None]]]:
     """A bar on a terminal, which disappears when done. Logs and pipes get nothing."""
+    if not sys.stderr.isatty():
+        yield lambda _: lambda _: None
+        return
     from rich.console import Console
     from rich.progress import Progress
 
-    console = Console(stderr=True)
-    with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
+    with Progress(console=Console(stderr=True), transient=True) as bar:
         task = bar.add_task("Reading", total=None)
-        yield lambda share: bar.update(task, description="Training", total=1, completed=share)
+        yield (
+            lambda stage: lambda done: bar.update(task, description=stage, total=1, completed=done)
+        )

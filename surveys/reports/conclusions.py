@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from askfew.policies.questionnaire.design import Design
 from askfew.policies.questionnaire.training.evidence import Evidence
-from askfew.surveys.reports.figures import written
+from askfew.surveys.reports.figures import share, written
 from askfew.surveys.spelling import counted
 
 MEANINGS = {
@@ -51,6 +51,7 @@ class Conclusions:
 
     evidence: Evidence
     design: Design
+    text: bool = False
 
     @property
     def askable(self) -> int:
@@ -86,7 +87,7 @@ class Conclusions:
         evidence = self.evidence
         if not self.reliable:
             return _PREDICTING[evidence.informative]
-        if not self.design.known:
+        if not self.design.known and not self.text:
             return ""
         known = f"{evidence.metric} {written(evidence, evidence.served[0].value)}"
         return (
@@ -109,9 +110,11 @@ class Conclusions:
         if self.design.stop is None and not any(self.design.costs.values()):
             return ""
         cause = "these costs" if self.design.stop is None else f"--stop {self.design.stop:g}"
+        unasked = sum(route.share for route in self.evidence.routes if not route.questions)
+        clear = f" {share(unasked)} are asked nothing." if self.text and unasked else ""
         return (
             f"With {cause}, people are asked {self.evidence.mean_questions:.1f} questions "
-            f"on average. The budget is {self.budget}."
+            f"on average. The budget is {self.budget}.{clear}"
         )
 
     @property

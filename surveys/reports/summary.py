@@ -62,7 +62,8 @@ class TrainingSummary:
 
     @cached_property
     def conclusions(self) -> Conclusions:
-        return Conclusions(self.evidence, self.questionnaire.policy.design)
+        policy = self.questionnaire.policy
+        return Conclusions(self.evidence, policy.design, policy.model.text is not None)
 
     @cached_property
     def outcomes(self) -> list[OutcomeFindings]:
@@ -80,9 +81,12 @@ class TrainingSummary:
             f"{quoted(kind.column, 100)} ({kind.description})"
             for kind in self.questionnaire.outcome_kinds.values()
         )
+        text = self.questionnaire.wording.text
+        described = f" and the text {quoted(text, 100)}" if text else ""
         return (
             f"Read {self.rows:,} rows of {self.source}{f' ({self.tool})' if self.tool else ''}: "
-            f"{counted(len(questions), 'possible question')} ({kinds}), to predict {predicted}."
+            f"{counted(len(questions), 'possible question')} ({kinds}){described}, "
+            f"to predict {predicted}."
         )
 
     @property
@@ -101,8 +105,9 @@ class TrainingSummary:
             for kind, curve in evidence.curves.items()
         }
         scores["All answers"] = evidence.all_answers
-        if self.questionnaire.policy.design.known:
-            scores["Known answers only"] = evidence.served[0]
+        known = "known answers" if self.questionnaire.policy.design.known else ""
+        if at_start := " and ".join(filter(None, ["text" * self.conclusions.text, known])):
+            scores[f"{at_start.capitalize()} only"] = evidence.served[0]
         if evidence.metric in ("accuracy", "RMSE"):  # The others have a fixed score for guessing.
             scores["No answers"] = evidence.blind
         rows = [[Figure(name), score_figure(evidence, s)] for name, s in scores.items()]

@@ -14,6 +14,7 @@ from askfew.policies.questionnaire.design import Column, Table
 from askfew.policies.questionnaire.model.classes import Classes
 from askfew.policies.questionnaire.model.predictions import Replay
 from askfew.policies.questionnaire.model.several import SingleTarget
+from askfew.policies.questionnaire.model.texts import Embedded
 from askfew.surveys.outcome_kinds import OutcomeKind, parts_of
 from askfew.surveys.question import Question
 from askfew.surveys.questionnaire import Questionnaire
@@ -60,10 +61,13 @@ class Usage:
     paths: tuple[CommonPath, ...]
 
 
-def measure_usage(questionnaire: Questionnaire, table: Table) -> Usage:
+def measure_usage(
+    questionnaire: Questionnaire, table: Table, texts: Embedded | None = None
+) -> Usage:
     """Questions a sample of the table's rows. Any trained model will do."""
-    sample = {name: cells[:: len(cells) // _REPLAYED_ROWS + 1] for name, cells in table.items()}
-    replay = questionnaire.policy.replay(sample)
+    step = len(next(iter(table.values()))) // _REPLAYED_ROWS + 1
+    sample = {name: cells[::step] for name, cells in table.items()}
+    replay = questionnaire.policy.replay(sample, texts and texts[::step])
     counts = Counter(name for path in replay.asked for name in path)
     return Usage(
         {name: count / len(replay.asked) for name, count in counts.most_common()},

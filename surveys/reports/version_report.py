@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from askfew.policies.questionnaire.design import Table
+from askfew.policies.questionnaire.model.texts import Embedded
 from askfew.policies.questionnaire.online.records import LabelledRun
 from askfew.surveys.questionnaire import Questionnaire
 from askfew.surveys.reports.page import render_page
@@ -35,6 +36,7 @@ def render_retrained(
     summary: RetrainingSummary,
     records: Sequence[LabelledRun],
     table: Table | None,
+    texts: Embedded | None = None,
 ) -> str:
     records = records[-min(NEWEST_RUNS, summary.result.runs or 1) :]
     comparable = before.policy.trained and after.policy.trained and records
@@ -48,7 +50,7 @@ def render_retrained(
         first=[_first_question(each) for each in (before, after)],
         compared=len(records),
         moves=list(_moves(before, after, records)) if comparable else [],
-        usage=measure_usage(after, table) if table is not None and usable else None,
+        usage=measure_usage(after, table, texts) if table is not None and usable else None,
     )
 
 
@@ -63,7 +65,7 @@ def _first_question(questionnaire: Questionnaire) -> str:
     policy = questionnaire.policy
     if not policy.trained:
         return "One at random"
-    if policy.design.known:
+    if policy.design.known or policy.model.text:
         return ""
     return " ".join(questionnaire.questions[name].text for name in policy.next_question({}))
 
@@ -72,7 +74,9 @@ def _moves(
     before: Questionnaire, after: Questionnaire, records: Sequence[LabelledRun]
 ) -> Iterator[Move]:
     """The commonest changes of class, and for a number that of its mean."""
-    told = [[each.policy.outcome(run.answers) for run in records] for each in (before, after)]
+    told = [
+        [each.policy.outcome(run.answers, run.text) for run in records] for each in (before, after)
+    ]
     for name, kind in after.outcome_kinds.items():
         old, new = (
             [(o if name == SOLE else o.parts[name]).value or 0 for o in own] for own in told

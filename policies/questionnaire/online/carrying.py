@@ -59,7 +59,7 @@ def carried(model: QuestionnaireModel, design: Design, goal: Target) -> Question
     """The same questions as far as `design` allows, and the same predictions."""
     features = bare_encoding(design).features
     strategy = carried_strategy(model, design, goal)
-    return QuestionnaireModel(design, features, goal, strategy, signs=model.signs)
+    return QuestionnaireModel(design, features, goal, strategy, signs=model.signs, text=model.text)
 
 
 def carried_strategy(model: QuestionnaireModel, design: Design, goal: Target) -> Carried:
@@ -68,7 +68,8 @@ def carried_strategy(model: QuestionnaireModel, design: Design, goal: Target) ->
     if design.costs != model.design.costs and strategy.kind not in VALUED_BY_LOSS:
         if model.base is None:
             raise UserError(
-                "The model is a fixed form or a tree, which cannot weigh a changed cost. "
+                "The model is, or includes, a fixed form or a tree, which cannot weigh a "
+                "changed cost. "
                 "Undo the change, or run `askfew train`."
             )
         strategy, target = model.base, model.base.target

@@ -39,15 +39,13 @@ class Correction:
 
 def correct(live: QuestionnaireModel, runs: Runs, rng: np.random.Generator) -> Correction:
     """The mean of one network for each fold. An earlier correction is replaced, not added to."""
-    target, encoding = runs.target, encoding_for(runs)
+    target, encoding, text = runs.target, encoding_for(runs), live.text
     swaps = np.empty((0, len(encoding.bank)), bool), np.empty(0, int)
     if isinstance(live.strategy, Corrected):
         swaps = live.strategy.sets, live.strategy.instead
         live = QuestionnaireModel(live.design, live.features, live.target, live.strategy.carried)
-    carried, encoded = (
-        carried_strategy(live, runs.design, target),
-        encoding.encode(runs.codes.copy()),
-    )
+    carried = carried_strategy(live, runs.design, target)
+    encoded = encoding.encode(runs.codes.copy(), text and text.weighed(runs.texts, len(runs)))
     rows = np.resize(rng.permutation(len(runs)), min(STATES * len(runs), MOST_STATES))
     before, inputs = Corrected.inputs(carried, encoded[rows], runs.states(rows, 0.7, rng))
     outputs, whole = Corrected.inputs(carried, encoded, runs.asked)
@@ -59,7 +57,7 @@ def correct(live: QuestionnaireModel, runs: Runs, rng: np.random.Generator) -> C
         outputs[fold] += networks[-1](whole[fold])
     strategy = Corrected(carried, _mean(networks), *swaps)
     calibrated = target.calibrated(outputs, runs.truth)
-    model = QuestionnaireModel(runs.design, encoding.features, calibrated, strategy)
+    model = QuestionnaireModel(runs.design, encoding.features, calibrated, strategy, text=text)
     return Correction(model, target.losses(outputs, runs.truth))
 
 

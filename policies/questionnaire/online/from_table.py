@@ -10,6 +10,7 @@ from askfew.policies.questionnaire.model.arrays import Floats, Ints
 from askfew.policies.questionnaire.model.policy import Policy
 from askfew.policies.questionnaire.model.storage import QuestionnaireModel
 from askfew.policies.questionnaire.model.targets import Target, split
+from askfew.policies.questionnaire.model.texts import Embedded
 from askfew.policies.questionnaire.online.carrying import carried, goal_for
 from askfew.policies.questionnaire.online.edits import labels_of
 from askfew.policies.questionnaire.online.judging import (
@@ -39,10 +40,12 @@ class FullTable:
     rows: Runs
 
     @classmethod
-    def read(cls, design: Design, goal: Target, cells: Table, outcomes: Outcomes) -> "FullTable":
+    def read(
+        cls, design: Design, goal: Target, cells: Table, outcomes: Outcomes, texts: Embedded | None
+    ) -> "FullTable":
         truth: Floats = goal.truth(outcomes)  # type: ignore[arg-type]
         codes = read_codes(design, cells, np.ones(len(truth), bool))
-        rows = Runs.complete(design, goal, codes, truth)
+        rows = Runs.complete(design, goal, codes, truth, texts)
         return cls(cells, outcomes, rows[np.flatnonzero(~np.isnan(truth).all(axis=1))])
 
     def stale(self, live: Policy, on_runs: Replayed) -> bool:
@@ -61,7 +64,8 @@ class FullTable:
             if isinstance(outcomes, Mapping)
             else [outcomes[at] for at in rows.places]
         )
-        model = train(design, _only(self.cells, rows.places), some, seed=seed, effort=effort).model
+        cells = _only(self.cells, rows.places)
+        model = train(design, cells, some, texts=rows.texts, seed=seed, effort=effort).model
         pairs = zip(split(model.target), split(goal), strict=True)
         if all({*ours.labels} == {*theirs.labels} for (ours,), (theirs,) in pairs):
             return model

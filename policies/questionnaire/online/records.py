@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from askfew.policies.questionnaire.design import Answers
+from askfew.policies.questionnaire.model.texts import Embedded
 
 
 @dataclass(frozen=True)
@@ -17,6 +18,7 @@ class LabelledRun:
     run: an id, by which a model knows the runs that it has learned from.
     free: the answers that were filled in beforehand.
     at: when it finished.
+    text: what the person wrote at the start, for a model that reads it.
     """
 
     answers: Answers
@@ -25,6 +27,7 @@ class LabelledRun:
     run: str = ""
     free: Collection[str] = ()
     at: float = 0.0
+    text: Embedded | None = None
 
     @property
     def key(self) -> int:

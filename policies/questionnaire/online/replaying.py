@@ -60,9 +60,9 @@ class Replayed:
 
 def replay(policy: Policy, runs: Runs, logger: Policy, people: int | None = None) -> Replayed:
     """`logger` is the model that asked most of these runs, which are a part of so many `people`."""
-    encoded, logged = policy.encoding.encode(runs.codes.copy()), None
+    encoded, logged = runs.encoded(policy), None
     if logger is not policy and not runs.asked.all():
-        logged = logger.encoding.encode(runs.codes.copy())
+        logged = runs.encoded(logger)
     asked, paid = (runs.turns < 0) & ~encoded.ruled_out, np.zeros(len(runs), int)
     weights, losses, finished = np.zeros((3, len(runs)))
     outputs = np.zeros(runs.truth.shape, np.float32)

@@ -14,6 +14,7 @@ from askfew.policies.questionnaire.model.explorers import VisitCounts
 from askfew.policies.questionnaire.model.latent_classes import LatentClasses
 from askfew.policies.questionnaire.model.policy import Policy
 from askfew.policies.questionnaire.model.storage import QuestionnaireModel, RunsLearned
+from askfew.policies.questionnaire.model.texts import Embedded
 from askfew.policies.questionnaire.online.borrowing import from_the_same_class
 from askfew.policies.questionnaire.online.corrected import Correction, correct
 from askfew.policies.questionnaire.online.counted import as_asked, count
@@ -90,13 +91,17 @@ def retrain(
     *,
     edits: Edits | None = None,
     table: tuple[Table, Outcomes] | None = None,
+    texts: Embedded | None = None,
     seed: int = 0,
     effort: float = 1.0,
 ) -> Retrained:
-    """The records come oldest first. `edits` are applied whether or not a candidate wins."""
+    """The records come oldest first. `edits` are applied whether or not a candidate wins.
+
+    `texts` are those of the table's rows.
+    """
     rng = np.random.default_rng(seed)
     with one_thread():
-        start = StartingPoint.of(live, edits or Edits.none(live), records, table, rng)
+        start = StartingPoint.of(live, edits or Edits.none(live), records, table, rng, texts)
         return _best(start, seed, effort, rng)
 
 
@@ -148,14 +153,15 @@ class _Candidates:
         trained, explored = start.policy.trained, bool((runs.chances < 1).any())
         lead = CLEAR if trained else FIRST_LEAD
         counting = start.on_signs and isinstance(start.model.strategy, LatentClasses)
-        if start.edits.signs:
+        anew = start.model.text is None  # A model made from the runs alone would read no text.
+        if start.edits.signs and anew:
             fit = partial(from_signs, runs.design, runs.target.labels, start.edits.signs)
             if counting:  # Adding counts is the model's own update: it need only not lose.
                 borrow = partial(from_the_same_class, rng=rng)
                 yield Candidate("signs", fit, 0, partly=True, borrow=borrow)
             else:
                 yield Candidate("signs", fit, lead, everywhere=True)
-        elif explored or not trained:
+        elif anew and (explored or not trained):
             yield Candidate(
                 "counted", partial(count, rng=rng), lead, partly=not trained, everywhere=True
             )
@@ -167,7 +173,7 @@ class _Candidates:
             )
         if trained and explored:
             yield Candidate("swapped", lambda some: swap(self._correct(some), some), CLEAR)
-        if explored and len(runs) >= FEWEST_TO_PLAN:
+        if anew and explored and len(runs) >= FEWEST_TO_PLAN:
             fit_plan = partial(plan, effort=self.effort, rng=rng)
             yield Candidate("planned", fit_plan, lead, partly=not trained, everywhere=True)
 

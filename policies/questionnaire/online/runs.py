@@ -8,10 +8,12 @@ import numpy as np
 from askfew.policies.questionnaire.design import Design
 from askfew.policies.questionnaire.model.arrays import Floats, Ints, Mask
 from askfew.policies.questionnaire.model.codebook import Codebook
-from askfew.policies.questionnaire.model.encoding import Encoding, Feature
+from askfew.policies.questionnaire.model.encoding import EncodedRows, Encoding, Feature
+from askfew.policies.questionnaire.model.policy import Policy
 from askfew.policies.questionnaire.model.selection import NEVER
 from askfew.policies.questionnaire.model.several import Several
 from askfew.policies.questionnaire.model.targets import Target
+from askfew.policies.questionnaire.model.texts import Embedded
 from askfew.policies.questionnaire.online.records import LabelledRun
 
 
@@ -22,6 +24,7 @@ class Runs:
     turns: when each question was asked [runs, questions]; -1 if known or prefilled, else NEVER.
     chances: the probability with which it was, or 1.
     places: where each run stands among all that were read, oldest first.
+    texts: what each person wrote at the start, if anyone did.
     """
 
     encoding: Encoding
@@ -31,6 +34,7 @@ class Runs:
     chances: Floats
     truth: Floats
     places: Ints
+    texts: Embedded | None = None
 
     @classmethod
     def read(cls, design: Design, target: Target, records: Sequence[LabelledRun]) -> "Runs":
@@ -47,15 +51,23 @@ class Runs:
         table = {name: [r.answers.get(name) for r in records] for name in design.by_name}
         codes = encoding.codebook.read(table, len(records))
         truth = truth_of(target, records)
-        return cls(encoding, target, codes, turns, chances, truth, np.arange(len(records)))
+        places, texts = np.arange(len(records)), _texts_of(records)
+        return cls(encoding, target, codes, turns, chances, truth, places, texts)
 
     @classmethod
-    def complete(cls, design: Design, target: Target, codes: Floats, truth: Floats) -> "Runs":
+    def complete(
+        cls,
+        design: Design,
+        target: Target,
+        codes: Floats,
+        truth: Floats,
+        texts: Embedded | None = None,
+    ) -> "Runs":
         """A table's rows, as runs in which everything was asked."""
         encoding = bare_encoding(design)
         turns = np.tile(-encoding.bank.known.astype(np.int16), (len(codes), 1))
         chances = np.ones(turns.shape, np.float32)
-        return cls(encoding, target, codes, turns, chances, truth, np.arange(len(codes)))
+        return cls(encoding, target, codes, turns, chances, truth, np.arange(len(codes)), texts)
 
     def __len__(self) -> int:
         return len(self.codes)
@@ -68,7 +80,11 @@ class Runs:
             chances=self.chances[rows],
             truth=self.truth[rows],
             places=self.places[rows],
+            texts=self.texts and self.texts[rows],
         )
+
+    def encoded(self, policy: Policy) -> EncodedRows:
+        return policy.encode(self.codes.copy(), self.texts)
 
     @property
     def design(self) -> Design:
@@ -107,6 +123,14 @@ class Runs:
 
 def bare_encoding(design: Design) -> Encoding:
     return Encoding(design, [Feature(name, "gap") for name in design.by_name])
+
+
+def _texts_of(records: Sequence[LabelledRun]) -> Embedded | None:
+    if not (first := next((record.text for record in records if record.text), None)):
+        return None
+    blank = np.zeros_like(first.vectors)
+    rows = [record.text.vectors if record.text else blank for record in records]
+    return Embedded(first.encoder, np.vstack(rows))
 
 
 def truth_of(target: Target, records: Sequence[LabelledRun]) -> Floats:

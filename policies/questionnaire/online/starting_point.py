@@ -17,6 +17,7 @@ from askfew.policies.questionnaire.model.policy import Policy
 from askfew.policies.questionnaire.model.several import Several
 from askfew.policies.questionnaire.model.storage import NOTHING_LEARNED, QuestionnaireModel
 from askfew.policies.questionnaire.model.targets import Target, split
+from askfew.policies.questionnaire.model.texts import Embedded
 from askfew.policies.questionnaire.online.carrying import carried, goal_for
 from askfew.policies.questionnaire.online.corrected import correct
 from askfew.policies.questionnaire.online.drift import outdated
@@ -64,6 +65,7 @@ class StartingPoint:
         records: Sequence[LabelledRun],
         table: tuple[Table, Outcomes] | None,
         rng: np.random.Generator,
+        texts: Embedded | None = None,
     ) -> "StartingPoint":
         model, design = live.model, edits.design
         learned = model.learned or NOTHING_LEARNED
@@ -73,7 +75,7 @@ class StartingPoint:
         since, records = records[first].at if first else learned.since, records[first:]
         goal = goal_for(model, design, edits.labels, records)
         runs, seen = Runs.read(design, goal, records), _seen(model, records)
-        full = FullTable.read(design, goal, *table) if table else None
+        full = FullTable.read(design, goal, *table, texts) if table else None
         on_signs = bool(edits.signs) and (learned.on_signs or not live.from_data)
         edited, corrected = edits != Edits.none(live), not isinstance(model.strategy, LatentClasses)
         if on_signs and edited:

@@ -44,7 +44,7 @@ def swap(correction: Correction, runs: Runs) -> QuestionnaireModel:
 
 def _before_the_last(policy: Policy, runs: Runs) -> tuple[Mask, Ints]:
     """What the policy asks each run until its last question, and that, or -1 if it ends early."""
-    encoded, recorded = policy.encoding.encode(runs.codes.copy()), runs.asked
+    encoded, recorded = runs.encoded(policy), runs.asked
     asked, paid = (runs.turns < 0) & ~encoded.ruled_out, np.zeros(len(runs), int)
     due, rows = np.full(len(runs), NOT_REACHED), np.arange(len(runs))
     while len(rows):

@@ -2,14 +2,16 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 from sklearn.base import ClassifierMixin, RegressorMixin
 from sklearn.utils.multiclass import check_classification_targets
 
+from askfew.policies.embedding import DEFAULT_ENCODER
+from askfew.policies.estimator_base import AdaptiveEstimator, Key
 from askfew.policies.questionnaire.design import ColumnValues, Rule
-from askfew.policies.questionnaire.estimator_base import AdaptiveEstimator, Key
 from askfew.policies.questionnaire.frames import (
     is_gap,
 )
@@ -40,6 +42,8 @@ class AdaptiveClassifier(ClassifierMixin, AdaptiveEstimator):  # type: ignore[mi
         budget: int = 3,
         *,
         known: Sequence[Key] = (),
+        text: Key | None = None,
+        encoder: str | Path = DEFAULT_ENCODER,
         groups: Sequence[Sequence[Key]] = (),
         costs: Mapping[Key, float] | None = None,
         always: Sequence[Key] = (),
@@ -52,7 +56,7 @@ class AdaptiveClassifier(ClassifierMixin, AdaptiveEstimator):  # type: ignore[mi
     ) -> None:
         super().__init__(
             budget, known=known, groups=groups, costs=costs, always=always, ask_if=ask_if,
-            stop=stop, effort=effort, random_state=random_state,
+            text=text, encoder=encoder, stop=stop, effort=effort, random_state=random_state,
         )  # fmt: skip
         self.positive = positive
         self.sensitivity = sensitivity

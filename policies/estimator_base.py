@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -16,6 +17,7 @@ from sklearn.utils.validation import (
 )
 
 from askfew.inputs.errors import UserError
+from askfew.policies.embedding import DEFAULT_ENCODER, cached_encoder, embed_texts
 from askfew.policies.questionnaire.design import ColumnValues, Design, Rule, Table, Task, Value
 from askfew.policies.questionnaire.frames import (
     infer_column,
@@ -25,6 +27,7 @@ from askfew.policies.questionnaire.frames import (
     read_value,
 )
 from askfew.policies.questionnaire.model.policy import Outcome, Policy, Replay
+from askfew.policies.questionnaire.model.texts import TEXT_STOP, Embedded
 
 Key = Any
 """A column: its label in a DataFrame, or its position in an array."""
@@ -38,6 +41,8 @@ class AdaptiveEstimator(BaseEstimator):  # type: ignore[misc]
         budget: int = 3,
         *,
         known: Sequence[Key] = (),
+        text: Key | None = None,
+        encoder: str | Path = DEFAULT_ENCODER,
         groups: Sequence[Sequence[Key]] = (),
         costs: Mapping[Key, float] | None = None,
         always: Sequence[Key] = (),
@@ -48,6 +53,8 @@ class AdaptiveEstimator(BaseEstimator):  # type: ignore[misc]
     ) -> None:
         self.budget = budget
         self.known = known
+        self.text = text
+        self.encoder = encoder
         self.groups = groups
         self.costs = costs
         self.always = always
@@ -73,13 +80,16 @@ class AdaptiveEstimator(BaseEstimator):  # type: ignore[misc]
         names = _names(self.outcome_keys_)
         target: ColumnValues | Table = dict(zip(names, outcomes, strict=False)) or outcomes[0]
         self.keys_ = list(X.columns) if hasattr(X, "iloc") else list(range(len(cells)))
-        design = self._design(cells)
-        table = {c.name: read_cells(c, x) for c, x in zip(design.columns, cells, strict=True)}
+        columns, texts = self._split(dict(zip(_names(self.keys_), cells, strict=True)))
+        if self.text is not None and texts is None:
+            raise UserError(f"text is {self.text!r}, which is not a column of X.")
+        design = self._design(columns)
+        table = {c.name: read_cells(c, columns[c.name]) for c in design.columns}
         seed = self.random_state
         if not isinstance(seed, int):
             seed = check_random_state(seed).randint(2**31)
         self.policy_, self.evidence_ = train_with_evidence(
-            design, table, target, seed=seed, effort=self.effort
+            design, table, target, texts=texts, seed=seed, effort=self.effort
         )
         return self
 
@@ -87,13 +97,13 @@ class AdaptiveEstimator(BaseEstimator):  # type: ignore[misc]
         self, answers: Mapping[Key, Any], free: Collection[Key] = ()
     ) -> tuple[Key, ...]:
         """The columns to ask next, or () when done. None marks a skipped answer."""
-        given = self._answers(answers)
-        return self._keys(self.policy_.next_question(given, _names(free)))
+        given, text = self._answers(answers)
+        return self._keys(self.policy_.next_question(given, _names(free), text))
 
     def outcome(self, answers: Mapping[Key, Any]) -> Outcome:
         """What these answers predict, how surely, and which of them weighed most."""
-        given = self._answers(answers)
-        whole = self.policy_.outcome(given)
+        given, text = self._answers(answers)
+        whole = self.policy_.outcome(given, text)
         parts = [
             self._own(replace(part, reasons=self._keys(part.reasons)), at)
             for at, part in enumerate(whole.parts.values() or [whole])
@@ -158,8 +168,16 @@ class AdaptiveEstimator(BaseEstimator):  # type: ignore[misc]
             raise UserError("X has no columns. Give one for each question.")
         return [X.iloc[:, at] if hasattr(X, "iloc") else X[:, at] for at in range(X.shape[1])]
 
-    def _design(self, cells: list[Any]) -> Design:
-        columns = tuple(map(infer_column, _names(self.keys_), cells))
+    def _split(self, columns: dict[str, Any]) -> tuple[dict[str, Any], Embedded | None]:
+        """The questions' cells, and the texts if they are among these columns."""
+        if self.text is None or str(self.text) not in columns:
+            return columns, None
+        texts = ["" if is_gap(cell) else str(cell) for cell in columns.pop(str(self.text))]
+        return columns, embed_texts(texts, cached_encoder(self.encoder))
+
+    def _design(self, cells: Mapping[str, Any]) -> Design:
+        columns = tuple(map(infer_column, cells, cells.values()))
+        clear_cases_end = self.text is not None and self._task == "classes"
         numbers = {column.name for column in columns if column.kind == "number"}
         return Design(
             columns,
@@ -170,24 +188,25 @@ class AdaptiveEstimator(BaseEstimator):  # type: ignore[misc]
             costs={str(key): float(cost) for key, cost in (self.costs or {}).items()},
             always=_names(self.always),
             ask_if={str(key): _rule(rule, numbers) for key, rule in (self.ask_if or {}).items()},
-            stop=self.stop,
+            stop=TEXT_STOP if self.stop is None and clear_cases_end else self.stop,
             **self._aims(),
         )
 
     def _replay(self, X: Any) -> Replay:
         check_is_fitted(self)
-        pairs = zip(self.policy_.design.columns, self._cells(X, reset=False), strict=True)
+        pairs = zip(_names(self.keys_), self._cells(X, reset=False), strict=True)
+        cells, texts = self._split(dict(pairs))
         policy: Policy = self.policy_
-        return policy.replay(
-            {c.name: read_cells(c, x) for c, x in pairs if c.name in policy.columns}
-        )
+        table = {n: read_cells(policy.design.by_name[n], cells[n]) for n in policy.columns}
+        return policy.replay(table, texts)
 
-    def _answers(self, answers: Mapping[Key, Any]) -> dict[str, Value]:
+    def _answers(self, answers: Mapping[Key, Any]) -> tuple[dict[str, Value], Embedded | None]:
         check_is_fitted(self)
+        cells, text = self._split({str(key): [cell] for key, cell in answers.items()})
         columns = self.policy_.design.by_name
-        if unknown := [key for key in answers if str(key) not in columns]:
+        if unknown := [key for key in answers if str(key) in cells.keys() - columns.keys()]:
             raise UserError(f"{unknown[0]!r} is not a column. Choose from: {', '.join(columns)}.")
-        return {str(key): read_value(columns[str(key)], cell) for key, cell in answers.items()}
+        return {name: read_value(columns[name], cell) for name, (cell,) in cells.items()}, text
 
     def _keys(self, names: Iterable[str]) -> tuple[Key, ...]:
         keys = {str(key): key for key in self.keys_}
