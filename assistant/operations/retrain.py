@@ -1,6 +1,6 @@
 """Retraining a live questionnaire on its finished runs (Algorithm 3, line 6)."""
 
-from collections.abc import Callable, Container, Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from askfew.assistant.config.settings import Settings
@@ -9,7 +9,7 @@ from askfew.assistant.questionnaires.catalogue import QuestionnaireVersions
 from askfew.inputs.errors import UserError
 from askfew.policies.questionnaire.online.records import LabelledRun
 from askfew.store.archive import Archive
-from askfew.surveys.questionnaire import REPORT_FILE
+from askfew.surveys.questionnaire import REPORT_FILE, Questionnaire
 from askfew.surveys.retraining import Truth, as_retrained, read_outcomes, retrain_folder
 from askfew.surveys.spelling import counted
 
@@ -33,7 +33,7 @@ async def retrain_questionnaire(
         if outcomes:
             truths = read_outcomes(outcomes, as_retrained(entry.path, live))
             say(await _record(store.archive, name, truths))
-        records = await _records(store.archive, name, live.red_flags.screening)
+        records = await _records(store.archive, name, live)
         await versions.keep()
         summary = retrain_folder(entry.path, records, data, seed, live=live)
         say(str(summary))
@@ -55,9 +55,12 @@ async def _record(archive: Archive, name: str, truths: Mapping[str, Truth]) -> s
     return sentence
 
 
-async def _records(archive: Archive, name: str, unbudgeted: Container[str]) -> list[LabelledRun]:
+async def _records(archive: Archive, name: str, live: Questionnaire) -> list[LabelledRun]:
     """The runs whose true outcome is known, oldest first."""
     runs = [run async for run in archive.runs() if run.questionnaire == name and not run.simulated]
+    runs = [run for run in runs if run.truths or run.truth is not None]
+    runs.sort(key=lambda run: (run.at, run.id))
+    texts, unbudgeted = live.embed([run.opening for run in runs]), live.red_flags.screening
     return [
         LabelledRun(
             {answer.question: answer.value for answer in run.answers},
@@ -66,7 +69,8 @@ async def _records(archive: Archive, name: str, unbudgeted: Container[str]) -> l
             run.id,
             {a.question for a in run.answers if not a.asked or a.question in unbudgeted},
             run.at,
+            texts and texts[at : at + 1],
         )
-        for run in sorted(runs, key=lambda run: (run.at, run.id))
+        for at, run in enumerate(runs)
         if (truth := run.truths or run.truth) is not None
     ]

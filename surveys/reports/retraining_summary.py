@@ -14,6 +14,7 @@ if TYPE_CHECKING:  # They import torch.
 CANDIDATES: Mapping["CandidateKind", str] = {
     "corrected": "the same questions, with corrected predictions",
     "swapped": "corrected predictions, and another last question for some people",
+    "reread": "a new reading of the opening text",
     "signs": "naive Bayes from the signs and the runs",
     "counted": "naive Bayes from the runs",
     "planned": "new questions, planned from the runs",

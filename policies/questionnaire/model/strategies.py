@@ -271,8 +271,7 @@ class Corrected(msgspec.Struct, frozen=True, tag="corrected"):
         """The outputs to add to, with no class ruled out for good, and what the network reads."""
         expected = carried.target.expected(carried.outputs(encoded, asked))
         before = carried.target.expecting(with_doubt(carried.target, expected))
-        texts = () if encoded.texts is None else (encoded.texts,)
-        return before, np.hstack([encoded.revealed(asked), expected, *texts])
+        return before, np.hstack([encoded.revealed(asked), expected])
 
 
 Strategy: TypeAlias = (

@@ -13,7 +13,7 @@ from askfew.policies.questionnaire.online.replaying import Replayed, replay
 from askfew.policies.questionnaire.online.runs import Runs
 
 CandidateKind: TypeAlias = Literal[
-    "corrected", "swapped", "signs", "counted", "planned", "table", "first"
+    "corrected", "swapped", "signs", "counted", "planned", "table", "first", "reread"
 ]
 
 FOLDS = 3

@@ -30,6 +30,7 @@ from askfew.policies.questionnaire.online.judging import (
 )
 from askfew.policies.questionnaire.online.planned import plan
 from askfew.policies.questionnaire.online.records import LabelledRun
+from askfew.policies.questionnaire.online.reread import reread
 from askfew.policies.questionnaire.online.runs import Runs
 from askfew.policies.questionnaire.online.signs import from_signs
 from askfew.policies.questionnaire.online.starting_point import StartingPoint
@@ -171,6 +172,8 @@ class _Candidates:
             yield Candidate(
                 "corrected", lambda some: self._correct(some).model, LIKELY, partly=True
             )
+        if not anew and runs.texts:
+            yield Candidate("reread", partial(reread, start.model), LIKELY, partly=True)
         if trained and explored:
             yield Candidate("swapped", lambda some: swap(self._correct(some), some), CLEAR)
         if anew and explored and len(runs) >= FEWEST_TO_PLAN:

@@ -46,8 +46,8 @@ class TextTrial(Trial):
         own = super()._calibrated(some)
         return _with_thresholds(own, own, self.plain)
 
-    def _test(self, target: Target, some: Mask) -> Tested:
-        tested = super()._test(target, some)
+    def _test(self, target: Target) -> Tested:
+        tested = super()._test(target)
         questions = (tested.trajectories.asked & (tested.turns >= 0)).sum(axis=1)
         return replace(tested, costs=tested.costs + QUESTION_COST * questions)
 
