@@ -121,7 +121,15 @@ def draft(
     guesses = _less_kinds(fresh, [*insisted, *insisted_outcomes])
     cells = {name: one.cells[rows] for name, one in outcomes.items()}
     return Draft(
-        design, table, cells, wording, guesses, left_out, notes, groups, text and texts_in(text)
+        design,
+        table,
+        cells,
+        wording,
+        guesses,
+        left_out,
+        notes,
+        groups,
+        texts_in(text) if text else None,
     )
 
 

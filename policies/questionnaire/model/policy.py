@@ -113,7 +113,7 @@ class Policy:
     def encode(self, codes: Floats, texts: Embedded | None = None) -> EncodedRows:
         """With the rows' texts, if this model reads any."""
         space = self.model.text
-        return self.encoding.encode(codes, space and space.weighed(texts, len(codes)))
+        return self.encoding.encode(codes, space.weighed(texts, len(codes)) if space else None)
 
     def next_question(
         self, answers: Answers, free: Collection[str] = (), text: Embedded | None = None

@@ -58,7 +58,7 @@ class TextSpace(msgspec.Struct, frozen=True, dict=True):
 
     def scaled(self, vectors: Floats, similarities: Floats) -> Floats:
         weights = ((similarities / self.familiar - FOREIGN) / (1 - FOREIGN)).clip(0, 1) ** 3
-        return vectors * (weights / lengths(vectors).clip(1e-6))[:, None]
+        return np.asarray(vectors * (weights / lengths(vectors).clip(1e-6))[:, None])
 
     @cached_property
     def _centres(self) -> Floats:

@@ -45,7 +45,8 @@ def correct(live: QuestionnaireModel, runs: Runs, rng: np.random.Generator) -> C
         swaps = live.strategy.sets, live.strategy.instead
         live = QuestionnaireModel(live.design, live.features, live.target, live.strategy.carried)
     carried = carried_strategy(live, runs.design, target)
-    encoded = encoding.encode(runs.codes.copy(), text and text.weighed(runs.texts, len(runs)))
+    texts = text.weighed(runs.texts, len(runs)) if text else None
+    encoded = encoding.encode(runs.codes.copy(), texts)
     rows = np.resize(rng.permutation(len(runs)), min(STATES * len(runs), MOST_STATES))
     before, inputs = Corrected.inputs(carried, encoded[rows], runs.states(rows, 0.7, rng))
     outputs, whole = Corrected.inputs(carried, encoded, runs.asked)

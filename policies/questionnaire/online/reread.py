@@ -48,7 +48,7 @@ def _within(strategy: Strategy, runs: Runs, texts: Floats) -> Strategy:
 
 def _change(part: SingleTarget, inputs: Floats, told: Floats, truth: Floats) -> Floats:
     """What to add to one outcome's weights, held as near 0 as the runs set aside suggest."""
-    usable = np.nan_to_num(truth).any(axis=1)
+    usable = np.asarray(np.nan_to_num(truth).any(axis=1))
     aside = np.arange(len(truth)) % ONE_IN == 0
 
     def loss(change: Floats, rows: np.ndarray) -> tuple[float, Floats]:
@@ -58,7 +58,7 @@ def _change(part: SingleTarget, inputs: Floats, told: Floats, truth: Floats) -> 
     def fitted(penalty: float, rows: np.ndarray) -> Floats:
         def penalised(flat: Floats) -> tuple[float, Floats]:
             value, slopes = loss(flat.reshape(-1, part.outputs).astype(np.float32), rows)
-            return value + penalty * flat @ flat / 2, slopes.ravel() + penalty * flat
+            return value + penalty * float(flat @ flat) / 2, slopes.ravel() + penalty * flat
 
         start, options = np.zeros(inputs.shape[1] * part.outputs), {"maxiter": MOST_STEPS}
         found = minimize(penalised, start, jac=True, method="L-BFGS-B", options=options)

@@ -73,8 +73,8 @@ def with_text(
     folds = _Folds(plain, heads, replace(plain.rows, texts=weighed[np.concatenate(held)]))
     order = sorted(trials, key=lambda name: name not in FOLLOWING_TEXT)
     tried = {name: folds.trial(trials[name]) for name in order}
-    winner = pick_winner(list(tried.values()), np.ones(len(out), bool))
-    name = next(name for name in tried if tried[name] is winner)
+    best = pick_winner(list(tried.values()), np.ones(len(out), bool))
+    name, winner = next((name, trial) for name, trial in tried.items() if trial is best)
     known = final.encoding.bank.known
     strategy = Described(
         model.strategy, model.target, getattr(final, name), winner.target, head, winner.blend, known

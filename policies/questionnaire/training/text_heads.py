@@ -77,7 +77,8 @@ def fit_blend(
     parts = []
     for part, own, told, true in split(target, outputs, evidence, truth):
         fit = _class_blend if isinstance(part, Classes) else _number_blend
-        levels, weights = [], np.ones(2)
+        levels = []
+        weights: Floats = np.ones(2)
         for count in range(most + 1):
             rows = known(true) & (answers == count)
             weights, level = fit(part, own[rows], told[rows], true[rows], weights)
