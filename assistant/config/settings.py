@@ -118,9 +118,10 @@ class Settings(Section):
     def _include_buttons(cls, words: Words, info: ValidationInfo) -> Words:
         """What a button says can be typed in its place."""
         phrases = info.data.get("phrases", Phrases())
-        lists = ("yes", "no", "skip", "back", "resume", "done")
+        lists = ("yes", "no", "skip", "back", "resume", "done", "finish")
+        titles = {name: getattr(phrases, name) for name in lists} | {"cancel": phrases.stop}
         return words.model_copy(
-            update={name: (*getattr(words, name), getattr(phrases, name)) for name in lists}
+            update={name: (*getattr(words, name), title) for name, title in titles.items()}
         )
 
     @model_validator(mode="after")

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 from askfew.assistant.config.words import Words
 from askfew.assistant.questionnaires import presenting
+from askfew.assistant.questionnaires.clicking import click
 from askfew.assistant.questionnaires.hearing_fields import amend_field, hear_at_field
 from askfew.assistant.questionnaires.interview import Heard, Interview
 from askfew.assistant.questionnaires.listeners import Listeners
@@ -41,6 +42,8 @@ class Hearing:
     async def reply(self, text: str, *, before_skills: bool) -> Heard:
         """Take text at the open question, or at a proposal or a menu that stands in its place."""
         interview, run = self.interview, self.interview.run
+        if self._presses_change(text):
+            return click(interview, presenting.CHANGE)
         if run.changeable or not run.asking:
             return await self._at_no_question(text)
         if interview.is_past_questions:
@@ -55,6 +58,8 @@ class Hearing:
     async def second_thoughts(self, text: str) -> Heard:
         """Take text after the outcome, only if it says that it corrects something."""
         sheet, words = self.interview.sheet, self._words
+        if self._presses_change(text):
+            return click(self.interview, presenting.CHANGE)
         if read_command(text, words) == "back":
             return self.interview.obey("back")
         corrects = shapes.opens_a_correction(text, words) and not shapes.is_plain_no(text, words)
@@ -184,6 +189,14 @@ class Hearing:
             given = {each.question for each in run.answers if each.asked and each.value is not None}
             findings = tuple(replace(f, sure=f.sure and f.question not in given) for f in findings)
         return replace(understood, findings=findings)
+
+    def _presses_change(self, text: str) -> bool:
+        """Whether it is the title of that button, which is shown, and of no option."""
+        run, title = self.interview.run, self.interview.settings.phrases.change.casefold()
+        if text.casefold() != title or not presenting.to_change(run):
+            return False
+        question = self.interview.form.questions.get(run.asking)
+        return not question or all(each.label.casefold() != title for each in question.options)
 
     def _is_a_hidden_place(self, text: str) -> bool:
         """Whether it would pick an option by its place in a list that was not shown."""

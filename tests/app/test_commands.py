@@ -32,7 +32,7 @@ def test_a_terminal_chat_resumes_after_a_restart_of_the_private_redis(write_conf
     monkeypatch.delenv("ASKFEW_REDIS_URL")
     config = write_config()
     first = askfew("chat", "--config", config, typed="1\nno\n")
-    assert "Does it turn on?\n  1. Yes\n  2. No\n  (skip)" in first.stdout
+    assert "Does it turn on?\n  1. Yes\n  2. No\n  (skip, stop)" in first.stdout
     second = askfew("chat", "--config", config, typed="amber\n")
     assert second.stdout.startswith("Which light shows?")
     assert "display (" in second.stdout

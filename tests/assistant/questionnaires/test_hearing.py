@@ -72,7 +72,8 @@ async def test_a_heard_answer_costs_no_budget(open_assistant):
 
 
 @pytest.mark.parametrize(
-    "steps", [["no, it's a desktop"], ["that's wrong", "desktop"], ["Change", "desktop"]]
+    "steps",
+    [["no, it's a desktop"], ["that's wrong", "desktop"], ["Change", "desktop"], ["change", "2"]],
 )
 async def test_a_heard_answer_is_corrected(meet, steps):
     person = await meet({"device": DEVICE, "age": AGE})
@@ -217,6 +218,17 @@ async def test_the_stop_button_asks_before_it_drops_answers(meet):
     await person.click("Stop")
     assert list(person.buttons) == ["Yes", "No", "Finish with my answers"]
     assert "dropped your answers" in await person.click("Yes")
+
+
+async def test_reworded_buttons_for_leaving_can_be_typed(meet):
+    person = await meet(
+        {"device": DEVICE, "age": AGE}, phrases={"stop": "Halt", "finish": "Fertig"}
+    )
+    await person.start("form")
+    await person.click("laptop")
+    assert "stop these questions" in await person.say("halt")
+    await person.say("fertig")
+    assert answers(person) == {"device": "laptop"}
 
 
 @pytest.fixture
