@@ -81,6 +81,8 @@ class Run(Struct, omit_defaults=True):
     """The caller's metadata on the message that started it, as a JSON object."""
     collected: list[Answered] = []
     """The `collect` fields so far."""
+    embedding: bytes = b""
+    """The opening as the model reads it, if it reads one."""
     results: int = 0
     """How many it has had. Each after the first is a correction."""
 

@@ -28,7 +28,7 @@ class QuestionnaireVersions:
         """`edited` lets the folder's file ask for more than its model does."""
         self.name, self.settings, self._models = name, settings, models
         self._changed = _changed(settings.path)
-        self.current = self._local = Questionnaire.load(settings.path, retraining=edited)
+        self.current = self._local = _load(settings.path, edited)
         self._loaded = {self._local.version: self._local}
         self._unpublished = True
         self.matcher = Matcher({name: settings.examples})
@@ -83,7 +83,7 @@ class QuestionnaireVersions:
             return
         self._changed = changed
         try:
-            self._local = await asyncio.to_thread(Questionnaire.load, self.settings.path)
+            self._local = await asyncio.to_thread(_load, self.settings.path)
         except UserError as error:
             log_failure(f"Reloading questionnaire {self.name}", error)
         else:
@@ -102,6 +102,13 @@ async def open_catalogue(
     for versions in catalogue.values():
         await versions.refresh()
     return catalogue
+
+
+def _load(folder: Path, edited: bool = False) -> Questionnaire:
+    """With the encoder of any text, so that a wrong one is refused before anyone is asked."""
+    form = Questionnaire.load(folder, retraining=edited)
+    form.embed([])
+    return form
 
 
 def _changed(folder: Path) -> dict[str, float]:

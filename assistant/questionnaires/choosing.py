@@ -5,6 +5,7 @@ from functools import lru_cache
 import numpy as np
 
 from askfew.assistant.questionnaires.answer_sheet import AnswerSheet
+from askfew.assistant.questionnaires.openings import opening_of
 from askfew.policies.questionnaire.design import Value
 from askfew.policies.questionnaire.model.explorers import DEFAULT_EXPLORER, Explorer
 from askfew.policies.questionnaire.model.policy import Policy
@@ -20,9 +21,12 @@ def choose(
     if name := flags.next_question(barred | answers):
         return (name,), 1.0
     free = (*(each.question for each in sheet.run.answers if not each.asked), *flags.screening)
+    text = opening_of(sheet.run, form)
     if online:
         explorer = DEFAULT_EXPLORER if online is True else online
-        return form.policy.explore(answers, explorer, random, free=free)
+        return form.policy.explore(answers, explorer, random, free, text)
+    if text:
+        return form.policy.next_question(answers, free, text), 1.0
     return _next_question(form.policy, tuple(answers.items()), free), 1.0
 
 

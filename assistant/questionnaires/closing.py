@@ -17,6 +17,7 @@ from askfew.assistant.messages import (
 from askfew.assistant.payloads import payload
 from askfew.assistant.questionnaires.closing_text import closing_text
 from askfew.assistant.questionnaires.metadata import read_metadata
+from askfew.assistant.questionnaires.openings import opening_of
 from askfew.assistant.turn_context import TurnContext
 from askfew.policies.questionnaire.design import Answers, Design
 from askfew.policies.questionnaire.model.predictions import Outcome
@@ -67,7 +68,7 @@ def _tell_outcome(
 ) -> Outcome:
     design = form.policy.design
     read = {name: value for name, value in answers.items() if name in design.by_name}
-    outcome = form.policy.outcome(read)
+    outcome = form.policy.outcome(read, opening_of(run, form))
     if (outcome.value is not None or outcome.parts) and too_little(read, outcome, design):
         again = payload("start_questionnaire", name=run.questionnaire)
         turn.say(phrases.too_little, Button(phrases.restart, again, "control"))
@@ -89,6 +90,8 @@ def too_little(answers: Answers, outcome: Outcome, design: Design) -> bool:
     asked -= {(name,) for name in design.known}
     given = sum(any(answers.get(name) is not None for name in question) for question in asked)
     skipped = len(asked) - given
+    if not given and outcome.described:
+        return skipped > 0 and not outcome.sure
     if not given:
         return skipped > 0 or all(value is None for value in answers.values())
     parts = outcome.parts.values() or [outcome]

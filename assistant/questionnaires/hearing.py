@@ -8,6 +8,7 @@ from askfew.assistant.questionnaires.clicking import click
 from askfew.assistant.questionnaires.hearing_fields import amend_field, hear_at_field
 from askfew.assistant.questionnaires.interview import Heard, Interview
 from askfew.assistant.questionnaires.listeners import Listeners
+from askfew.assistant.questionnaires.openings import embed_opening
 from askfew.assistant.typed import shapes
 from askfew.assistant.typed.intents import is_bare_verdict, read_confirmation
 from askfew.assistant.typed.options import option_set
@@ -37,6 +38,7 @@ class Hearing:
 
     async def opening(self, text: str) -> bool:
         """Keep what the message that led here says. False if it settles nothing."""
+        await embed_opening(self.interview.run, self.interview.form, text)
         return bool(text) and self.interview.note((await self._read(text, None, {})).findings)
 
     async def reply(self, text: str, *, before_skills: bool) -> Heard:

@@ -75,6 +75,8 @@ def ways_back(run: Run, phrases: Phrases, *, flagged: bool = False) -> list[Butt
     asked, heard = any(a.asked for a in run.answers), bool(to_change(run))
     undoable = asked or run.enough or flagged or any(not f.prefilled for f in run.collected)
     back = [Button(phrases.back, answer_payload(run, BACK), "control")] * undoable
+    if run.embedding and not undoable:  # The opening alone decided, and may have misled.
+        back = [Button(phrases.restart, answer_payload(run, "restart"), "control")]
     return back + [Button(phrases.change, answer_payload(run, CHANGE), "control")] * heard
 
 
