@@ -188,7 +188,7 @@ class Dialogue:
             turn.handled = False
         elif self.orchestrator:
             turn.say(self.settings.phrases.fallback)
-        else:
+        elif not await self.interviewer.start_if_flagged(turn, self.interviewer.catalogue, text):
             self.topics.greet(turn)
             turn.conversation.unanswered = text[:LONGEST_OPENING]
         return True

@@ -1,7 +1,7 @@
 """Starting, finding and dropping the runs of questionnaires."""
 
 import secrets
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from datetime import date
@@ -74,6 +74,17 @@ class Interviewer:
             self._conclude(turn, run, "taken")
         else:
             self._apologise(turn, run)
+
+    async def start_if_flagged(self, turn: TurnContext, names: Iterable[str], text: str) -> bool:
+        """Start the first of these in which the text may raise a red flag, without asking."""
+        for name in names:
+            form = self.catalogue[name].current if name in self.catalogue else None
+            if form and form.red_flags.flags:
+                found = (await self._listeners.read(name, form, text, recent={})).findings
+                if form.red_flags.raised({each.question: each.value for each in found}):
+                    await self.start(turn, name, text)
+                    return True
+        return False
 
     async def click(self, turn: TurnContext, token: str) -> None:
         """Take an answer button, which may also belong to a run that was set aside."""

@@ -108,7 +108,11 @@ class Orchestrator:
         return replace(decision.for_skill(forced), menu=menu, ask_probability=0.0)
 
     async def _serve(self, turn: TurnContext, decision: Decision, skill: str) -> None:
-        if menu := self.menu(decision, skill):
+        menu = self.menu(decision, skill)
+        likely = dict.fromkeys([skill, *(target.skill for target in menu)])
+        if await self.reactions.interviewer.start_if_flagged(turn, likely, decision.text):
+            return  # A warning must not wait for a yes.
+        if menu:
             self._offer_menu(turn, replace(decision, menu=menu))
         elif skill in self.settings.questionnaires:
             self._offer_questionnaire(turn, decision, skill)

@@ -53,6 +53,14 @@ async def test_the_opening_answers_questions_with_a_router_or_without(meet, rout
     assert answers(person) == {"device": "laptop", "spill": "yes", "age": 4}
 
 
+@pytest.mark.parametrize("routed", [True, False])
+async def test_a_red_flag_in_the_opening_waits_for_no_yes(meet, routed):
+    config = {"entry": {"examples": ["I spilled tea on my laptop"]}} if routed else {"skills": {}}
+    flags = [{"question": "spill", "answer": "yes", "say": "Unplug it."}]
+    person = await meet({"age": AGE, "spill": SPILL}, {"red_flags": flags}, **config)
+    assert (await person.say("I spilled coffee on my laptop")).endswith("Unplug it.")
+
+
 async def test_the_opening_follows_a_start_into_private(meet):
     person = await meet({"device": DEVICE, "age": AGE}, skills={})
     await person.say("my tablet is broken", thread="general")
