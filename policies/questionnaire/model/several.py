@@ -85,7 +85,8 @@ class Several(msgspec.Struct, frozen=True, tag="several"):
         return _mean([part.losses(*own) for part, *own in self.split(outputs, truth)])
 
     def planning_losses(self, outputs: Floats, truth: Floats) -> Floats:
-        return _mean([part.planning_losses(*own) for part, *own in self.split(outputs, truth)])
+        losses = [part.planning_losses(*own) for part, *own in self.split(outputs, truth)]
+        return np.asarray(np.mean(losses, axis=0))
 
     def judged_losses(self, outputs: Floats, truth: Floats) -> Floats:
         return _mean([part.judged_losses(*own) for part, *own in self.split(outputs, truth)])
@@ -100,4 +101,7 @@ def known(truth: Floats) -> Mask:
 
 
 def _mean(losses: Sequence[Floats]) -> Floats:
-    return np.asarray(np.nanmean(losses, axis=0))
+    """Each row's, such that an outcome that few rows have counts as much in their mean."""
+    stacked = np.stack(losses, axis=-1)
+    shares = (~np.isnan(stacked)).sum(axis=0) / max(len(stacked), 1)
+    return np.asarray(np.nansum(stacked / shares.clip(1e-9), axis=-1) / (shares > 0).sum().clip(1))

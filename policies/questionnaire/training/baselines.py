@@ -98,20 +98,23 @@ def best_form(planner: Planner, predictor: Network) -> Form:
     return Form(*_FormSearch(planner.encoding.bank, gains).best(), predictor)
 
 
-def best_linear_form(encoding: Encoding, encoded: EncodedRows, scores: Floats) -> LinearForm:
-    """The fixed set of questions with the least squared error. `scores` are z-scores."""
+def best_linear_form(
+    encoding: Encoding, target: Target, encoded: EncodedRows, truth: Floats
+) -> LinearForm:
+    """The fixed set of questions with the least squared error."""
     inputs = np.flatnonzero([f.kind != "gap" and not f.detail for f in encoding.features])
     features, answered = encoded.features[:, inputs], ~encoded.gaps[:, encoded.owner[inputs]]
     centres = (features * answered).sum(axis=0) / answered.sum(axis=0).clip(1)
     centred = ((features - centres) * answered).astype(float)
     covariance = centred.T @ centred + RIDGE_ROWS * np.eye(len(inputs))
-    model = LinearModel(inputs, centres, covariance / len(scores), centred.T @ scores / len(scores))
+    crossed, usual = centred.T @ truth / len(truth), truth.mean(axis=0, dtype=float)
+    model = LinearModel(target, inputs, centres, covariance / len(truth), crossed, usual)
 
     def gains(sets: Mask) -> Floats:
         """Less what so many weights would explain by chance, and again what they cost new rows."""
         used = sets[:, encoded.owner[inputs]]
-        explained = np.array([model.solved(each)[1].mean() for each in used])
-        return np.asarray(explained - 2 * (1 - explained) * used.sum(axis=1) / len(scores))
+        explained = np.array([model.explained(each) for each in used])
+        return np.asarray(explained - 2 * (1 - explained) * used.sum(axis=1) / len(truth))
 
     return LinearForm(*_FormSearch(encoding.bank, gains).best(), model)
 

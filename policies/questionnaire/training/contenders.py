@@ -12,7 +12,6 @@ from askfew.policies.questionnaire.model.encoding import EncodedRows, Encoding
 from askfew.policies.questionnaire.model.latent_classes import LatentClasses
 from askfew.policies.questionnaire.model.network import Network
 from askfew.policies.questionnaire.model.strategies import Adaptive, Form, Guided, LinearForm, Tree
-from askfew.policies.questionnaire.model.targets import means_of
 from askfew.policies.questionnaire.training import tuning
 from askfew.policies.questionnaire.training.baselines import best_form, best_linear_form, best_tree
 from askfew.policies.questionnaire.training.counting import fit_latent_classes, fit_levels
@@ -66,9 +65,7 @@ class Contenders:
 
     @cached_property
     def linear(self) -> LinearForm:
-        """For numbers only."""
-        scores = means_of(self.rows.target, self._filled_truth)
-        return best_linear_form(self.encoding, self._encoded, scores)
+        return best_linear_form(self.encoding, self.rows.target, self._encoded, self._filled_truth)
 
     @cached_property
     def tree(self) -> Tree:

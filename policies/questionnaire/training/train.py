@@ -130,8 +130,6 @@ def _cross_validate(
     folds: dict[Contender, list[tuple[QuestionSelector, int]]] = {
         n: [] for n in get_args(Contender)
     }
-    if any(isinstance(part, Classes) for (part,) in split(rows.target)):
-        del folds["linear"]
     effort *= tuning.FOLD_EFFORT if len(held) > 1 else 1
     taught = []
     for done, out in enumerate(held):

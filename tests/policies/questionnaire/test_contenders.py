@@ -91,6 +91,16 @@ def test_the_linear_form_is_least_squares_on_whichever_answers_there_are():
         assert policy.outcome(answers).value == pytest.approx(wanted, abs=0.02)
 
 
+def test_the_linear_form_gives_the_true_odds_of_two_normal_classes():
+    rng = np.random.default_rng(0)
+    ill = rng.random(4000) < 0.1
+    table = {"a": rng.normal(ill * 1.5), "b": rng.normal(size=4000)}
+    design = Design(tuple(Column(name, "number") for name in table), "classes", 1)
+    risk = served("linear", design, table, ill).outcome({"a": 2.0}).risk
+    odds = np.exp(1.5 * 2.0 - 1.5**2 / 2) / 9
+    assert risk.probability == pytest.approx(odds / (1 + odds), abs=0.04)
+
+
 def test_a_tree_goes_on_asking_after_a_skip_and_does_not_guess_the_skipped_answer():
     table, diagnosis, _ = clinic.patients(600)
     tree = served("tree", clinic.design(budget=3), table, diagnosis)

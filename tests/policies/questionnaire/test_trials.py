@@ -12,7 +12,9 @@ from askfew.policies.questionnaire.model.classes import Classes
 from askfew.policies.questionnaire.model.encoding import Encoding, Feature
 from askfew.policies.questionnaire.model.metrics import auc, misranked
 from askfew.policies.questionnaire.model.network import Network
+from askfew.policies.questionnaire.model.quantity import Quantity
 from askfew.policies.questionnaire.model.selection import QuestionSelector
+from askfew.policies.questionnaire.model.several import Several
 from askfew.policies.questionnaire.model.strategies import Form
 from askfew.policies.questionnaire.training.train import train_with_evidence
 from askfew.policies.questionnaire.training.training_set import TrainingSet
@@ -89,6 +91,12 @@ def test_a_raised_risk_is_never_a_sure_no(logits, stop):
     outcome = target.outcome(np.array(logits))
     if outcome.value == "none" and outcome.risk.raised:
         assert not target.sure(np.array(logits), stop)
+
+
+def test_an_outcome_that_few_rows_have_counts_as_much_as_the_others():
+    target = Several(("often", "seldom"), (Quantity(), Quantity()))
+    truth = target.truth({"often": [0.0] * 10, "seldom": [1.0] + [np.nan] * 9})
+    assert target.score(np.zeros((10, 4)), truth).value == pytest.approx(0.5)
 
 
 def test_the_base_rate_alone_does_not_meet_stop():
