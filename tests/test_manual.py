@@ -71,10 +71,10 @@ def test_python_examples_run(page, tmp_path, monkeypatch):
 
 async def test_the_questionnaire_with_no_data_can_be_taken(open_assistant, tmp_path):
     wording, config = blocks("online.md", "yaml")
-    (tmp_path / "pets").mkdir()
-    (tmp_path / "pets" / "questionnaire.yml").write_text(wording)
+    (tmp_path / "laptop").mkdir()
+    (tmp_path / "laptop" / "questionnaire.yml").write_text(wording)
     person = Person(await open_assistant(skills={}, **YAML().load(config)))
-    await person.start("pets")
+    await person.start("laptop")
     for _ in range(2):
         await person.say("yes" if "Yes" in person.buttons else "2")
     assert len(person.turn.result.answers) == 2

@@ -21,6 +21,9 @@ CHUNK_CELLS = 500_000
 LEADING_STRATA = 8
 """Only so many of the likeliest strata are taken to have a chance of winning on one answer."""
 
+FUTILE = 0.002
+"""A run that may stop early also ends once no question would remove this much uncertainty."""
+
 TIE_BREAK = 0.02
 """The weight left to information in a deciding question, for when no answer can change the pick."""
 
@@ -75,6 +78,8 @@ class LatentClasses(msgspec.Struct, frozen=True, dict=True, tag="latent"):
 
         worth = self._in_chunks(worth_of, encoded, asked)
         open_ = np.where(asked, -np.inf, worth - bank.costs)
+        if bank.stops_early and level:
+            open_[open_.max(axis=1) < FUTILE * (TIE_BREAK if deciding else 1)] = -np.inf
         return bank.worth_asking(bank.gates_first(open_))
 
     def outputs(self, encoded: EncodedRows, asked: Mask) -> Floats:

@@ -23,6 +23,7 @@ class QuestionBank:
         self.waits_for = np.zeros((len(questions), len(questions)), bool)
         for at, names in enumerate(questions):
             self.waits_for[at, [self.position[gate[0]] for gate in design.gates[names]]] = True
+        self.stops_early = design.stop is not None
         self.costly = bool(self.costs.any())
         self._gated = bool(self.waits_for.any())
         self._urgent = [mask for mask in (self.known, self.required) if mask.any()]

@@ -1,7 +1,7 @@
 """Questions many rows at once. A live run takes the same steps, one row and one step at a time."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -51,11 +51,15 @@ class Trajectories:
 
 @dataclass(frozen=True)
 class QuestionSelector:
-    """A strategy, held to the design's budget, rules and stopping threshold."""
+    """A strategy, held to the design's budget, rules and stopping threshold.
+
+    ends_when_sure: off in a trial, which cuts its runs short once it has calibrated them.
+    """
 
     encoding: Encoding
     target: Target
     strategy: Strategy
+    ends_when_sure: bool = field(default=True, kw_only=True)
 
     def values(self, encoded: EncodedRows, asked: Mask, level: int) -> Floats:
         """Each question's value [rows, questions]. A row that is all -inf is finished."""
@@ -63,7 +67,7 @@ class QuestionSelector:
         values: Floats = np.full(asked.shape, -np.inf)
         if level < design.budget:
             finished = (asked & encoded.gaps).sum(axis=1) >= design.budget + SPARE_SKIPS
-            if design.stop is not None:
+            if design.stop is not None and self.ends_when_sure:
                 sure = self.target.sure(self.strategy.outputs(encoded, asked), design.stop)
                 finished |= sure & encoded.informed(asked)
             wanted = self.strategy.values(bank, encoded, asked, level)

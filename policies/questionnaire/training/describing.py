@@ -109,7 +109,7 @@ class _Folds:
             )  # fmt: skip
             selectors.append((QuestionSelector(own.encoding, rows.target, strategy), strategy))
             encoded = rows[some].encoded(own.encoding)
-            run = selectors[-1][0].run(encoded)
+            run = replace(selectors[-1][0], ends_when_sure=False).run(encoded)
             states = [run.after(paid) for paid in range(rows.design.budget + 1)]
             outputs.append(np.stack([own.strategy.outputs(encoded, state) for state in states]))
             answers.append(np.stack([strategy.answers(encoded, state) for state in states]))

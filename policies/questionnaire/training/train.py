@@ -9,7 +9,6 @@ import numpy as np
 from askfew.policies.questionnaire.design import Design, Table
 from askfew.policies.questionnaire.model.arrays import Ints
 from askfew.policies.questionnaire.model.classes import Classes
-from askfew.policies.questionnaire.model.encoding import Encoding
 from askfew.policies.questionnaire.model.explorers import exploring
 from askfew.policies.questionnaire.model.policy import Policy
 from askfew.policies.questionnaire.model.selection import QuestionSelector
@@ -136,10 +135,9 @@ def _cross_validate(
         progress(TRIALS_SHARE * done / len(held))
         inside = np.setdiff1d(np.arange(len(rows)), out)
         fitted = Contenders(rows[inside], effort, tuning.PASSES[:-1], rng)
-        unstopped = Encoding(replace(rows.design, stop=None), fitted.encoding.features)
         for name, selectors in folds.items():
             selectors.append(
-                (QuestionSelector(unstopped, rows.target, getattr(fitted, name)), len(out))
+                (QuestionSelector(fitted.encoding, rows.target, getattr(fitted, name)), len(out))
             )
         taught.append(fitted.teacher(fitted.smooth_encoding.encode(rows.codes[out]).features))
     progress(TRIALS_SHARE)

@@ -1,7 +1,7 @@
 """Runs contenders on held-out rows, where no row is scored on a choice that it made."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -42,7 +42,7 @@ class Tested:
 class Trial:
     """One contender, fitted anew for each fold, on the rows that the folds held out.
 
-    folds: each fold's selector, which must not stop early, and the count of its rows.
+    folds: each fold's selector, and the count of its rows.
     """
 
     folds: Sequence[tuple[QuestionSelector, int]]
@@ -80,7 +80,7 @@ class Trial:
         turns, levels, outputs, may_stop, start = [], [], [], [], 0
         for selector, count in self.folds:
             encoded = self.rows[start : start + count].encoded(selector.encoding)
-            run, bank = selector.run(encoded), selector.encoding.bank
+            run, bank = replace(selector, ends_when_sure=False).run(encoded), selector.encoding.bank
             states = np.stack([run.after(paid) for paid in range(bank.budget + 1)])
             owed = (run.asked & bank.required & ~states).any(axis=2)
             outputs.append(np.stack([selector.strategy.outputs(encoded, s) for s in states]))

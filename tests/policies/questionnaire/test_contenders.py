@@ -77,6 +77,16 @@ def test_the_last_question_aims_at_being_right_rather_than_at_information():
     assert policy.next_question({}) == ("decides",)
 
 
+def test_a_run_that_may_stop_ends_when_no_question_could_make_it_sure():
+    rng = np.random.default_rng(0)
+    ill = rng.random(4000) < 0.5
+    table = {"cough": ill ^ (rng.random(4000) < 0.3), "shoes": rng.random(4000) < 0.5}
+    design = Design(tuple(Column(name, "number") for name in table), "classes", 2)
+    policy = served("bayes", design, table, ill)
+    assert policy.next_question({"cough": 1}) == ("shoes",)
+    assert policy.ending_at(2, 0.9).next_question({"cough": 1}) == ()
+
+
 def test_the_linear_form_is_least_squares_on_whichever_answers_there_are():
     rng = np.random.default_rng(0)
     items = rng.uniform(size=(800, 1)) + rng.uniform(size=(800, 4))
