@@ -75,6 +75,6 @@ async def test_the_questionnaire_with_no_data_can_be_taken(open_assistant, tmp_p
     (tmp_path / "laptop" / "questionnaire.yml").write_text(wording)
     person = Person(await open_assistant(skills={}, **YAML().load(config)))
     await person.start("laptop")
-    for _ in range(2):
-        await person.say("yes" if "Yes" in person.buttons else "2")
-    assert len(person.turn.result.answers) == 2
+    for _ in range(3):
+        await person.say(next((b for b in ("Yes", "power") if b in person.buttons), "2 years"))
+    assert person.turn.result.outcome == "spill"

@@ -11,7 +11,7 @@ from typing import Literal
 import msgspec
 import numpy as np
 
-from askfew.policies.questionnaire.model.arrays import Floats, Mask, softmax
+from askfew.policies.questionnaire.model.arrays import Floats, Ints, Mask, softmax
 from askfew.policies.questionnaire.model.encoding import EncodedRows
 from askfew.policies.questionnaire.model.levels import Levels
 from askfew.policies.questionnaire.model.question_bank import QuestionBank
@@ -33,7 +33,7 @@ class LatentClasses(msgspec.Struct, frozen=True, dict=True, tag="latent"):
 
     counts: how many of them gave each level, prior counts included [strata, classes, levels].
     truth: each stratum's mean outcome, as `target` encodes it.
-    implied: [pairs, 2], a level and a slot whose answer is then certain, so not worth asking for.
+    implied: [pairs, 2], a level and another that is then certain, so neither asked for nor counted.
     deciding: how many of a run's last questions aim at being right, and not at information.
     """
 
@@ -57,6 +57,9 @@ class LatentClasses(msgspec.Struct, frozen=True, dict=True, tag="latent"):
     def posterior(self, given: Floats, evidence: Floats | None = None) -> Floats:
         """[rows, strata, classes], from the levels given and the evidence of any text."""
         weights, priors = self._logs
+        rows, pairs = np.nonzero(given[:, self._repeats[:, 0]])
+        given = given.copy()
+        given[rows, self._repeats[pairs, 1]] = 0
         if evidence is not None:
             priors = priors + (evidence @ self.truth.T).repeat(self.sizes.shape[1], axis=1)
         return softmax(given @ weights + priors).reshape(len(given), *self.sizes.shape)
@@ -111,7 +114,7 @@ class LatentClasses(msgspec.Struct, frozen=True, dict=True, tag="latent"):
         worth = (levels.by_slot(_surprise(answers)) - noise).clip(0)
         rows, pairs = np.nonzero(given[:, self.implied[:, 0]])
         unknown = np.ones(worth.shape, bool)
-        unknown[rows, self.implied[pairs, 1]] = False
+        unknown[rows, levels.starts.searchsorted(self.implied[pairs, 1], "right") - 1] = False
         # The slots of one question overlap in what they tell, and cannot tell more than is left.
         left = _surprise(strata).sum(axis=1, keepdims=True) + 1e-6
         untold = levels.by_question(np.log1p(-(worth * unknown / left).clip(max=0.999)))
@@ -130,6 +133,13 @@ class LatentClasses(msgspec.Struct, frozen=True, dict=True, tag="latent"):
             joint = posterior.transpose(1, 0, 2) @ self.chances
         gains = self.levels.by_slot(joint.max(axis=0)) - strata.max(axis=1, keepdims=True)
         return np.where(gains > 1e-5, gains, 0)
+
+    @cached_property
+    def _repeats(self) -> Ints:
+        """The implied pairs, but of two levels that imply each other only one way round."""
+        pairs = set(map(tuple, self.implied.tolist()))
+        kept = [(a, b) for a, b in sorted(pairs) if a < b or (b, a) not in pairs]
+        return np.array(kept, int).reshape(-1, 2)
 
     @cached_property
     def _logs(self) -> tuple[Floats, Floats]:

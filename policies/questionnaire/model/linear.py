@@ -34,6 +34,12 @@ class LinearModel(msgspec.Struct, frozen=True):
         ]
         return float(np.mean(shares))
 
+    def given(self, known: Mask) -> "LinearModel":
+        """For `explained` to say what other inputs add to these, without solving for them again."""
+        slopes = np.linalg.solve(self.covariance[np.ix_(known, known)], self.covariance[known]).T
+        covariance, crossed = (a - slopes @ a[known] for a in (self.covariance, self.crossed))
+        return msgspec.structs.replace(self, covariance=covariance, crossed=crossed)
+
     def outputs(self, encoded: EncodedRows, asked: Mask) -> Floats:
         answered, owner = asked & ~encoded.gaps, encoded.owner[self.inputs]
         groups: dict[bytes, list[int]] = {}

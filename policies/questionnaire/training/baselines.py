@@ -30,9 +30,13 @@ class _FormSearch:
     bank: QuestionBank
     gains: Callable[[Mask], Floats]
 
-    def best(self) -> tuple[Floats, int]:
-        """The form's priorities, and its length."""
-        chosen = self._swapped(self._grown(self.bank.required))
+    def best(self, rounds: int) -> tuple[Floats, int]:
+        """The form's priorities and its length, after at most so many rounds of swaps."""
+        chosen = self._grown(self.bank.required)
+        for _ in range(rounds):
+            before, chosen = chosen, self._swapped(chosen)
+            if (chosen == before).all():
+                break
         return self._priorities(chosen), int((chosen & ~self.bank.known).sum())
 
     def _merits(self, sets: Mask) -> Floats:
@@ -95,7 +99,7 @@ def best_form(planner: Planner, predictor: Network) -> Form:
         found[finalists] = final
         return found
 
-    return Form(*_FormSearch(planner.encoding.bank, gains).best(), predictor)
+    return Form(*_FormSearch(planner.encoding.bank, gains).best(1), predictor)
 
 
 def best_linear_form(
@@ -109,14 +113,16 @@ def best_linear_form(
     covariance = centred.T @ centred + RIDGE_ROWS * np.eye(len(inputs))
     crossed, usual = centred.T @ truth / len(truth), truth.mean(axis=0, dtype=float)
     model = LinearModel(target, inputs, centres, covariance / len(truth), crossed, usual)
+    known = encoding.bank.known[encoded.owner[inputs]]
+    beyond = model.given(known)
 
     def gains(sets: Mask) -> Floats:
         """Less what so many weights would explain by chance, and again what they cost new rows."""
-        used = sets[:, encoded.owner[inputs]]
-        explained = np.array([model.explained(each) for each in used])
+        used = sets[:, encoded.owner[inputs]] & ~known
+        explained = np.array([beyond.explained(each) for each in used])
         return np.asarray(explained - 2 * (1 - explained) * used.sum(axis=1) / len(truth))
 
-    return LinearForm(*_FormSearch(encoding.bank, gains).best(), model)
+    return LinearForm(*_FormSearch(encoding.bank, gains).best(5), model)
 
 
 def best_tree(encoding: Encoding, target: Target, features: Floats, truth: Floats) -> Tree:

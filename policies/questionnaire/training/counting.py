@@ -95,7 +95,7 @@ def _stratum(
 
 
 def _implied(levels: Levels, given: Floats, strata: Ints, counts: Floats) -> Ints:
-    """The levels and slots where everyone with that level answered alike, against the odds."""
+    """The pairs of levels where everyone with the first has the second, against the odds."""
     together = given.T @ given
     answered = levels.spread(levels.by_slot(together))
     by_stratum = np.stack([given[strata == at].sum(axis=0) for at in range(len(counts))], axis=1)
@@ -104,5 +104,4 @@ def _implied(levels: Levels, given: Floats, strata: Ints, counts: Floats) -> Int
     )
     certain = (together == answered) & (odds < np.log(tuning.IMPLIED_CHANCE))
     slots = np.arange(len(levels.owner)).repeat(np.diff(levels.starts))
-    first, second = np.nonzero(certain & (levels.owner[slots, None] != levels.owner[slots]))
-    return np.column_stack([first, slots[second]])
+    return np.argwhere(certain & (levels.owner[slots, None] != levels.owner[slots]))

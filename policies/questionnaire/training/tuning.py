@@ -60,7 +60,7 @@ GUIDES = ("base", "form", "tree")
 """The policies whose paths and favourite questions the first pass starts from."""
 PASSES = (6_500, 6_500, 20_000)
 """The states in each backward pass. A fold leaves out the last."""
-WIDE = 800
+WIDE = 500
 """Beyond so many questions times the budget, the effort falls so that the time does not grow."""
 HORIZON = 5
 """A rollout looks this many questions ahead, so that time grows with the budget, not its square."""

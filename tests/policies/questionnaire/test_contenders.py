@@ -52,6 +52,9 @@ def test_wide_diagnosis_uses_most_questions_and_never_asks_what_the_complaint_im
     assert len({name for path in replay.asked for name in path}) > 50
     repeated = [c in path for c, path in zip(table["complaint"], replay.asked, strict=True)]
     assert np.mean(repeated) < 0.05
+    once = {"complaint": max(SIGNS, key=table["complaint"].count)}
+    twice = once | {once["complaint"]: "yes"}
+    assert policy.outcome(twice).probability == pytest.approx(policy.outcome(once).probability)
 
 
 def test_latent_classes_see_that_an_answer_repeats_another_where_naive_bayes_does_not():
