@@ -66,7 +66,7 @@ class Planner:
 
     def random_states(self, count: int) -> Examples:
         """Random sets of questions, mostly promising ones and mostly as many as the budget."""
-        rows, bank = self.pool.draw(self.amount(count, 1000), self.rng), self.encoding.bank
+        rows, bank = self.pool.draw(self.amount(count, count // 60), self.rng), self.encoding.bank
         luck = np.log(self.weights) + self.rng.gumbel(size=(len(rows), len(bank)))
         ranks = np.argsort(np.argsort(np.where(bank.known, np.inf, -luck), axis=1), axis=1)
         # Answers filled in beforehand can outnumber the budget.
@@ -79,7 +79,9 @@ class Planner:
         """States along the strategy's own paths, with a share of rows that stray from them."""
         rows, trajectories = self._visit(strategy, count // 2, exploring)
         asked = np.vstack([trajectories.after(self._lengths(len(rows))) for _ in range(2)])
-        rows = np.tile(rows, 2)
+        # With no others, a predictor forgets what answers off these paths mean.
+        others = self.random_states(round(tuning.OFF_PATH * count))
+        rows, asked = np.concatenate([rows, rows, others.rows]), np.vstack([asked, others.asked])
         return Examples(self.pool.encoded, rows, asked, self.pool.targets[rows])
 
     def plan(self, guides: Sequence[Strategy], predictor: Network, states: int) -> Adaptive:

@@ -75,6 +75,8 @@ EXPLORING = 0.5
 VOLUNTEERING_ROWS = 0.15
 VOLUNTEERED = 2
 """That share of the rows starts with about so many answers, as from an opening message."""
+OFF_PATH = 0.2
+"""The random states that a predictor is fitted to, for each state on a policy's paths."""
 EPOCHS = 4
 CAUTION = 2.5
 DOUBT = 1.5
