@@ -18,6 +18,9 @@ from benchmarks.questionnaires.baselines import Baselines
 from benchmarks.questionnaires.naive_bayes import naive_bayes
 from benchmarks.questionnaires.problems import PROBLEMS, Problem, Split, measure
 
+MOST_SEARCHED = 100
+"""The search for the best subset of more questions takes too long."""
+
 
 def adaptive(problem: Problem, split: Split, seed: int) -> dict[str, float]:
     """`stated` is the mean probability given to the likeliest class, or the intervals' level."""
@@ -49,6 +52,8 @@ def adaptive(problem: Problem, split: Split, seed: int) -> dict[str, float]:
 
 
 def baselines(problem: Problem, split: Split, _: int) -> dict[str, float]:
+    if len(split.train.columns) > MOST_SEARCHED:
+        return naive_bayes(problem, split)
     rivals = Baselines(problem, split)
     return {
         **({} if problem.numeric else naive_bayes(problem, split)),

@@ -22,13 +22,10 @@ from askfew.policies.questionnaire.model.texts import TELLING, Blend, Embedded, 
 from askfew.policies.questionnaire.training.contenders import Contender, Contenders
 from askfew.policies.questionnaire.training.text_heads import fit_blend, fit_heads, fit_space
 from askfew.policies.questionnaire.training.training_set import TrainingSet
-from askfew.policies.questionnaire.training.trials import Tested, Trial, pick_winner
+from askfew.policies.questionnaire.training.trials import Trial, pick_winner
 
 MOST_TEXTS = 30_000
 """The heads learn from no more rows, beside those that are held out."""
-
-QUESTION_COST = 0.02
-"""What a question counts for in choosing a contender, as a share of the loss with no answers."""
 
 FOLLOWING_TEXT: tuple[Contender, ...] = ("guided", "base", "bayes")
 """Their questions depend on the text, so they win unless another is shown to be better."""
@@ -45,11 +42,6 @@ class TextTrial(Trial):
         """People with no text must be caught as often, so the lower threshold serves all."""
         own = super()._calibrated(some)
         return _with_thresholds(own, own, self.plain)
-
-    def _test(self, target: Target) -> Tested:
-        tested = super()._test(target)
-        questions = (tested.trajectories.asked & (tested.turns >= 0)).sum(axis=1)
-        return replace(tested, costs=tested.costs + QUESTION_COST * questions)
 
 
 def with_text(

@@ -67,7 +67,8 @@ class Planner:
     def random_states(self, count: int) -> Examples:
         """Random sets of questions, mostly promising ones and mostly as many as the budget."""
         rows, bank = self.pool.draw(self.amount(count, count // 60), self.rng), self.encoding.bank
-        luck = np.log(self.weights) + self.rng.gumbel(size=(len(rows), len(bank)))
+        promising = self.rng.random((len(rows), 1)) >= tuning.ANY_QUESTIONS
+        luck = promising * np.log(self.weights) + self.rng.gumbel(size=(len(rows), len(bank)))
         ranks = np.argsort(np.argsort(np.where(bank.known, np.inf, -luck), axis=1), axis=1)
         # Answers filled in beforehand can outnumber the budget.
         extra = self.rng.integers(len(bank), size=len(rows)) * (self.rng.random(len(rows)) < 0.1)

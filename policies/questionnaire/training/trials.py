@@ -112,14 +112,15 @@ class Trial:
         (runs, outputs, _), ends = self._runs, self._ends(target)
         outputs = outputs[np.minimum(np.arange(len(outputs))[:, None], ends), np.arange(len(ends))]
         runs, final = runs.ended(ends), list(split(target, outputs[-1]))
-        none = np.full(len(ends), -1)
+        none, bank = np.full(len(ends), -1), self.folds[0][0].encoding.bank
+        costs = bank.costs + tuning.QUESTION_COST * bank.stops_early * ~bank.known
         return Tested(
             target.rescaled(outputs),
             runs.turns,
             runs.levels,
             np.column_stack([p.picks(own) if isinstance(p, Classes) else none for p, own in final]),
             np.column_stack([part.sure(own, self.rows.design.stop) for part, own in final]),
-            runs.asked @ self.folds[0][0].encoding.bank.costs,
+            runs.asked @ costs,
         )
 
 

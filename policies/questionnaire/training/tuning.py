@@ -9,6 +9,8 @@ FOLD_EFFORT = 0.5
 """The effort on each fold, where there are several."""
 UPSET = 1.0
 """The standard errors by which a rival must beat the plan, which the last fit makes better."""
+QUESTION_COST = 0.02
+"""With `stop`, what a question counts against a contender, as a share of the loss with none."""
 CLEAR_GAIN = 0.005
 """The least share of the loss with no answers that is worth a longer or an adaptive form."""
 SMALL_GAIN = 0.015
@@ -77,6 +79,8 @@ VOLUNTEERED = 2
 """That share of the rows starts with about so many answers, as from an opening message."""
 OFF_PATH = 0.2
 """The random states that a predictor is fitted to, for each state on a policy's paths."""
+ANY_QUESTIONS = 0.25
+"""The share of the random states that take no account of which questions matter."""
 EPOCHS = 4
 CAUTION = 2.5
 DOUBT = 1.5
