@@ -20,6 +20,7 @@ from askfew.policies.routing.encoders import load_encoder
 
 TRAINING_ROWS, MOST_TESTED = 4_000, 6_000
 RIVAL_STOP, RIVAL_C = 0.9, 100
+STRICT_STOP = 0.98
 
 
 def measure(rows: list[dict[str, str]], texts: Embedded, seed: int) -> Iterator[str]:
@@ -48,21 +49,25 @@ def measure(rows: list[dict[str, str]], texts: Embedded, seed: int) -> Iterator[
     meanings /= np.linalg.norm(meanings, axis=1, keepdims=True).clip(1e-6)
     rival = LogisticRegression(C=RIVAL_C).fit(meanings[inside], intents[inside])
     homes = np.array([domains[intents == intent][0] for intent in rival.classes_])
+    policies = policy, policy.ending_at(None, STRICT_STOP)
     for name, some in tests.items():
-        replay = policy.replay({"domain": domains[some]}, texts[some])
+        replays = [each.replay({"domain": domains[some]}, texts[some]) for each in policies]
         odds = rival.predict_proba(meanings[some])
         unsure = odds.max(axis=1) < RIVAL_STOP
         odds[unsure] *= homes == domains[some][unsure, None]
-        ours = np.mean(replay.predictions == intents[some]), np.mean(list(map(len, replay.asked)))
+        ours = [
+            (np.mean(r.predictions == intents[some]), np.mean(list(map(len, r.asked))))
+            for r in replays
+        ]
         theirs = np.mean(rival.classes_[odds.argmax(axis=1)] == intents[some]), unsure.mean()
-        figures = ("{:.1%} right, {:.1%} asked".format(*each) for each in (ours, theirs))
-        yield "  {}: askfew {}; logistic regression {}".format(name, *figures)
+        figures = ("{:.2%} right, {:.1%} asked".format(*each) for each in (*ours, theirs))
+        yield "  {}: askfew {}; stricter {}; logistic regression {}".format(name, *figures)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("table", type=Path, help="with the columns split, text, intent and domain")
-    parser.add_argument("--seeds", type=int, default=3)
+    parser.add_argument("--seeds", type=int, default=5)
     arguments = parser.parse_args()
     with arguments.table.open(newline="") as file:
         rows = [row for row in csv.DictReader(file) if row["split"] != "val"]

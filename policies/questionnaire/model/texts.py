@@ -13,9 +13,9 @@ TEXT_STOP = 0.95
 """The `stop` for classes where there is text and none is given, so that a clear case can end."""
 
 FOREIGN = 1 / 3
-"""From this share of the familiar similarity, a text's weight rises as a cube from 0 to 1."""
+"""From this share of the familiar similarity, a text's weight rises evenly from 0 to 1."""
 
-TELLING, FULL = 0.5, 0.999
+TELLING, FULL = 0.8, 0.999
 """The weights from which a text steers the questions, and from which it may be sure alone."""
 
 
@@ -57,7 +57,7 @@ class TextSpace(msgspec.Struct, frozen=True, dict=True):
         return self.scaled(vectors, (vectors @ self._centres).max(axis=1))
 
     def scaled(self, vectors: Floats, similarities: Floats) -> Floats:
-        weights = ((similarities / self.familiar - FOREIGN) / (1 - FOREIGN)).clip(0, 1) ** 3
+        weights = ((similarities / self.familiar - FOREIGN) / (1 - FOREIGN)).clip(0, 1)
         return np.asarray(vectors * (weights / lengths(vectors).clip(1e-6))[:, None])
 
     @cached_property
