@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 
 from askfew.inputs.errors import UserError
 from askfew.policies.questionnaire.design import Column, Design
-from askfew.surveys.descriptions import texts_in
 from askfew.surveys.drafting_outcomes import (
     FoundOutcome,
     find_outcome,
@@ -32,7 +31,7 @@ from askfew.surveys.tables.redcap import without_missing_data_codes
 from askfew.surveys.tables.responses import real_responses
 from askfew.surveys.tables.sheet import Sheet, SheetField
 from askfew.surveys.tables.target import present
-from askfew.surveys.tables.values import fields_of, read_values
+from askfew.surveys.tables.values import fields_of, read_values, texts_in
 from askfew.surveys.wording import SOLE, QuestionWording, Wording, outcome_keys
 
 LONGEST_TITLE = 75

@@ -11,7 +11,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from askfew.inputs.errors import UserError
-from askfew.surveys.descriptions import texts_in
 from askfew.surveys.outcome_kinds import parts_of
 from askfew.surveys.questionnaire import MODEL_FILE, Questionnaire
 from askfew.surveys.spelling import quoted, suggest
@@ -19,7 +18,7 @@ from askfew.surveys.spreadsheet import safe_cell
 from askfew.surveys.tables.redcap import with_dictionary
 from askfew.surveys.tables.sheet import Sheet, read_sheet
 from askfew.surveys.tables.source import TableFormat
-from askfew.surveys.tables.values import fields_of, read_values
+from askfew.surveys.tables.values import fields_of, read_values, texts_in
 from askfew.surveys.wording import SOLE, QuestionWording, column_for
 
 

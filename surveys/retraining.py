@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 from askfew.inputs.errors import UserError
 from askfew.policies.questionnaire.online.edits import Edits
 from askfew.policies.questionnaire.online.records import LabelledRun
-from askfew.surveys.descriptions import texts_in
 from askfew.surveys.file_edits import as_edited, described, read_edits
 from askfew.surveys.folder import Folder
 from askfew.surveys.idle_keys import with_idle_keys
@@ -25,6 +24,7 @@ from askfew.surveys.tables.responses import real_responses
 from askfew.surveys.tables.sheet import read_sheet
 from askfew.surveys.tables.source import TableFormat
 from askfew.surveys.tables.target import present
+from askfew.surveys.tables.values import texts_in
 from askfew.surveys.wording import SOLE, column_for
 
 Columns: TypeAlias = dict[str, NDArray[Any]]

@@ -54,6 +54,12 @@ def read_values(
     return field.cells.each_row([value for value, _ in meanings]), note
 
 
+def texts_in(field: SheetField) -> list[str]:
+    """Each row's text. One that only says that there is none is empty."""
+    texts = ["" if is_gap(text) else text for text in field.cells.texts]
+    return [texts[code] for code in field.cells.codes.tolist()]
+
+
 def _amounts(field: SheetField, wording: QuestionWording) -> tuple[NDArray[np.float64], str | None]:
     """The numbers less any codes for no answer, and a note if they do not fit the range."""
     values, low, high = numbers_of(field), wording.low, wording.high
