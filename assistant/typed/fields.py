@@ -29,7 +29,7 @@ _CONTACT_WORDS = {"e", "email", "mail", "address", "phone", "mobile", "number", 
 
 
 @dataclass(frozen=True, slots=True)
-class Candidates:
+class FieldValues:
     """What a text may mean. A date is written as in ISO 8601."""
 
     values: tuple[float | str, ...] = ()
@@ -40,23 +40,23 @@ class Candidates:
         return self.values[0] if len(self.values) == 1 and not self.doubtful else None
 
 
-def read_field(text: str, field: TicketField, words: Words, today: date) -> Candidates:
+def read_field(text: str, field: TicketField, words: Words, today: date) -> FieldValues:
     if field.kind == "text":
         text = _CONTROLS.sub("", text).strip()
-        return Candidates((text,) if 0 < len(text) <= LONGEST_TEXT else ())
+        return FieldValues((text,) if 0 < len(text) <= LONGEST_TEXT else ())
     if len(text) > MAX_LENGTH:
-        return Candidates()
+        return FieldValues()
     reader = Reader(words)
     if field.kind == "email" or field.kind == "phone":
-        found = Candidates(tuple(each.value for each in contacts_in(text, field.kind)))
+        found = FieldValues(tuple(each.value for each in contacts_in(text, field.kind)))
     elif "?" in text and reader.requests(reader.tokenise(text)):
-        return Candidates()  # "Can I book a desk for tomorrow?" is for a skill.
+        return FieldValues()  # "Can I book a desk for tomorrow?" is for a skill.
     elif field.kind == "date":
         days, plain = dates_in(text, today, field.text)
-        found = Candidates(tuple(day.isoformat() for day in days), not plain or "?" in text)
+        found = FieldValues(tuple(day.isoformat() for day in days), not plain or "?" in text)
     else:
         found = _read_number(text, field, words)
-    return found if len(found.values) <= MOST_CANDIDATES else Candidates()
+    return found if len(found.values) <= MOST_CANDIDATES else FieldValues()
 
 
 def read_field_command(text: str, words: Words) -> Commanded | None:
@@ -107,12 +107,12 @@ def corrected_contact(text: str, field: TicketField, words: Words) -> str | None
     return contact.value if bare or reader.has(before, "corrections") else None
 
 
-def _read_number(text: str, field: TicketField, words: Words) -> Candidates:
+def _read_number(text: str, field: TicketField, words: Words) -> FieldValues:
     match read_answer(text, _as_question(field), words):
         case Accepted(float(number)):
-            return Candidates((number,))
+            return FieldValues((number,))
     numbers, _ = numbers_in(numeral_tokens(text, words.language), words.language)
-    return Candidates(tuple(dict.fromkeys(v for each in numbers for v in each)), doubtful=True)
+    return FieldValues(tuple(dict.fromkeys(v for each in numbers for v in each)), doubtful=True)
 
 
 def _as_question(field: TicketField) -> Question:
