@@ -50,10 +50,10 @@ async def roll_back_questionnaire(settings: Settings, name: str, to: str | None)
         with suppress(UserError):
             await QuestionnaireVersions(name, entry, store.models, edited=True).keep()
         history = [each.version for each in await store.models.history(name)]
-        version = _pick(name, history, to)
+        version = _pick(name, history if to else await store.models.lineage(name), to)
         if not (model := await store.models.fetch(name, version)):
             raise UserError(f"Version {version} of {name} has expired. Choose a later one.")
-        await store.models.publish(name, version, model, time.time())
+        await store.models.publish(name, version, model, time.time(), back=True)
     done = f"New runs of {name} use version {version}."
     try:
         notes = restore_folder(entry.path, model, history[-1])

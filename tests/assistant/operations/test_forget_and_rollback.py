@@ -91,6 +91,30 @@ async def test_a_questionnaire_rolls_back_to_its_earlier_model(assistant, tmp_pa
     await eventually(lambda: versions.current.version == old)
 
 
+async def test_each_rollback_of_a_questionnaire_goes_further_back(assistant, tmp_path):
+    versions = assistant.catalogue["triage"]
+
+    async def publish(seed):
+        old = versions.current.version
+        write_triage(tmp_path / "triage", seed=seed)
+        await eventually(lambda: versions.current.version != old)
+        await versions.publish()
+        return versions.current.version
+
+    async def back(to=None):
+        return await rollback.roll_back_questionnaire(assistant.settings, "triage", to)
+
+    first, second, third = versions.current.version, await publish(1), await publish(2)
+    assert second in await back()
+    await eventually(lambda: versions.current.version == second)
+    await publish(3)
+    assert second in await back()
+    assert first in await back()
+    with pytest.raises(UserError, match="no earlier version"):
+        await back()
+    assert third in await back(third)
+
+
 async def test_a_forgotten_person_is_gone_everywhere_also_after_a_rollback(assistant):
     await teach(assistant, "payday wages zebra", "rest:gone")
     await teach(assistant, "payday wages giraffe", "rest:stays")
