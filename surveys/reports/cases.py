@@ -74,7 +74,8 @@ class CaseFindings:
         if cases.sum() < FEWEST_CASES:
             return f"{text} With so few cases, the data cannot tell how many would be missed."
         if self.target.sensitivity is None and self.predicted[cases].mean() < 0.5:
-            text += " To make the prediction catch more, train with --positive and --sensitivity."
+            flags = "--sensitivity" if self.target.positive else "--positive and --sensitivity"
+            text += f" To make the prediction catch more, train with {flags}."
         return text
 
     @property
@@ -122,12 +123,16 @@ class CaseFindings:
                     Figure(share(self.actual[flagged].mean()) if flagged.any() else ""),
                 ]
             )
+        how = f"To choose one, train again with --positive {quoted(self.labels[0])} and"
+        if self.target.sensitivity is not None:
+            how = "To change yours, train again with another"
+        elif self.target.positive is not None:
+            how = "To choose one, train again with"
         return FigureTable(
             "What a sensitivity would cost",
             ["Sensitivity", "Caught", "False alarms", "Alarms that are cases"],
             rows,
-            f"To choose one, train again with --positive {quoted(self.labels[0])} "
-            "and --sensitivity.",
+            f"{how} --sensitivity.",
         )
 
     def _flagged_at(self, sensitivity: float) -> Mask:

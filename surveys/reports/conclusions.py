@@ -32,11 +32,12 @@ _ADAPTING = {
     "no": "Adapting gains next to nothing at this budget: the best fixed form is as good.",
     "cannot tell": "The data cannot tell whether adapting beats the best fixed form.",
 }
+_CHOSEN = "it came first in a choice that also weighs how good any probabilities are."
 _SERVED = {
     "adaptive": "The adaptive questions are served, since no rival is clearly better.",
-    "bayes": "Naive Bayes did best, and is served.",
-    "fixed": "That form did best, and everyone gets it.",
-    "tree": "A decision tree did best, and is served.",
+    "bayes": f"Naive Bayes is served: {_CHOSEN}",
+    "fixed": f"Everyone gets that form: {_CHOSEN}",
+    "tree": f"A decision tree is served: {_CHOSEN}",
 }
 _EXPLORING = {
     "yes": "The loss is beyond noise.",
