@@ -101,8 +101,10 @@ def _reads_as_written(wording: Wording, model: ModelFile) -> bool:
 
 
 def _of_rules(wording: Wording, design: Design) -> Iterator[tuple[Keys, IdleReason]]:
+    budget, screens = wording.budget or design.budget, design.sensitivity is not None
     differs = {
-        "budget": (wording.budget or 0) > design.budget,
+        "budget": budget > design.budget or (screens and budget < design.budget),
+        "stop": screens and wording.stop != design.stop,
         "positive": wording.positive_class != design.positive,
         "sensitivity": wording.sensitivity != design.sensitivity,
         "known": set(wording.known) != set(design.known),

@@ -39,11 +39,13 @@ def retrain_folder(
     *,
     live: Questionnaire | None = None,
     format: TableFormat | None = None,
+    reported: float = 1.0,
     effort: float = 1.0,
 ) -> RetrainingSummary:
     """Apply the file's edits, and replace the model and its report if a new one is better.
 
-    `live` is the version to beat, where it is another than the folder's.
+    `live` is the version to beat, where it is another than the folder's. `reported` is the share of
+    all finished runs that the records are.
     """
     live = live or Questionnaire.load(path, retraining=True)
     folder, edits = Folder.open(path), _edits(path, live)
@@ -58,7 +60,14 @@ def retrain_folder(
     from askfew.policies.questionnaire.online.retrain import retrain
 
     result = retrain(
-        live.policy, records, edits=edits, table=table, texts=texts, seed=seed, effort=effort
+        live.policy,
+        records,
+        edits=edits,
+        table=table,
+        texts=texts,
+        reported=reported,
+        seed=seed,
+        effort=effort,
     )
     rival = "the current one" if live.policy.trained else "asking nothing"
     summary = RetrainingSummary(result, described(Edits.none(live.policy), edits), rival, notes)

@@ -9,6 +9,7 @@ from askfew.assistant.questionnaires.catalogue import QuestionnaireVersions
 from askfew.inputs.errors import UserError
 from askfew.policies.questionnaire.online.records import LabelledRun
 from askfew.store.archive import Archive
+from askfew.store.records import FinishedRun
 from askfew.surveys.questionnaire import REPORT_FILE, Questionnaire
 from askfew.surveys.retraining import Truth, as_retrained, read_outcomes, retrain_folder
 from askfew.surveys.spelling import counted
@@ -33,9 +34,15 @@ async def retrain_questionnaire(
         if outcomes:
             truths = read_outcomes(outcomes, as_retrained(entry.path, live))
             say(await _record(store.archive, name, truths))
-        records = await _records(store.archive, name, live)
+        runs = [
+            r async for r in store.archive.runs() if r.questionnaire == name and not r.simulated
+        ]
+        records = _records(runs, live)
+        # The newest runs are still waiting for their outcomes.
+        due = sum(run.at <= records[-1].at for run in runs) if records else 0
+        reported = len(records) / due if due else 1.0
         await versions.keep()
-        summary = retrain_folder(entry.path, records, data, seed, live=live)
+        summary = retrain_folder(entry.path, records, data, seed, live=live, reported=reported)
         say(str(summary))
         if summary.promoted:
             await (versions := QuestionnaireVersions(name, entry, store.models)).publish()
@@ -55,9 +62,8 @@ async def _record(archive: Archive, name: str, truths: Mapping[str, Truth]) -> s
     return sentence
 
 
-async def _records(archive: Archive, name: str, live: Questionnaire) -> list[LabelledRun]:
+def _records(runs: list[FinishedRun], live: Questionnaire) -> list[LabelledRun]:
     """The runs whose true outcome is known, oldest first."""
-    runs = [run async for run in archive.runs() if run.questionnaire == name and not run.simulated]
     runs = [run for run in runs if run.truths or run.truth is not None]
     runs.sort(key=lambda run: (run.at, run.id))
     texts, unbudgeted = live.embed([run.opening for run in runs]), live.red_flags.screening

@@ -58,8 +58,18 @@ class RetrainingSummary:
             )
         if result.stale:
             yield "The table was left out: the model fares differently on it than on today's runs."
-        if not result.comparisons:
+        if result.scarce:
+            yield (
+                "There is too little to learn an outcome anew: that takes 20 runs or rows which "
+                "hold it or, with a sensitivity, at least 10 cases and 10 others."
+            )
+        elif not result.comparisons:
             yield f"Too few runs with a true outcome are new to the model: {result.fresh}."
+        if not result.winner and any(each.doubtful for each in result.comparisons):
+            yield (
+                "A new model scores better here, but that may come from which people have a true "
+                "outcome. Record more, for every class and for right predictions too."
+            )
         if result.unused_signs:
             yield "The signs are not in use: naive Bayes from them was not shown to be better."
         if untried := result.untried:

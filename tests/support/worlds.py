@@ -1,5 +1,7 @@
 """Synthetic people to question, in worlds that can change."""
 
+from functools import cache
+
 import numpy as np
 
 from askfew.policies.questionnaire.design import Column, Design
@@ -17,6 +19,16 @@ HELP_DESK = Design(
 )
 ITEMS = tuple(f"item{at}" for at in range(20))
 SCALE = Design(tuple(Column(name, "number") for name in ITEMS), "number", budget=4)
+HAZARDS = {"dizzy": 1.6, "stick": 1.2, "eyes": 0.7, "alone": 0.3, "rugs": 0, "pet": 0}
+FALLS = Design(
+    (Column("age", "number"), *(Column(name, "choice", YES_NO) for name in HAZARDS)),
+    "classes",
+    budget=4,
+    positive="yes",
+)
+BLIGHTS = Design(
+    tuple(Column(f"sign{at}", "choice", YES_NO) for at in range(14)), "classes", budget=6
+)
 
 
 def tickets(rows, seed, phone=lambda a, b, c, d: 2 * a + b):
@@ -41,16 +53,36 @@ def moods(rows, seed):
     return dict(zip(ITEMS, items.T, strict=True)), items.sum(axis=1).tolist()
 
 
+def residents(rows, seed, base=-4.8):
+    """Who will fall: about one in twenty-five."""
+    rng = np.random.default_rng(seed)
+    age, has = rng.integers(60, 95, rows), rng.random((len(HAZARDS), rows)) < 0.25
+    odds = np.exp(base + 0.06 * (age - 75) + [*HAZARDS.values()] @ has)
+    table = dict(zip(HAZARDS, np.where(has, "yes", "no").tolist(), strict=True))
+    falls = np.where(rng.random(rows) < odds / (1 + odds), "yes", "no")
+    return table | {"age": age.astype(float)}, falls.tolist()
+
+
+def plants(rows, seed):
+    """20 blights, each with a few likely signs."""
+    chances = np.where(np.random.default_rng(9).random((14, 20)) < 0.3, 0.85, 0.06)
+    rng = np.random.default_rng(seed)
+    blights = rng.integers(20, size=rows)
+    signs = np.where(rng.random((14, rows)) < chances[:, blights], "yes", "no").tolist()
+    return dict(zip(BLIGHTS.by_name, signs, strict=True)), [f"blight-{at}" for at in blights]
+
+
 def live_runs(policy, table, outcomes, explorer=None, seed=0):
     """Each row questioned as a chat would. Runs with a later seed finish later."""
     rng, records = np.random.default_rng(seed), []
+    next_question = cache(lambda *given: policy.next_question(dict(given)))
     for row, outcome in enumerate(outcomes):
         answers, chances = {}, []
         while True:
             if explorer:
                 columns, chance = policy.explore(answers, explorer, rng)
             else:
-                columns, chance = policy.next_question(answers), 1.0
+                columns, chance = next_question(*answers.items()), 1.0
             if not columns:
                 break
             answers[columns[0]] = table[columns[0]][row]

@@ -1,19 +1,23 @@
 """Learning from live runs, and reading their true outcomes."""
 
+import json
 import random
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from askfew.inputs.errors import UserError
 from askfew.policies.questionnaire.online.records import LabelledRun
+from askfew.policies.questionnaire.training.train import train
 from askfew.surveys.folder import Folder
 from askfew.surveys.model_file import ModelFile
 from askfew.surveys.questionnaire import Questionnaire
 from askfew.surveys.retraining import read_outcomes, retrain_folder
 from tests.support.tables import save
-from tests.support.worlds import live_runs
+from tests.support.worlds import FALLS, live_runs, residents
 
 WORDING = """\
 budget: 1  # people are busy
@@ -28,6 +32,11 @@ questions:
 def folder(tmp_path):
     (tmp_path / "questionnaire.yml").write_text(WORDING)
     return tmp_path
+
+
+@pytest.fixture(scope="module")
+def screen():
+    return train(replace(FALLS, sensitivity=0.85), *residents(800, 0, base=-2), effort=0.05)
 
 
 def runs(count, seed=0):
@@ -79,17 +88,38 @@ def test_added_questions_options_and_classes_are_applied_and_a_changed_kind_is_n
 def test_a_model_of_the_first_format_is_corrected_and_keeps_its_draft(tmp_path):
     shutil.copytree(Path(__file__).parents[1] / "releases/0.1.0/triage", tmp_path / "triage")
     before = Questionnaire.load(folder := tmp_path / "triage")
-    draft, always = Folder.open(folder).draft, before.policy.classes[0]
+    draft, classes = Folder.open(folder).draft, before.policy.classes
     rng = random.Random(0)
     table = {
         name: [rng.choice(q.options).value if q.options else rng.uniform(0, 9) for _ in range(90)]
         for name, q in before.questions.items()
     }
-    assert retrain_folder(folder, live_runs(before.policy, table, [always] * 90)).promoted
+    truth = [classes[classes.index(c) - 1] for c in before.policy.replay(table).predictions]
+    assert retrain_folder(folder, live_runs(before.policy, table, truth)).promoted
     after = Questionnaire.load(folder).policy.replay(table)
-    assert set(after.predictions) == {always} != set(before.policy.replay(table).predictions)
+    assert (after.predictions == truth).mean() > 0.8
     assert after.asked == before.policy.replay(table).asked
     assert Folder.open(folder).draft == draft
+
+
+@pytest.mark.parametrize("edit", [{"budget": 2}, {"stop": 0.7}], ids=str)
+def test_with_a_sensitivity_an_earlier_end_needs_a_new_threshold(tmp_path, screen, edit):
+    questions = {c.name: {"kind": "yesno" if c.options else "number"} for c in FALLS.columns}
+    rules = {"budget": 4, "positive": "yes", "sensitivity": 0.85, "questions": questions}
+    rules["outcome"], path = {"classes": ["no", "yes"]}, tmp_path / "questionnaire.yml"
+    path.write_text(json.dumps(rules))
+    model = ModelFile(screen, Folder.open(tmp_path).wording, idle=())
+    (tmp_path / "model.safetensors").write_bytes(model.to_bytes())
+    path.write_text(json.dumps(rules | edit))
+    with pytest.raises(UserError, match=f"{next(iter(edit))}.* is not as the model was trained"):
+        Questionnaire.load(tmp_path)
+    with pytest.raises(UserError, match="at least 10 cases"):
+        retrain_folder(tmp_path, [])
+
+    retrain_folder(tmp_path, live_runs(screen, *residents(600, 1, base=-2)))
+    after, (table, falls) = Questionnaire.load(tmp_path).policy, residents(5000, 9, base=-2)
+    assert after.design == replace(screen.design, **edit)
+    assert 0.8 < (after.replay(table).predictions[np.array(falls) == "yes"] == "yes").mean() < 0.93
 
 
 def test_each_of_several_outcomes_has_a_column_that_may_be_absent(folder):

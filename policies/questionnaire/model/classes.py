@@ -146,6 +146,8 @@ class Classes(msgspec.Struct, frozen=True, tag="classes"):
 
     def calibrated(self, outputs: Floats, truth: Floats) -> "Classes":
         """With the temperature that fits held-out rows best, held near 1 when they are few."""
+        if not len(truth):
+            return self
         low, high = -1.0, 1.5
         for _ in range(8):
             log = (low + high) / 2
@@ -158,12 +160,17 @@ class Classes(msgspec.Struct, frozen=True, tag="classes"):
         fitted = msgspec.structs.replace(self, temperature=float(np.exp((low + high) / 2)))
         if self.sensitivity is None:
             return fitted
-        risks, is_case = fitted.expected(outputs) @ self.cases, truth @ self.cases > 0
-        missed = int((is_case.sum() + 1) * (1 - self.sensitivity) + 1e-9)
+        threshold = fitted.threshold_for(self.sensitivity, outputs, truth)
+        return msgspec.structs.replace(fitted, threshold=threshold)
+
+    def threshold_for(self, sensitivity: float, outputs: Floats, truth: Floats) -> float:
+        """The risk from which this share of new cases is caught, going by held-out rows."""
+        risks, is_case = self.expected(outputs) @ self.cases, truth @ self.cases > 0
+        missed = int((is_case.sum() + 1) * (1 - sensitivity) + 1e-9)
         lowest_caught = np.sort(np.append(risks[is_case], 1))[max(missed - 1, 0)]
         # Anywhere above the next other person's risk raises no more false alarms.
-        threshold = (lowest_caught + risks[~is_case & (risks < lowest_caught)].max(initial=0)) / 2
-        return msgspec.structs.replace(fitted, threshold=float(threshold))
+        below = risks[~is_case & (risks < lowest_caught * (1 - 1e-4))].max(initial=0)
+        return float(lowest_caught + below) / 2
 
     def rescaled(self, outputs: Floats) -> Floats:
         """The outputs that mean the same to this target without its calibration."""

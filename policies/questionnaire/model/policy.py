@@ -82,8 +82,13 @@ class Policy:
         return self._stored or storage.dump(self.model)
 
     def ending_at(self, budget: int | None, stop: float | None) -> "Policy":
-        """The same model, with runs that end at a lower budget or at another `stop`."""
+        """The same model, with runs that end at a lower budget or at another `stop`.
+
+        Not with a sensitivity, whose threshold holds only for runs that end as they did.
+        """
         own = self.model.design
+        if own.sensitivity is not None:
+            return self
         design = replace(own, budget=min(budget or own.budget, own.budget), stop=stop)
         return self if design == self.design else Policy(self.model, design, self._stored)
 

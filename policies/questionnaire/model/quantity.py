@@ -116,6 +116,8 @@ class Quantity(msgspec.Struct, frozen=True, tag="number"):
 
     def calibrated(self, outputs: Floats, truth: Floats, coverage: float = COVERAGE) -> "Quantity":
         """With the split-conformal reach for held-out rows."""
+        if not len(truth):
+            return self
         errors = np.abs(truth[:, 0] - outputs[:, 0]) / _deviation(outputs)
         rank = int(np.ceil((len(errors) + 1) * coverage))
         # Too few rows cannot vouch for any quantile, so the reach is then a wide one.

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 from msgspec import structs
@@ -25,16 +26,20 @@ def goal_for(
     model: QuestionnaireModel, design: Design, labels: Labels, records: Sequence[LabelledRun] = ()
 ) -> Target:
     """The model's target without its calibration, with any new classes, and as the runs show it."""
+    same_rules = replace(model.design, columns=design.columns) == design
 
     def grown(part: SingleTarget, name: str, own: Sequence[str]) -> SingleTarget:
         seen = [cell for cell in outcomes_of(records, name) if cell is not None]
         if isinstance(part, Classes):
+            # A threshold holds only for the questions that were asked when it was set.
+            part = part if same_rules else structs.replace(part, threshold=None)
             return _classes(part, design, own, Counter(map(str, seen)))
         if not seen:
             return structs.replace(part, reach=NORMAL_REACH)
         now = Quantity.fitted(seen, (), design)
         low, high = min(part.low, now.low), max(part.high, now.high)
-        return Quantity(part.centre, part.scale, low, high) if model.trained else now
+        wider = structs.replace(part, low=low, high=high, reach=NORMAL_REACH)
+        return wider if model.trained else now
 
     if isinstance(target := model.target, Several):
         parts = (grown(part, n, labels_for(n, labels)) for n, part in target.by_name.items())
@@ -50,9 +55,7 @@ def _classes(old: Classes, design: Design, labels: Sequence[str], seen: Counter[
         rates = tuple((counts / counts.sum()).tolist())
     if design.positive not in every:
         return Classes(every, 1.0, rates)
-    same = (old.positive, old.sensitivity) == (design.positive, design.sensitivity)
-    threshold = old.threshold if same else None
-    return Classes(every, 1.0, rates, design.positive, design.sensitivity, threshold)
+    return Classes(every, 1.0, rates, design.positive, design.sensitivity, old.threshold)
 
 
 def carried(model: QuestionnaireModel, design: Design, goal: Target) -> QuestionnaireModel:

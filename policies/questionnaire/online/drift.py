@@ -23,17 +23,23 @@ LEAST_RISE = 0.1
 def outdated(live: Policy, runs: Runs, seen: Mask, rng: np.random.Generator) -> int:
     """How many runs came before the live model got clearly worse on its own questions.
 
-    It is flattered by runs that it has `seen`, so those go only if they spoil a blank model too.
+    Runs that an earlier model asked may lack those, and are then read on the answers they hold.
+    That, or having `seen` them, can mislead. So such runs go only if a model of the later runs
+    alone beats the live one, or one of all the runs.
     """
     replayed = replay(live, runs, live)
-    whole = np.flatnonzero(replayed.finished)
-    before = change_point(runs.target.losses(replayed.outputs[whole], runs.truth[whole]))
-    first = int(whole[before]) if before else 0
-    if not seen[:first].any():
+    whole = replayed.finished > 0
+    held = live.model.strategy.outputs(runs.encoded(live), runs.asked)
+    losses = runs.target.losses(np.where(whole[:, None], replayed.outputs, held), runs.truth)
+    before = change_point(losses[whole])
+    first = int(np.flatnonzero(whole)[before]) if before else change_point(losses)
+    if not first or (before and not seen[:first].any()):
         return first
     blank = Policy.untrained(runs.design, labels_of(runs.target)).model
     blank = structs.replace(blank, target=runs.target)
-    without = correct(blank, runs[np.arange(first, len(runs))], rng).losses
+    without, own = correct(blank, runs[np.arange(first, len(runs))], rng).losses, whole[first:]
+    if own.sum() >= FEWEST_RUNS and lead(without[own], losses[first:][own]) > Z95:
+        return first
     return first if lead(without, correct(blank, runs, rng).losses[first:]) > Z95 else 0
 
 

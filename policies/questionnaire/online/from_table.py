@@ -77,7 +77,7 @@ class FullTable:
         fold = next(folds(self.rows, everyone))
         fitted, held = candidate.fit(self.rows[np.setdiff1d(everyone, fold)]), self.rows[fold]
         ours = replay(Policy(fitted), held, live)
-        return verdict(candidate, held, ours, of_live(live, held, len(held)), slice(None))
+        return verdict(candidate, live, held, ours, of_live(live, held, len(held)), slice(None))
 
 
 def _only(table: Table, rows: Ints) -> Table:

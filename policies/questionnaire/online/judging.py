@@ -8,9 +8,11 @@ import numpy as np
 
 from askfew.policies.questionnaire.model.arrays import Floats, Ints, Mask
 from askfew.policies.questionnaire.model.policy import Policy
+from askfew.policies.questionnaire.model.quantity import Quantity
 from askfew.policies.questionnaire.model.storage import QuestionnaireModel
 from askfew.policies.questionnaire.online.replaying import Replayed, replay
 from askfew.policies.questionnaire.online.runs import Runs
+from askfew.policies.questionnaire.online.sampling import leads
 
 CandidateKind: TypeAlias = Literal[
     "corrected", "swapped", "signs", "counted", "planned", "table", "first", "reread"
@@ -53,6 +55,7 @@ class Comparison:
     loss: the candidate's, as such a share.
     better: whether that is enough to promote it.
     borrowed: whether answers that were not on record were taken from other runs.
+    doubtful: whether it led only as far as it might by who happens to be in these runs.
     """
 
     kind: CandidateKind
@@ -64,6 +67,7 @@ class Comparison:
     loss: float = 0.0
     better: bool = False
     borrowed: bool = False
+    doubtful: bool = False
 
 
 def compare(candidate: Candidate, live: Policy, runs: Runs, fresh: Ints) -> Comparison:
@@ -71,29 +75,40 @@ def compare(candidate: Candidate, live: Policy, runs: Runs, fresh: Ints) -> Comp
     judges = fresh
     if candidate.everywhere:
         judges = np.union1d(fresh, np.arange(len(runs))[-MOST_OLDER:])
-    ours, theirs, new = [], [], []
-    for fold in folds(runs, judges):
+    ours, theirs, new, order = [], [], [], list(folds(runs, judges))
+    for fold in order:
         fitted = Policy(candidate.fit(runs[np.setdiff1d(np.arange(len(runs)), fold)]))
         held = candidate.borrow(runs[fold]) if candidate.borrow else runs[fold]
         new.append(np.isin(fold, fresh))
         ours.append(replay(fitted, held, live, len(judges)))
         theirs.append(of_live(live, held[new[-1]], len(fresh), ours[-1].weights[new[-1]]))
-    both = Replayed.joined(ours), Replayed.joined(theirs)
-    return verdict(candidate, runs, *both, np.concatenate(new))
+    both, shared = (Replayed.joined(ours), Replayed.joined(theirs)), np.concatenate(new)
+    return verdict(candidate, live, runs[np.concatenate(order)[shared]], *both, shared)
 
 
 def verdict(
-    candidate: Candidate, runs: Runs, ours: Replayed, theirs: Replayed, shared: Mask | slice
+    candidate: Candidate,
+    live: Policy,
+    runs: Runs,
+    ours: Replayed,
+    theirs: Replayed,
+    shared: Mask | slice,
 ) -> Comparison:
-    """`shared` are those of the candidate's runs that the live model's are."""
+    """`runs` are the live model's, and `shared` says which of the candidate's those are."""
     count, shown = len(ours.weights), min(ours.shown, theirs.shown)
     if theirs.shown < NEARLY_ALL or (ours.shown < ENOUGH_SHOWN and not candidate.partly):
         return Comparison(candidate.kind, count, shown)
     gain = theirs.loss - ours.loss
     errors = runs.target.error(theirs.loss), runs.target.error(ours.loss)
     better = gain > max(candidate.lead * _noise(ours, theirs, shared), LEAST_GAIN)
-    borrowed = candidate.borrow is not None
-    return Comparison(candidate.kind, count, shown, *errors, gain, ours.loss, better, borrowed)
+    doubtful = False
+    if better and live.trained and not isinstance(runs.target, Quantity):
+        # Only runs that hold the questions of both models compare them person by person.
+        weights = np.where(theirs.finished > 0, 1 if candidate.partly else ours.finished[shared], 0)
+        arrays = ours.outputs[shared], theirs.outputs, runs.truth, weights
+        doubtful = max(leads(live.model.target, *arrays, runs.reported)) <= candidate.lead
+    marks = better and not doubtful, candidate.borrow is not None, doubtful
+    return Comparison(candidate.kind, count, shown, *errors, gain, ours.loss, *marks)
 
 
 def _noise(ours: Replayed, theirs: Replayed, shared: Mask | slice) -> float:

@@ -30,7 +30,8 @@ FEWEST_HEIRS = 3
 class Replayed:
     """For each run: its weight, its weighted loss, and the weight that reached the model's end.
 
-    The weights add up to the number of runs. `outputs` and `asked` are where each run got to.
+    The weights add up to the number of runs. `outputs` and `asked` are where each run got to,
+    the former with the model's calibration applied.
     """
 
     weights: Floats
@@ -80,8 +81,7 @@ def replay(policy: Policy, runs: Runs, logger: Policy, people: int | None = None
         cells = np.unique(np.where(wanted < 0, -2, cells), return_inverse=True)[1]
         passed, left = _handed_on(held, cells, holds, runs.chances[rows, wanted], most)
         own = policy.model.strategy.outputs(encoded[rows], asked[rows])
-        outputs[rows] = own
-        calibrated = translated(own, policy.model.target, runs.target)
+        outputs[rows] = calibrated = translated(own, policy.model.target, runs.target)
         weights[rows] += left
         losses[rows] += left * runs.target.losses(calibrated, runs.truth[rows])
         finished[rows] += left * (wanted < 0)

@@ -28,19 +28,20 @@ from askfew.policies.questionnaire.online.judging import (
     compare,
     of_live,
 )
-from askfew.policies.questionnaire.online.planned import plan
+from askfew.policies.questionnaire.online.planned import ONE_IN, plan
 from askfew.policies.questionnaire.online.records import LabelledRun
 from askfew.policies.questionnaire.online.reread import reread
 from askfew.policies.questionnaire.online.runs import Runs
+from askfew.policies.questionnaire.online.sampling import FEWEST_RUNS, learnable
 from askfew.policies.questionnaire.online.signs import from_signs
 from askfew.policies.questionnaire.online.starting_point import StartingPoint
 from askfew.policies.questionnaire.online.swapped import swap
+from askfew.policies.questionnaire.online.thresholds import with_threshold
 from askfew.policies.questionnaire.training.fitting import one_thread
 from askfew.policies.questionnaire.training.outcomes import Outcomes
 
 __all__ = ["Comparison", "Edits", "LabelledRun", "Retrained", "retrain"]
 
-FEWEST_RUNS = 20
 FEWEST_TO_PLAN = 100
 MOST_SETS = 5_000
 TRIED_ANSWERS = 200
@@ -50,8 +51,8 @@ RUN_IN = 1_000
 MOST_REGRET = 0.3
 """A model that began with nothing explores more: this share of its loss, falling as runs grow."""
 
-FIRST_LEAD, LIKELY, CLEAR = 1.0, 1.5, 2.0
-"""The leads, in standard errors, that a first model, a new prediction and new questions need."""
+FIRST_LEAD, CLEAR = 1.0, 2.0
+"""The leads, in standard errors, that a first model and any later one need."""
 
 
 @dataclass(frozen=True)
@@ -62,6 +63,7 @@ class Retrained:
     runs: how many were learned from. fresh: those that the live model had not seen.
     outdated: how many were left out, since outcomes changed after them.
     stale: whether the table was left out, since the runs contradict it.
+    scarce: whether the runs or the table hold too little of an outcome to learn it anew.
     """
 
     policy: Policy | None
@@ -72,6 +74,7 @@ class Retrained:
     fresh: int
     outdated: int
     stale: bool
+    scarce: bool
 
     @property
     def untried(self) -> tuple[str, ...]:
@@ -93,16 +96,19 @@ def retrain(
     edits: Edits | None = None,
     table: tuple[Table, Outcomes] | None = None,
     texts: Embedded | None = None,
+    reported: float = 1.0,
     seed: int = 0,
     effort: float = 1.0,
 ) -> Retrained:
     """The records come oldest first. `edits` are applied whether or not a candidate wins.
 
-    `texts` are those of the table's rows.
+    `texts` are those of the table's rows. `reported` is the share of all finished runs that the
+    records are.
     """
     rng = np.random.default_rng(seed)
     with one_thread():
-        start = StartingPoint.of(live, edits or Edits.none(live), records, table, rng, texts)
+        edits = edits or Edits.none(live)
+        start = StartingPoint.of(live, edits, records, table, reported, rng, texts)
         return _best(start, seed, effort, rng)
 
 
@@ -114,21 +120,30 @@ def _best(start: StartingPoint, seed: int, effort: float, rng: np.random.Generat
             f"by. Retrain once there are more, and at least {FEWEST_RUNS}."
         )
     enough = len(start.fresh) >= FEWEST_RUNS
+    scarce = enough and not all(learnable(runs.target, runs.truth))
     tried: list[tuple[Comparison, Candidate, Runs]] = []
     for candidate in _Candidates(start, effort, rng) if enough else ():
         tried.append((compare(candidate, start.policy, runs, start.fresh), candidate, runs))
     stale = bool(start.table and enough and _stale(start, start.table))
-    if start.table and not stale:
+    if (
+        start.table
+        and start.policy.trained
+        and not all(learnable(runs.target, start.table.rows.truth))
+    ):
+        scarce = True
+    elif start.table and not stale:
         fit = partial(start.table.fit, seed=seed, effort=effort)
         candidate = Candidate("table", fit, 0 if start.edited else CLEAR)
         tried.append((start.table.compare(candidate, start.policy), candidate, start.table.rows))
-    if enough and not start.policy.trained and not any(each[0].better for each in tried):
+    if enough and not (scarce or start.policy.trained or any(each[0].better for each in tried)):
         tried.append(_first_model(start, rng))
     better = [each for each in tried if each[0].better]
     won, model = None, start.model if start.edited else None
     if better:
-        won, candidate, rows = max(better, key=lambda each: each[0].gain)
+        # Borrowed answers can flatter, so a gain on real ones comes first.
+        won, candidate, rows = max(better, key=lambda each: (not each[0].borrowed, each[0].gain))
         model = candidate.fit(rows)
+        model = with_threshold(model, runs) if rows is runs else model
     return Retrained(
         Policy(_with_history(model, start, won)) if model else None,
         won.kind if won else None,
@@ -138,6 +153,7 @@ def _best(start: StartingPoint, seed: int, effort: float, rng: np.random.Generat
         len(start.fresh),
         start.outdated,
         stale,
+        scarce,
     )
 
 
@@ -154,6 +170,13 @@ class _Candidates:
         trained, explored = start.policy.trained, bool((runs.chances < 1).any())
         lead = CLEAR if trained else FIRST_LEAD
         counting = start.on_signs and isinstance(start.model.strategy, LatentClasses)
+        held = learnable(runs.target, runs.truth)
+        corrected = Candidate(
+            "corrected", lambda some: self._correct(some).model, CLEAR, partly=True
+        )
+        if not all(held) and not counting:  # Any other could harm what the runs do not hold.
+            yield from [corrected] * (trained and any(held))
+            return
         anew = start.model.text is None  # A model made from the runs alone would read no text.
         if start.edits.signs and anew:
             fit = partial(from_signs, runs.design, runs.target.labels, start.edits.signs)
@@ -166,17 +189,15 @@ class _Candidates:
             yield Candidate(
                 "counted", partial(count, rng=rng), lead, partly=not trained, everywhere=True
             )
-        if counting and len(runs) < FEWEST_TO_PLAN:
+        if counting and (len(runs) < FEWEST_TO_PLAN or not all(held)):
             return
         if trained:
-            yield Candidate(
-                "corrected", lambda some: self._correct(some).model, LIKELY, partly=True
-            )
+            yield corrected
         if not anew and runs.texts:
-            yield Candidate("reread", partial(reread, start.model), LIKELY, partly=True)
+            yield Candidate("reread", partial(reread, start.model), CLEAR, partly=True)
         if trained and explored:
             yield Candidate("swapped", lambda some: swap(self._correct(some), some), CLEAR)
-        if anew and explored and len(runs) >= FEWEST_TO_PLAN:
+        if anew and explored and all(learnable(runs.target, runs.truth, 1 / ONE_IN)):
             fit_plan = partial(plan, effort=self.effort, rng=rng)
             yield Candidate("planned", fit_plan, lead, partly=not trained, everywhere=True)
 

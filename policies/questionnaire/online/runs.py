@@ -25,6 +25,7 @@ class Runs:
     chances: the probability with which it was, or 1.
     places: where each run stands among all that were read, oldest first.
     texts: what each person wrote at the start, if anyone did.
+    reported: the share of all finished runs that have a true outcome.
     """
 
     encoding: Encoding
@@ -35,6 +36,7 @@ class Runs:
     truth: Floats
     places: Ints
     texts: Embedded | None = None
+    reported: float = 1.0
 
     @classmethod
     def read(cls, design: Design, target: Target, records: Sequence[LabelledRun]) -> "Runs":

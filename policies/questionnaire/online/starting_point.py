@@ -2,19 +2,16 @@
 
 import zlib
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import compress
 
 import numpy as np
-from msgspec import structs
 
 from askfew.inputs.errors import UserError
 from askfew.policies.questionnaire.design import Table
 from askfew.policies.questionnaire.model.arrays import Ints, Mask
-from askfew.policies.questionnaire.model.classes import Classes
 from askfew.policies.questionnaire.model.latent_classes import LatentClasses
 from askfew.policies.questionnaire.model.policy import Policy
-from askfew.policies.questionnaire.model.several import Several
 from askfew.policies.questionnaire.model.storage import NOTHING_LEARNED, QuestionnaireModel
 from askfew.policies.questionnaire.model.targets import Target, split
 from askfew.policies.questionnaire.model.texts import Embedded
@@ -24,14 +21,14 @@ from askfew.policies.questionnaire.online.drift import outdated
 from askfew.policies.questionnaire.online.edits import Edits
 from askfew.policies.questionnaire.online.from_table import FullTable
 from askfew.policies.questionnaire.online.records import LabelledRun
-from askfew.policies.questionnaire.online.replaying import replay
 from askfew.policies.questionnaire.online.runs import Runs, truth_of
+from askfew.policies.questionnaire.online.sampling import cases_needed, learnable
 from askfew.policies.questionnaire.online.signs import from_signs
+from askfew.policies.questionnaire.online.thresholds import lacks_threshold, with_threshold
 from askfew.policies.questionnaire.training.outcomes import Outcomes
 
 MOST_RUNS = 100_000
 MOST_JUDGES = 10_000
-FEWEST_CASES = 10
 
 
 @dataclass(frozen=True)
@@ -64,6 +61,7 @@ class StartingPoint:
         edits: Edits,
         records: Sequence[LabelledRun],
         table: tuple[Table, Outcomes] | None,
+        reported: float,
         rng: np.random.Generator,
         texts: Embedded | None = None,
     ) -> "StartingPoint":
@@ -75,12 +73,14 @@ class StartingPoint:
         since, records = records[first].at if first else learned.since, records[first:]
         goal = goal_for(model, design, edits.labels, records)
         runs, seen = Runs.read(design, goal, records), _seen(model, records)
+        runs = replace(runs, reported=reported)
         full = FullTable.read(design, goal, *table, texts) if table else None
         on_signs = bool(edits.signs) and (learned.on_signs or not live.from_data)
         edited, corrected = edits != Edits.none(live), not isinstance(model.strategy, LatentClasses)
         if on_signs and edited:
             model = from_signs(design, goal.labels, edits.signs, runs[seen])
-            model = correct(model, runs[seen], rng).model if corrected and seen.any() else model
+            if corrected and all(learnable(goal, runs.truth[seen])):
+                model = correct(model, runs[seen], rng).model
         elif not model.trained:
             model = Policy.untrained(design, edits.labels).model
         elif edited or len(live.columns) < len(design.columns):
@@ -138,28 +138,14 @@ def _outdated(
 def _with_threshold(
     model: QuestionnaireModel, runs: Runs, table: FullTable | None
 ) -> QuestionnaireModel:
-    """A new sensitivity needs cases to set its threshold by."""
-    parts = [part for (part,) in split(model.target)]
-    due = [
-        isinstance(p, Classes) and p.sensitivity is not None and p.threshold is None for p in parts
-    ]
-    if not any(due):
-        return model
-    policy, at = Policy(model), due.index(True)
+    """A sensitivity that is new, or whose rules are, needs cases to set its threshold by."""
     for rows in [runs, table.rows] if table else [runs]:
-        replayed = replay(policy, rows, policy)
-        whole = replayed.finished > 0
-        outputs, truth = replayed.outputs[whole], rows.truth[whole]
-        part, own, true = list(split(model.target, outputs, truth))[at]
-        known = ~np.isnan(true[:, 0])
-        if (true[known] @ part.cases).sum() >= FEWEST_CASES:
-            risks = np.sort((part.expected(own) @ part.cases)[known & (true @ part.cases > 0)])
-            missed = max(int((len(risks) + 1) * (1 - part.sensitivity)), 1)
-            parts[at] = structs.replace(part, threshold=float(risks[missed - 1]) * (1 - 1e-4))
-            target = model.target
-            grown = Several(target.names, tuple(parts)) if isinstance(target, Several) else parts[0]
-            return structs.replace(model, target=grown)
-    raise UserError(
-        f"A new sensitivity needs at least {FEWEST_CASES} cases of {model.design.positive!r} that "
-        "the model has not learned from. Record more outcomes, give --data, or undo the change."
-    )
+        model = with_threshold(model, rows) if lacks_threshold(model) else model
+    if lacks_threshold(model):
+        raise UserError(
+            f"To meet the sensitivity after this edit takes at least "
+            f"{cases_needed(model.design.sensitivity)} cases of {model.design.positive!r} that the "
+            "model has not learned from, with the answers that it would ask for. "
+            "Record more outcomes, give --data, or undo the change."
+        )
+    return model

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from askfew.inputs.errors import UserError
-from askfew.policies.questionnaire.design import Column, Rule
+from askfew.policies.questionnaire.design import Column, Design, Rule
 from askfew.policies.questionnaire.model.policy import Policy
 from askfew.policies.questionnaire.online.drift import change_point
 from askfew.policies.questionnaire.online.replaying import replay
@@ -42,12 +42,17 @@ def desk():
     return train(HELP_DESK, *tickets(1500, 0), effort=0.1)
 
 
+@pytest.fixture(scope="module")
+def rotated(desk):
+    records = live_runs(desk, *tickets(400, 1, ROTATED))
+    return records, retrain(desk, records, table=tickets(1000, 0), effort=0.05)
+
+
 @pytest.mark.parametrize(
-    ("change", "explorer"),
-    [*zip(CHANGES.values(), [None, "blend", None], strict=True)],
-    ids=CHANGES,
+    ("name", "explorer"), [("one class takes over", "blend"), ("the answers combine anew", None)]
 )
-def test_a_changed_branch_is_learned_from_400_runs(desk, change, explorer):
+def test_a_changed_branch_is_learned_from_400_runs(desk, name, explorer):
+    change = CHANGES[name]
     result = retrain(desk, live_runs(desk, *tickets(400, 1, change), explorer), effort=0.05)
     people = tickets(2000, 9, change)
     assert accuracy(desk, *people) < 0.9 < 0.97 < accuracy(reloaded(result), *people)
@@ -64,15 +69,37 @@ def test_runs_from_before_a_change_do_not_outvote_those_after_it(desk):
     assert accuracy(again.policy or result.policy, *tickets(2000, 9, ROTATED)) > 0.97
 
 
-def test_a_model_is_not_judged_on_runs_that_it_learned_from(desk):
-    records = live_runs(desk, *tickets(200, 1, ROTATED))
-    again = retrain(reloaded(retrain(desk, records)), records)
+def test_a_change_is_found_though_the_earlier_runs_were_asked_other_questions():
+    def people(rows, seed, kinds):
+        rng = np.random.default_rng(seed)
+        hidden = rng.random(rows) < 0.5
+        echoes = np.where(hidden ^ (rng.random((3, rows)) < 0.1), "yes", "no").tolist()
+        return dict(zip("abc", echoes, strict=True)), np.where(hidden, *kinds).tolist()
+
+    design = Design(tuple(Column(name, "choice", ("yes", "no")) for name in "abc"), "classes", 2)
+    signs = {"x": tuple(Rule(name, one_of=("yes",)) for name in "abc")}
+    earlier, live = (
+        Policy(from_signs(replace(design, always=("a", n)), ("x", "y"), signs)) for n in "bc"
+    )
+    records = live_runs(earlier, *people(100, 1, "xy"), seed=1)
+    records += live_runs(live, *people(60, 2, "yx"), seed=2)
+    assert 95 <= retrain(live, records).outdated <= 105
+
+
+def test_a_model_is_not_judged_on_runs_that_it_learned_from(rotated):
+    records, result = rotated
+    again = retrain(reloaded(result), records)
     assert (again.policy, again.comparisons, again.fresh) == (None, (), 0)
 
 
+@pytest.fixture(scope="module")
+def scale():
+    return train(SCALE, *moods(600, 0), effort=0.05)
+
+
 @pytest.mark.parametrize("explorer", [None, "blend"])
-def test_a_world_that_has_not_changed_leaves_a_scale_no_worse(explorer):
-    live, people = train(SCALE, *moods(600, 0), effort=0.05), moods(3000, 9)
+def test_a_world_that_has_not_changed_leaves_a_scale_no_worse(scale, explorer):
+    live, people = scale, moods(3000, 9)
     result = retrain(live, live_runs(live, *moods(300, 1), explorer), effort=0.05)
     assert rmse(result.policy or live, *people) < 1.01 * rmse(live, *people)
 
@@ -107,10 +134,9 @@ def test_a_first_model_needs_only_answers_that_predict():
     assert retrain(blank, live_runs(blank, table, totals[::-1], "blend")).policy is None
 
 
-def test_a_stale_table_is_left_out(desk):
-    records = live_runs(desk, *tickets(400, 1, ROTATED))
-    result = retrain(desk, records, table=tickets(1000, 0), effort=0.05)
-    assert result.stale and accuracy(result.policy, *tickets(2000, 9, ROTATED)) > 0.97
+def test_classes_that_trade_places_are_learned_and_a_stale_table_is_left_out(rotated):
+    _, result = rotated
+    assert result.stale and accuracy(reloaded(result), *tickets(2000, 9, ROTATED)) > 0.97
 
 
 def test_a_table_of_today_shows_questions_that_no_run_holds(desk):
@@ -175,7 +201,7 @@ def test_a_new_sensitivity_is_met_and_needs_cases():
 
     live = train(replace(SCALE, task="classes"), *people(600, 0), effort=0.05)
     edits = edited(live, positive="ill", sensitivity=0.95)
-    with pytest.raises(UserError, match="at least 10 cases"):
+    with pytest.raises(UserError, match="at least 19 cases"):
         retrain(live, [], edits=edits)
     after = reloaded(retrain(live, live_runs(live, *people(600, 1)), edits=edits))
     table, truth = people(3000, 9)
