@@ -17,6 +17,7 @@ class AnswerSheet:
 
     run: Run
     design: Design
+    flags: RedFlags
 
     @property
     def values(self) -> dict[str, Value]:
@@ -38,13 +39,17 @@ class AnswerSheet:
         return any(name in self.run.noted for name in self.run.recent)
 
     def news(self, findings: Iterable[FoundAnswer]) -> list[FoundAnswer]:
-        """The findings that would change something."""
+        """The findings that would change something. Only a red flag overrules the caller."""
         values, fixed = self.values, self.values.keys() - self.own.keys()
         return [
             each
             for each in findings
-            if each.question not in fixed and values.get(each.question) != each.value
+            if (each.question not in fixed or self.is_alarming(each))
+            and values.get(each.question) != each.value
         ]
+
+    def is_alarming(self, finding: FoundAnswer) -> bool:
+        return self.flags.raised({finding.question: finding.value}) is not None
 
     def record(self, findings: Iterable[FoundAnswer], reply: Answered | None = None) -> list[str]:
         """Take what one message said. Returns the questions, but the reply's, that it settled."""
@@ -73,9 +78,9 @@ class AnswerSheet:
         self.run.noted = tuple(each for each in self.run.noted if each != name)
         return answer
 
-    def raised(self, flags: RedFlags) -> RedFlag | None:
+    def raised(self) -> RedFlag | None:
         """A red flag counts even if it was heard before its question could be asked."""
-        run = self.run
+        run, flags = self.run, self.flags
         if not flags.raised(self.values) and (early := flags.raised(run.waiting)):
             self._put(Answered(early.question, run.waiting.pop(early.question), heard=True))
         return flags.raised(self.values)
@@ -99,9 +104,14 @@ class AnswerSheet:
 
     def _put(self, answer: Answered) -> None:
         """A correction keeps the place and the cost of the answer that it replaces."""
-        if not (earlier := self.own.get(answer.question)):
+        earlier = next((a for a in self.run.answers if a.question == answer.question), None)
+        if not earlier:
             self.run.answers.append(answer)
             return
+        if earlier.prefilled:
+            if answer.value in (None, earlier.value):
+                return
+            earlier.prefilled, earlier.heard = False, True
         if earlier.value is None:  # A skip was refunded, and the budget may be spent by now.
             earlier.heard = True
         earlier.value = answer.value

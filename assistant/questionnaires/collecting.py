@@ -18,8 +18,10 @@ from askfew.surveys.questionnaire import Questionnaire
 def prefilled_fields(
     given: Mapping[str, object], form: Questionnaire, words: Words, today: date
 ) -> list[Answered]:
-    """Those that the caller gives under their own names, or under `user`."""
-    sources, found = (given, _user(given)), []
+    """Those that the caller gives by name, or under `user`, whose contacts are only a default."""
+    contacts = {field.name for field in own_fields(form) if field.name == field.kind}
+    user = {key: value for key, value in _user(given).items() if key not in contacts}
+    sources, found = (given, user), []
     for name, field in form.fields.items():
         values = (read_given(source.get(name), field, words, today) for source in sources)
         if (value := next((each for each in values if each is not None), None)) is not None:
@@ -28,31 +30,38 @@ def prefilled_fields(
 
 
 def fill_up_to_next(
-    run: Run, form: Questionnaire, words: Words, today: date
+    run: Run, form: Questionnaire, words: Words, today: date, ending: str | None
 ) -> tuple[str, list[str]]:
-    """The next field to ask, if any, and those before it that a known contact has filled."""
+    """The next field to ask, if any, and those before it that a known contact has filled.
+
+    `ending` is the message on which the run ends early. No field is next then, so all are tried.
+    """
     done, filled = {each.question for each in run.collected}, list[str]()
     for name, field in form.fields.items():
         if name in done:
             continue
-        value = None
-        if field.kind in ("email", "phone") and field == own_field(form, field.kind):
+        value: float | str | None = None
+        if field in own_fields(form):
             user = _user(read_metadata(run.metadata))
-            value = own_contact(run.opening, field) or read_given(
-                user.get(field.kind), field, words, today
-            )
-        if value is None:
+            said = own_contact(ending or "", field) or own_contact(run.opening, field)
+            value = said or read_given(user.get(field.kind), field, words, today)
+        if value is not None:
+            run.collected.append(Answered(name, value, heard=True))
+            filled.append(name)
+        elif ending is None:
             return name, filled
-        run.collected.append(Answered(name, value, heard=True))
-        filled.append(name)
     return "", filled
 
 
-def own_field(form: Questionnaire, kind: str) -> TicketField | None:
-    """The field for the person's own address or number: the one named so, or the only one."""
-    fields = [field for field in form.fields.values() if field.kind == kind]
-    named = [field for field in fields if field.name == kind] or fields
-    return named[0] if len(named) == 1 else None
+def own_fields(form: Questionnaire) -> list[TicketField]:
+    """Those for the person's own address and number: each is named so, or the only one."""
+    own = []
+    for kind in ("email", "phone"):
+        fields = [field for field in form.fields.values() if field.kind == kind]
+        named = [field for field in fields if field.name == kind] or fields
+        if len(named) == 1:
+            own += named
+    return own
 
 
 def field_reply(run: Run, form: Questionnaire, phrases: Phrases, lead: str | None) -> Reply:

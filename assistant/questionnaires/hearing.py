@@ -1,5 +1,6 @@
 """What typed text does to a run: as its opening, as a reply, or as second thoughts at its end."""
 
+import re
 from dataclasses import dataclass, replace
 
 from askfew.assistant.config.words import Words
@@ -10,6 +11,7 @@ from askfew.assistant.questionnaires.interview import Heard, Interview
 from askfew.assistant.questionnaires.listeners import Listeners
 from askfew.assistant.questionnaires.openings import embed_opening
 from askfew.assistant.typed import shapes
+from askfew.assistant.typed.fields import LONGEST_TEXT
 from askfew.assistant.typed.intents import is_bare_verdict, read_confirmation
 from askfew.assistant.typed.options import option_set
 from askfew.assistant.typed.readings import (
@@ -30,6 +32,10 @@ from askfew.policies.questionnaire.design import Answers
 FEW_OPTIONS = 8
 """Among so few, a menu of the likeliest would be little shorter than the question."""
 
+_ADDRESS = re.compile(r"[\w.+%-]{1,64}@[\w.-]+\w")
+_PASSAGE = re.compile(r".{1,400}(?:$|[.!?]\s|\n)|.+?(?:$|[.!?]\s|\n)", re.DOTALL)
+"""Whole sentences, and few enough that a listener reads them all."""
+
 
 @dataclass(frozen=True, slots=True)
 class Hearing:
@@ -49,8 +55,7 @@ class Hearing:
         if run.changeable or not run.asking:
             return await self._at_no_question(text)
         if interview.is_past_questions:
-            at_field = hear_at_field(interview, text)
-            return await self._beside_a_field(text) if at_field == "missed" else at_field
+            return await self._at_field(text)
         read = self._read_at_question if run.proposal is None else self._read_at_proposal
         understood = await read(text)
         if not self._may_be_a_digression(text, understood):
@@ -72,19 +77,31 @@ class Hearing:
         findings = (f for f in understood.findings if f.sure or f.question in sheet.own)
         return self._act(Understood(understood.reply, tuple(findings)))
 
-    async def _beside_a_field(self, text: str) -> Heard:
-        """A text that does not fit the field may still correct an answer, or raise a red flag."""
-        flags, corrects = (
-            self.interview.form.red_flags,
-            shapes.opens_a_correction(text, self._words),
+    async def _at_field(self, text: str) -> Heard:
+        """Whether or not a text fits the field, it may raise a red flag or correct an answer."""
+        interview, sheet = self.interview, self.interview.sheet
+        corrects = shapes.opens_a_correction(text, self._words)
+        # The "sorry, 3 days ago" that a date or a number takes is not about an earlier answer.
+        amends = corrects and interview.field and interview.field.kind not in ("date", "number")
+        stated = await self._read_all(text) if amends or sheet.flags.flags else []
+        news = sheet.news(
+            each
+            for each in stated
+            if sheet.is_alarming(each) or (amends and (each.sure or each.question in sheet.own))
         )
-        if not (corrects or flags.flags):
-            return "missed"
-        found = (
-            await self._read(text, None, self.interview.sheet.recent if corrects else {})
-        ).findings
-        kept = (f for f in found if corrects or flags.raised({f.question: f.value}))
-        return self._act(Understood(findings=tuple(kept)))
+        if (heard := hear_at_field(interview, text, news)) != "missed":
+            return heard
+        if corrects:
+            news += (await self._read(text, None, sheet.recent)).findings
+        return self._act(Understood(findings=tuple(news)))
+
+    async def _read_all(self, text: str) -> list[FoundAnswer]:
+        """What a field's text states, to its end. Addresses and bare figures say nothing."""
+        passages = _PASSAGE.findall(_ADDRESS.sub("", text[:LONGEST_TEXT]))
+        read = [await self._read(p, None, {}) for p in passages if any(map(str.isalpha, p))]
+        found = (each for understood in read for each in understood.findings)
+        alarming_last = sorted(found, key=self.interview.sheet.is_alarming)
+        return list({each.question: each for each in alarming_last}.values())
 
     def _act(self, understood: Understood) -> Heard:
         interview, run = self.interview, self.interview.run
@@ -162,7 +179,7 @@ class Hearing:
 
     async def _at_no_question(self, text: str) -> Heard:
         """At the menu of answers to change, the text may be a command or the correction itself."""
-        own = self.interview.sheet.own
+        sheet, own = self.interview.sheet, self.interview.sheet.own
         shown = {name: own[name].value for name in self.interview.run.changeable or own}
         if not shown:
             return "missed"
@@ -173,7 +190,7 @@ class Hearing:
                 return self._act(Understood(command))
             case Accepted(value) | Proposed(value):
                 return self._act(Understood(findings=(FoundAnswer(asking, value, sure=False),)))
-        findings = (each for each in understood.findings if each.question in own)
+        findings = (f for f in understood.findings if f.question in own or sheet.is_alarming(f))
         return self._act(Understood(findings=tuple(findings)))
 
     async def _read(self, text: str, asking: str | None, recent: Answers) -> Understood:
@@ -213,7 +230,7 @@ class Hearing:
         found, words = understood.findings, self._words
         if understood.reply != Unclear() or shapes.opens_a_correction(text, words):
             return False
-        if self.interview.form.red_flags.raised({each.question: each.value for each in found}):
+        if any(map(self.interview.sheet.is_alarming, found)):
             return False
         return not any(each.sure for each in found) or shapes.may_be_a_request(text, words)
 

@@ -56,7 +56,7 @@ class Interview:
 
     @property
     def sheet(self) -> AnswerSheet:
-        return AnswerSheet(self.run, self.form.policy.design)
+        return AnswerSheet(self.run, self.form.policy.design, self.form.red_flags)
 
     def ask(self, lead: str | None = None) -> None:
         """Put the open question, which makes it the one that typed text answers."""
@@ -133,6 +133,7 @@ class Interview:
             is_number = self.field.kind == "number" and value is not None
             stored = float(str(value)) if is_number else value
             run.collected.append(Answered(run.asking, stored))
+            self.note(findings)
         else:
             self.note(findings, Answered(run.asking, value, run.chance, heard=run.unbudgeted))
         run.asking = ""
@@ -163,7 +164,7 @@ class Interview:
         """Note them, and say if they make the open question pointless or may raise a red flag."""
         run, flags, noted = self.run, self.form.red_flags, self.note(findings)
         guesses = {name: value for name, value in run.guesses.items() if name != run.asking}
-        flagged = self.sheet.raised(flags) or flags.raised(guesses)
+        flagged = self.sheet.raised() or flags.raised(guesses)
         return bool(flagged) or (noted and run.asking in self.sheet.ruled_out())
 
     def reject(self) -> Heard:
@@ -183,7 +184,8 @@ class Interview:
     def advance(self, lead: str | None = None) -> None:
         """Choose the next question, or finish."""
         run, flags = self.run, self.form.red_flags
-        if self.sheet.raised(flags):
+        if self.sheet.raised():
+            self._fill_known(ending=True)
             return self._finish()
         if suspected := flags.raised(run.guesses):
             return self.check(suspected.question, lead)
@@ -195,11 +197,7 @@ class Interview:
             ((), 1.0) if run.enough else choose(self.sheet, self.form, online, self.random)
         )
         if not columns:
-            name, filled = collecting.fill_up_to_next(
-                run, self.form, self.settings.words, self.today
-            )
-            self.show_fields(filled)
-            if run.enough or not name:
+            if not (name := self._fill_known(ending=run.enough)):
                 return self._finish()
             self._open(name)
             return self.ask(lead)
@@ -254,14 +252,14 @@ class Interview:
         """Undo the last step, be that an answer, finishing early or asking to change an answer."""
         run, own = self.run, self.sheet.own
         filled = [each for each in run.collected if not each.prefilled]
-        if flag := self.sheet.raised(self.form.red_flags):
+        if flag := self.sheet.raised():
             self.turn.conversation.runs.pop(flag.wording.start or "", None)
             self._ask_anew(self.sheet.take_back(flag.question))
         elif filled and run.asking not in self.form.questions and not run.enough:
             run.collected.remove(filled[-1])
             run.unchanged = False
             self._ask_anew(filled[-1])
-        elif run.enough or run.asking in own or not (own or run.asking):
+        elif run.enough or run.asking in self.sheet.values or not (own or run.asking):
             run.enough = False
             run.guesses.pop(run.asking, None)
             self.advance()
@@ -273,6 +271,13 @@ class Interview:
     def _ask_anew(self, taken_back: Answered) -> None:
         self._open(taken_back.question, taken_back.chance, unbudgeted=not taken_back.asked)
         self.ask()
+
+    def _fill_known(self, *, ending: bool) -> str:
+        """Returns the field to ask next, if any."""
+        words, last = self.settings.words, self.turn.message.text if ending else None
+        name, filled = collecting.fill_up_to_next(self.run, self.form, words, self.today, last)
+        self.show_fields(filled)
+        return name
 
     def _finish(self) -> None:
         self._open("")

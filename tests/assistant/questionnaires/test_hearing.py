@@ -308,3 +308,90 @@ async def test_the_encoder_can_be_turned_off(meet, by_meaning):
     person = await meet({"who": who}, entry={"by_meaning": by_meaning}, skills={})
     await person.start("form")
     assert ("didn't catch" not in await person.say("physician")) == by_meaning
+
+
+NURSE = {
+    "smoker": {"text": "Do you smoke?", "kind": "yesno"},
+    "chest": {"text": "Do you have chest pain?", "kind": "yesno"},
+}
+INTAKE = {
+    "collect": {"email": "Where can we reach you?", "details": "Anything else?"},
+    "red_flags": [{"question": "chest", "answer": "yes", "say": "Call 112."}],
+}
+
+
+async def intake(meet, *texts, **start):
+    person = await meet(NURSE, INTAKE, skills={})
+    await person.start("form", **start)
+    for text in texts:
+        await person.say(text)
+    return person
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ["I have chest pain, mail me at a@b.co"],
+        ["a@b.co", "I also have terrible chest pain now"],
+        ["a@b.co", "The week at work was long and dull. " * 40 + "I have chest pain."],
+    ],
+)
+async def test_a_field_keeps_its_value_and_is_read_for_flags(meet, texts):
+    person = await intake(meet, "no", "no", *texts)
+    assert person.text == NURSE["chest"]["text"]
+    assert await person.say("yes") == "Call 112."
+    details = texts[1] if texts[1:] else None
+    assert person.turn.result.collected == {"email": "a@b.co", "details": details}
+
+
+@pytest.mark.parametrize("text", ["no chest pain at all", "No, I don't think so", "no"])
+async def test_a_harmless_text_in_a_field_changes_no_answer(meet, text):
+    person = await intake(meet, "no", "yes", "chest.pain@b.co", text)
+    assert answers(person) == {"chest": "no", "smoker": "yes"}
+
+
+async def test_a_flag_overrules_the_callers_answer(meet):
+    person = await intake(meet, "I have chest pain", metadata={"answers": {"chest": "no"}})
+    assert person.text.endswith("Call 112.")
+    assert answers(person)["chest"] == "yes"
+
+
+@pytest.mark.parametrize(("reply", "kept"), [("yes", "yes"), ("no", "no"), ("skip", "no")])
+async def test_a_doubtful_flag_against_the_callers_answer_is_confirmed(meet, reply, kept):
+    person = await intake(meet, metadata={"chest": "no"}, opening="maybe I have chest pain")
+    assert person.text == NURSE["chest"]["text"]
+    await person.say(reply)
+    if not person.turn.result:
+        await person.say("no")
+        await person.say("skip")
+        await person.say("skip")
+    assert answers(person)["chest"] == kept
+
+
+@pytest.mark.parametrize("later", [True, False])
+async def test_a_flagged_ticket_has_the_contact_that_came_with_it(meet, later):
+    text = "I have chest pain, email me at me@x.com"
+    person = await (intake(meet, text) if later else intake(meet, opening=text))
+    assert person.text.endswith("Call 112.")
+    assert person.turn.result.collected["email"] == "me@x.com"
+
+
+@pytest.mark.parametrize(("opening", "kept"), [("email me at me@x.com", "me"), ("", "user")])
+async def test_the_users_address_yields_to_the_opening_and_is_shown(meet, opening, kept):
+    metadata = {"user": {"email": "user@x.com"}}
+    person = await intake(meet, "no", "no", opening=opening, metadata=metadata)
+    assert f"noted {kept}@x.com" in person.text
+    assert await person.click("Back") == "Where can we reach you?"
+
+
+@pytest.mark.parametrize(
+    ("text", "email", "smoker"),
+    [("actually my email is c@d.co", "c@d.co", "no"), ("actually I do smoke", "a@b.co", "yes")],
+)
+async def test_a_correction_in_a_text_field_is_kept_and_applied(meet, text, email, smoker):
+    person = await intake(meet, "no", "no", "a@b.co", text)
+    if not person.turn.result:
+        assert person.text == NURSE["smoker"]["text"]
+        await person.say("yes")
+    assert person.turn.result.collected == {"email": email, "details": text}
+    assert answers(person)["smoker"] == smoker
