@@ -7,7 +7,6 @@ from askfew.assistant.config.settings import Settings
 from askfew.assistant.messages import Button, State, fit_everywhere
 from askfew.assistant.payloads import read_click
 from askfew.assistant.questionnaires.interviewer import LONGEST_OPENING, Interviewer
-from askfew.assistant.questionnaires.metadata import kept_metadata
 from askfew.assistant.routing.orchestrator import Orchestrator
 from askfew.assistant.routing.reactions import Reactions
 from askfew.assistant.routing.redirecting import follow_red_flag
@@ -18,7 +17,7 @@ from askfew.assistant.turn_context import TurnContext
 from askfew.assistant.typed.intents import DROPPING, is_bare_verdict, read_pick
 from askfew.assistant.typed.readings import Accepted, Unclear
 from askfew.assistant.typed.replies import is_none, read_command, read_yes_no
-from askfew.assistant.typed.shapes import is_plain_no
+from askfew.assistant.typed.shapes import is_plain_no, split_first_clause
 from askfew.assistant.typed.small_talk import VERDICTS
 
 
@@ -43,7 +42,9 @@ class Dialogue:
         await follow_red_flag(turn, self.interviewer, self.orchestrator)
         offers = any(reply.buttons and not (reply.skill or reply.prompt) for reply in turn.replies)
         may_start = offers and bool(self.settings.questionnaires) and not turn.result
-        conversation.metadata = kept_metadata(turn.message.metadata) if may_start else b""
+        conversation.metadata = (
+            self.interviewer.for_later(turn.message.metadata) if may_start else b""
+        )
         if turn.handled and not (turn.asked or turn.conversation.active_skill):
             await self.interviewer.return_to_question(turn)
         if turn.handled and not turn.replies:
@@ -79,7 +80,11 @@ class Dialogue:
 
     async def yes_or_no(self, turn: TurnContext, text: str) -> bool:
         words = self.settings.words
-        if (yes := read_yes_no(text, words)) is None:
+        yes, (first, rest) = read_yes_no(text, words), split_first_clause(text)
+        if not turn.open_run and yes is not False and self._offers_questionnaire(turn):
+            yes = read_yes_no(first, words) or yes
+            turn.postscript = rest if yes else ""
+        if yes is None:
             return False
         # Within a run a command is in question, and "yes, I restarted it" is no consent.
         consent = yes and (not turn.open_run or is_bare_verdict(text, words, *DROPPING))
@@ -192,6 +197,10 @@ class Dialogue:
             self.topics.greet(turn)
             turn.conversation.unanswered = text[:LONGEST_OPENING]
         return True
+
+    def _offers_questionnaire(self, turn: TurnContext) -> bool:
+        click = read_click(turn.conversation.options[0][1])
+        return click is not None and click.intent == "start_questionnaire"
 
 
 Row = tuple[Callable[[Dialogue, TurnContext, str], Awaitable[bool]], Collection[State]]

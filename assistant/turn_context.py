@@ -19,12 +19,16 @@ class TurnContext:
     """Who answers for this turn's feedback: the person or, if anonymous, their network."""
     replies: list[Reply] = field(default_factory=list)
     result: Result | None = None
+    result_stands: bool = False
+    """Whether a correction was called off, which leaves the result open to another."""
     handled: bool = True
     stale: bool = False
     rated: str | None = None
     private_start: str | None = None
     opening: str = ""
     """What led to any questionnaire that starts in this turn."""
+    postscript: str = ""
+    """What came after the yes that starts it, and joins its opening."""
     rephrases: str = ""
     """The decision on the earlier query that this turn's query may put another way."""
     _confirming: bool = False
@@ -88,7 +92,7 @@ class TurnContext:
             conversation.options = [(b.title, b.payload) for b in buttons if b.role == "option"]
             conversation.stars = [b.payload for b in buttons if b.role == "star"]
             conversation.confirming = self._confirming
-            if not self.result:  # The person has moved on.
+            if not (self.result or self.result_stands):  # The person has moved on.
                 conversation.finished = None
         if asked and not any(reply.skill for reply in self.replies):
             conversation.latest = None

@@ -18,11 +18,12 @@ from askfew.assistant.questionnaires.collecting import prefilled_fields
 from askfew.assistant.questionnaires.hearing import Hearing
 from askfew.assistant.questionnaires.interview import Heard, Interview
 from askfew.assistant.questionnaires.listeners import Listeners
-from askfew.assistant.questionnaires.metadata import kept_metadata, read_metadata
+from askfew.assistant.questionnaires.metadata import kept_metadata, read_metadata, with_answers
 from askfew.assistant.turn_context import TurnContext
 from askfew.assistant.typed.answers import read_prefilled
 from askfew.assistant.typed.intents import is_outright
 from askfew.assistant.typed.replies import read_command
+from askfew.assistant.typed.shapes import may_be_a_request, opens_a_correction
 from askfew.store.records import Answered, LatestRun, Run
 from askfew.store.tallies import Tallies
 from askfew.surveys.questionnaire import Questionnaire
@@ -48,9 +49,15 @@ class Interviewer:
             for name, versions in self.catalogue.items()
         ]
 
+    def for_later(self, metadata: Mapping[str, object]) -> bytes:
+        """What a run that starts with the next message needs of this one's metadata."""
+        forms = [versions.current for versions in self.catalogue.values()]
+        return with_answers(metadata, {n for f in forms for n in (*f.questions, *f.fields)})
+
     async def start(self, turn: TurnContext, name: str | None, opening: str = "") -> None:
         """Start a questionnaire or resume it. With no name, resume the latest."""
-        turn.opening = (opening or turn.opening)[:LONGEST_OPENING]
+        said = filter(None, [(opening or turn.opening)[:LONGEST_OPENING], turn.postscript])
+        turn.opening, turn.postscript = "\n".join(said)[:LONGEST_OPENING], ""
         phrases, conversation = self.settings.phrases, turn.conversation
         only = next(iter(self.catalogue)) if len(self.catalogue) == 1 else None
         begun = (each for each in reversed(conversation.runs) if each in self.catalogue)
@@ -111,9 +118,15 @@ class Interviewer:
         """Take typed text for the run that just finished. False if it corrects nothing."""
         if not (interview := await self._resume(turn, turn.finished_run)):
             return False
-        with _reopened(turn, interview.run):
+        run, words = interview.run, self.settings.words
+        with _reopened(turn, run):
+            if read_command(text, words) == "restart" and is_outright(text, "restart", words):
+                return self._drop(turn, run, "restart")
             heard = await self._hearing(interview).second_thoughts(text)
-            return self._conclude(turn, interview.run, heard)
+            redescribes = opens_a_correction(text, words) and not may_be_a_request(text, words)
+            if heard == "missed" and redescribes and run.embedding:
+                return await self._describe_again(interview, text)
+            return self._conclude(turn, run, heard)
 
     async def can_go_on(self, turn: TurnContext) -> bool:
         return await self._resume(turn, turn.open_run) is not None
@@ -156,6 +169,15 @@ class Interviewer:
         interview.advance(None if noted else form.intro)
         self._conclude(turn, run, "taken")
 
+    async def _describe_again(self, interview: Interview, text: str) -> bool:
+        """A correction of what a model read in the opening is read in its place."""
+        run = interview.run
+        run.opening, run.embedding = text[:LONGEST_OPENING], b""
+        run.unchanged = run.enough = False
+        await self._hearing(interview).opening(run.opening)
+        interview.advance()
+        return self._conclude(interview.turn, run, "taken")
+
     def _start_over(self, turn: TurnContext, old: Run, form: Questionnaire) -> None:
         """The opening is kept but not read again, or a wrong reading could never be left behind."""
         prefilled = [each for each in old.answers if each.prefilled and old.version == form.version]
@@ -185,7 +207,7 @@ class Interviewer:
         turn.conversation.finished = LatestRun(run, turn.now + CORRECTION_SECONDS)
         closing, flagged = turn.replies[-1], bool(turn.result and turn.result.red_flag)
         ways = presenting.ways_back(run, self.settings.phrases, flagged=flagged)
-        turn.replies[-1] = replace(closing, buttons=(*closing.buttons, *ways), closing=True)
+        turn.replies[-1] = replace(closing, buttons=(*closing.buttons, *ways), closing=bool(turn.result))
 
     def _drop(self, turn: TurnContext, run: Run, command: str) -> bool:
         """Cancel a run or start it over. False for any other command."""
@@ -200,6 +222,9 @@ class Interviewer:
                 self.tallies.add("cancelled", name)
             phrases = self.settings.phrases
             turn.say(phrases.result_stands if run.results else phrases.cancelled)
+            if run.results and run.unchanged:
+                run.asking, run.changeable, turn.result_stands = "", (), True
+                self._leave_open_to_correction(turn, run)
         else:
             return False
         return True

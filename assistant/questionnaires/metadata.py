@@ -1,7 +1,7 @@
 """The part of a message's metadata that is the caller's own, and goes with the result."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from contextlib import suppress
 
 from msgspec import json
@@ -36,6 +36,15 @@ def kept_metadata(metadata: Mapping[str, object]) -> bytes:
     kept = {key: entries[key] for key in own if key in fitting}
     if len(kept) < len(own):
         kept[LEFT_OUT] = len(own) - len(kept)
+    return json.encode(kept) if kept else b""
+
+
+def with_answers(metadata: Mapping[str, object], names: Container[str]) -> bytes:
+    """As `kept_metadata`, and the `answers` of these names, for a run that has yet to start."""
+    kept, answers = read_metadata(kept_metadata(metadata)), metadata.get("answers")
+    if isinstance(answers, Mapping):
+        wanted = kept_metadata({name: value for name, value in answers.items() if name in names})
+        kept |= {"answers": read_metadata(wanted)} if wanted else {}
     return json.encode(kept) if kept else b""
 
 

@@ -1,5 +1,7 @@
 """What kind of sentence a text is, whatever it is about."""
 
+import re
+
 from askfew.assistant.config.words import Words
 from askfew.assistant.typed.intents import is_bare_verdict
 from askfew.assistant.typed.numbered import is_place
@@ -51,3 +53,8 @@ def ends_more_than_a_list(text: str, words: Words) -> bool:
 def _read(text: str, words: Words) -> tuple[Reader, Tokens]:
     reader = Reader(words)
     return reader, reader.tokenise(text[:MAX_LENGTH])
+
+
+def split_first_clause(text: str) -> tuple[str, str]:
+    first, *rest = re.split(r"[,.;!\n]", text, maxsplit=1)
+    return first, "".join(rest).strip()

@@ -37,6 +37,15 @@ async def test_a_clear_opening_is_asked_nothing_and_can_be_set_aside(person):
     assert "Part" in await person.click("Start over")
 
 
+async def test_a_new_description_corrects_the_result_that_the_first_one_gave(person):
+    await person.start(opening="it will not turn on")
+    await person.click("No")
+    first = person.turn.result
+    await person.say("actually the wifi keeps dropping out")
+    assert (person.turn.result.run, person.turn.result.revision) == (first.run, 1)
+    assert person.turn.result.opening == "actually the wifi keeps dropping out"
+
+
 async def test_an_open_case_is_asked_what_settles_it_on_any_replica(
     person, open_assistant, sections
 ):
