@@ -62,20 +62,22 @@ async def test_a_red_flag_in_the_opening_waits_for_no_yes(meet, routed):
 
 
 @pytest.mark.parametrize(
-    "consent", ["yes, it is 4 years old", "yes please, no idea why. It is 4 years old"]
+    "consent", ["yes, the device is a laptop", "yes please, no idea why. The device is a laptop"]
 )
 async def test_what_comes_with_the_yes_and_before_it_is_all_kept(meet, consent):
     entry = {"examples": ["I spilled tea on my laptop"]}
-    person = await meet({"lid": {**LID, "ask_if": None}, "spill": SPILL, "age": AGE}, entry=entry)
-    await person.say("I spilled coffee on my laptop", metadata={"answers": {"lid": "no"}})
+    person = await meet(
+        {"lid": {**LID, "ask_if": None}, "spill": SPILL, "device": DEVICE}, entry=entry
+    )
+    await person.say("I spilled coffee on it", metadata={"answers": {"lid": "no"}})
     await person.say(consent)
-    assert answers(person) == {"lid": "no", "spill": "yes", "age": 4}
+    assert answers(person) == {"lid": "no", "spill": "yes", "device": "laptop"}
 
 
 async def test_a_change_that_is_called_off_leaves_the_result_open_to_correction(meet):
     person = await meet({"device": DEVICE, "age": AGE})
-    await person.start("form")
-    for text in ("laptop", "4", "Change", "back"):
+    await person.start("form", opening="the device is a laptop")
+    for text in ("4", "Change", "back"):
         await person.say(text)
     await person.say("oops, I meant 10")
     assert answers(person)["age"] == 10
