@@ -2,10 +2,11 @@
 
 A line is `text | labels`. `fever=yes` is an answer that the text gives. `fever~yes` is one that it
 only implies, which is neither needed nor wrong. A reply's one label names the open question, and
-`fever=` means that it does not answer it.
+`fever=` means that it does not answer it. Texts may share their labels: `a ; b | x=y`.
 """
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -47,8 +48,8 @@ def load_forms(folder: str) -> list[Form]:
     for path in sorted(root.glob("*.yml")):
         data = yaml.load(path.read_text(), yaml.BaseLoader)
         questions = [_question(name, entry) for name, entry in data["questions"].items()]
-        openings = [_case(line, replies=False) for line in data["messages"].splitlines()]
-        replies = [_case(line, replies=True) for line in data["replies"].splitlines()]
+        openings = list(_cases(data["messages"], replies=False))
+        replies = list(_cases(data["replies"], replies=True))
         digressions = [Case(text, {}, [], q.name) for text in asides for q in questions]
         forms.append(
             Form(path.stem, questions, data.get("groups", []), openings, replies, digressions)
@@ -68,12 +69,14 @@ def _question(name: str, entry: Any) -> Question:
     )
 
 
-def _case(line: str, *, replies: bool) -> Case:
-    text, _, rest = line.rpartition("|")
-    labels = re.findall(r"(\w+)([=~])(\S*)", rest)
-    given = {name: value for name, sign, value in labels if sign == "=" and value}
-    implied = [(name, value) for name, sign, value in labels if sign == "~"]
-    return Case(text.strip(), given, implied, labels[0][0] if replies else None)
+def _cases(lines: str, *, replies: bool) -> Iterator[Case]:
+    for line in lines.splitlines():
+        texts, _, rest = line.rpartition("|")
+        labels = re.findall(r"(\w+)([=~])(\S*)", rest)
+        given = {name: value for name, sign, value in labels if sign == "=" and value}
+        implied = [(name, value) for name, sign, value in labels if sign == "~"]
+        for text in texts.split(" ; "):
+            yield Case(text.strip(), given, implied, labels[0][0] if replies else None)
 
 
 def _same(value: Value, label: str) -> bool:
