@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from pydantic import BeforeValidator
 
 from askfew.assistant.config import small_talk
+from askfew.assistant.config.contrasts import CONTRASTS
 from askfew.inputs.yaml_files import Section
 
 Language = Literal["da", "de", "en", "es", "fr", "it", "nl", "pt"]
@@ -202,10 +203,12 @@ class Words(Section):
         struggle, struggling, unable, fail, fails, failed, failing, refuse, refuses, refused, stop,
         stops, stopped, quit, gave up, given up, lost, loss, lack, missing, broken, wrong, badly,
         hardly, barely, hate, dislike, threw away, expired, overdue, ended, turned off,
-        switched off"""
+        switched off, ran out, run out"""
     )
     fine: Phrases = _split("fine, ok, okay, normal, normally, well, good, works, working, properly")
     """What says that a thing is amiss or is not, with no negation."""
+    contrasts: Phrases = _split(CONTRASTS)
+    """Scales such as "hot warm / cold cool", whose grades rule each other out."""
     speaker: Phrases = _split("i, i'm, i've, i'd, we, we've, mine, you, you're")
     others: Phrases = _split(
         """he, he's, his, she, she's, her, wife, husband, partner, girlfriend, boyfriend, spouse,
@@ -222,7 +225,7 @@ class Words(Section):
         back then, as a child, as a kid, when i was, went away, gone away, cleared up, is gone,
         has gone, is over, is better"""
     )
-    ever: Phrases = _split("ever, before, ago, history, did, was, were")
+    ever: Phrases = _split("ever, before, ago, since, history, did, was, were")
     """What puts a clause in the past, and what makes a question ask about the past."""
     suppositions: Phrases = _split(
         """if, unless, whether, in case, might, may be, may have, could be, could have, maybe,

@@ -17,13 +17,11 @@ from askfew.assistant.typed.readings import (
 from askfew.assistant.typed.replies import read_agreement
 from askfew.assistant.typed.sentence import PAUSE, Reader, Tokens, stem, unpaused
 
-MAX_STRAY_WORDS = 2
-
 
 def read_choice(tokens: Tokens, options: OptionSet, reader: Reader) -> Reading:
     if (value := options.names.get(unpaused(tokens))) is not None:
         return Accepted(value)
-    for read in (by_number, by_position, _by_agreement, _by_mention, _by_part, _by_spelling):
+    for read in (by_number, by_position, _by_agreement, _by_part, _by_spelling):
         if (reading := read(tokens, options, reader)) is not None:
             return reading
     return Unclear()
@@ -114,38 +112,11 @@ def _by_agreement(tokens: Tokens, options: OptionSet, reader: Reader) -> Reading
     return reading if mentioned else None
 
 
-def _by_mention(tokens: Tokens, options: OptionSet, reader: Reader) -> Reading | None:
-    """One option's whole name inside a short sentence."""
-    reordered = [
-        v for v, label in options.labels.items() if sorted(label) == sorted(unpaused(tokens))
-    ]
-    if len(reordered) == 1:
-        return Proposed(reordered[0])
-    segments = options.phrasebook.segment(tokens)
-    # An option called "A" is not mentioned by every article.
-    found = [
-        index
-        for index, (value, span) in enumerate(segments)
-        if value is not None and (reader.content(span) or index == len(segments) - 1)
-    ]
-    values = {segments[index][0] for index in found}
-    if len(values) != 1:
-        return Unclear() if values else None
-    rest = tuple(t for i, (_, span) in enumerate(segments) if i not in found for t in span)
-    stray = tuple(token for token in reader.foreign(rest) if token not in ("1", "option"))
-    # A sentence that opens with a strange word may be an order, as "book 2 flights" is.
-    allowed = 1 if stray[:1] == tokens[:1] else MAX_STRAY_WORDS
-    if reader.negates(rest) or len(stray) > allowed or (stray and reader.requests(tokens)):
-        return Unclear()
-    # The question's own words can be an option's: "How satisfied are you?", "very satisfied".
-    rivals = [label for value, label in options.labels.items() if value not in values]
-    shared = any(token in label for token in reader.content(rest) for label in rivals)
-    return reading_of(values.pop(), sure=not stray and not shared)
-
-
 def _by_part(tokens: Tokens, options: OptionSet, reader: Reader) -> Reading | None:
-    """Words that only one option's name holds."""
+    """An option's name, or words that only its name holds, inside a short sentence."""
     said = set(map(stem, reader.content(tokens)))
+    if not said and tokens[-1:] in options.names:  # "It's A", where the name is filler too.
+        return Accepted(options.names[tokens[-1:]])
     shared = {
         value: said.intersection(map(stem, label))
         for value, label in options.labels.items()
@@ -153,6 +124,8 @@ def _by_part(tokens: Tokens, options: OptionSet, reader: Reader) -> Reading | No
     }
     most = max(map(len, shared.values()), default=0)
     holders = [value for value, words in shared.items() if len(words) == most]
+    # "I'm satisfied" holds all of one name, and only a part of "Very satisfied".
+    holders = [v for v in holders if len(reader.content(options.labels[v])) == most] or holders
     if not most or len(holders) != 1:
         return None
     [value] = holders

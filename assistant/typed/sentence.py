@@ -138,6 +138,14 @@ class Reader:
             begins = span in ((PAUSE,), ("but",), ("so",)) or (begins and name is not None)
         return False
 
+    def orders(self, tokens: Tokens) -> bool:
+        """Whether they begin as "book me a hotel" does."""
+        segments = self.segment(unpaused(tokens), "politeness", "objects")
+        match [each for each in segments if each[0] != "politeness"]:
+            case [(None, verb), ("objects", _), *_]:
+                return not (verb[0].endswith("ed") or self.has(verb, "function_words", "negations"))
+        return False
+
     def content(self, tokens: Tokens) -> Tokens:
         """The tokens without filler, pauses and emoji."""
         rest = (span[0] for name, span in self.segment(tokens, "filler") if name is None)

@@ -27,13 +27,8 @@ def opens_a_correction(text: str, words: Words) -> bool:
 def may_be_a_request(text: str, words: Words) -> bool:
     """A question, a wish, or what begins as an order does: "book me a hotel"."""
     reader, tokens = _read(text, words)
-    segments = reader.segment(tokens, "politeness", "objects")
-    match [each for each in segments if each[0] != "politeness" and each[1] != (PAUSE,)]:
-        case [(None, verb), ("objects", _), *_] if not verb[0].endswith("ed"):
-            orders = not reader.has(verb, "function_words")
-        case _:
-            orders = False
-    return orders or "?" in text or reader.requests(tokens) or reader.has(tokens, "wishes")
+    asks = "?" in text or reader.requests(tokens)
+    return asks or reader.orders(tokens) or reader.has(tokens, "wishes")
 
 
 def is_places(text: str, words: Words) -> bool:

@@ -1,6 +1,6 @@
 """How much of what people write is understood: python -m benchmarks.listening [held_out]
 
-On the tuning set, each questionnaire is read with weights that were fitted on the others.
+On the tuning set, each questionnaire is read with weights that were fitted without it.
 """
 
 import argparse
@@ -11,6 +11,8 @@ from askfew.assistant.typed.readings import Accepted, Proposed, Shortlist, Uncle
 from askfew.policies.routing.encoders import load_encoder
 from benchmarks.listening.cases import Case, Form, load_forms
 from benchmarks.listening.fit import examples_of, fit
+
+FOLDS = 4
 
 
 def judge(listener: Listener, case: Case) -> list[tuple[str, str]]:
@@ -81,8 +83,10 @@ def main() -> None:
     listeners = [Listener(form.questions, encoder, groups=form.groups) for form in forms]
     if arguments.set == "tuning":
         examples = [examples_of(form, encoder) for form in forms]
-        for listener, own in zip(listeners, examples, strict=True):
-            listener.weights = fit([e for others in examples if others is not own for e in others])
+        for fold in range(FOLDS):
+            scorer = fit([e for n, own in enumerate(examples) if n % FOLDS != fold for e in own])
+            for listener in listeners[fold::FOLDS]:
+                listener.scorer = scorer
     for part in ("openings", "replies", "digressions"):
         measure(forms, listeners, part, arguments.show)
 

@@ -12,19 +12,13 @@ from scipy.special import expit
 from askfew.assistant.typed.listening.clauses import clauses_of
 from askfew.assistant.typed.listening.evidence import CandidateAnswer
 from askfew.assistant.typed.listening.listener import Listener
-from askfew.assistant.typed.listening.scoring import WEIGHTS_FILE, Weights, candidates_in
+from askfew.assistant.typed.listening.scoring import WEIGHTS_FILE, Scorer, candidates_in, table_of
 from askfew.policies.routing.encoders import Encoder, load_encoder
 from benchmarks.listening.cases import Case, Form, load_forms
 
-RIDGE = 0.15
-FOR = {
-    "cover", "literal", "repeated", "weakest", "explained", "context", "cosine", "span",
-    "in_context", "as_reply", "topic_cover", "topic_cosine", "lead", "span_lead", "reply_lead",
-    "phrase", "only_fit",
-    "elliptic", "nearby", "counted", "unit", "own_unit", "lasted", "age", "alone", "asked",
-}  # fmt: skip
-"""These features may only count for an answer, and the others only against."""
-EITHER = {"words", "denies"}
+UNITS = 12
+RIDGE = 80
+"""On the standardised features' weights, and a tenth of it on the output's."""
 
 Example = tuple[CandidateAnswer, bool, float]
 """With whether it is right, and its weight."""
@@ -44,13 +38,13 @@ def examples_of(form: Form, encoder: Encoder | None) -> list[Example]:
         (form.openings, 1),
         (form.replies, 1),
         (long, 0.3),
-        (form.digressions, 0.03),
+        (form.digressions[::3], 0.15),
     ):
         for case in cases:
             asking = named.get(case.asking or "")
             clauses = clauses_of(case.text, listener.claims.reader)
             found = candidates_in(clauses, listener.claims, listener.groups, asking)
-            own = [each for each in found if asking in (None, each.question)]
+            own = [each for each in found if each.features and asking in (None, each.question)]
             examples += [(each, right, weight) for each, right in _labelled(own, case)]
     return examples
 
@@ -76,34 +70,46 @@ def _labelled(
         )
 
 
-def fit(examples: list[Example]) -> Weights:
-    models = sorted({candidate.model for candidate, _, _ in examples} - {"pair"})
-    return {model: _regress([e for e in examples if e[0].model == model]) for model in models}
+def fit(examples: list[Example]) -> Scorer:
+    candidates = [candidate for candidate, _, _ in examples]
+    names = sorted({name for candidate in candidates for name in candidate.features})
+    y, weight = (np.array([example[n] for example in examples], np.float32) for n in (1, 2))
+    x = table_of(candidates, names)
+    mean, spread = x.mean(axis=0), np.maximum(x.std(axis=0), 0.15)
+    x = (x - mean) / spread
 
+    def unpack(flat: np.ndarray) -> tuple[np.ndarray, ...]:
+        w, b, v, c = np.split(flat.astype(np.float32), [-2 * UNITS - 1, -UNITS - 1, -1])
+        return w.reshape(-1, UNITS), b, v, c
 
-def _regress(examples: list[Example]) -> dict[str, float]:
-    names = sorted(examples[0][0].features)
-    x = np.array([[*(c.features[name] for name in names), 1] for c, _, _ in examples], float)
-    y, weight = (np.array([example[n] for example in examples], float) for n in (1, 2))
-    ridge = np.array([*(RIDGE for _ in names), 0])
+    def loss(flat: np.ndarray) -> tuple[float, np.ndarray]:
+        w, b, v, c = unpack(flat)
+        hidden = np.tanh(x @ w + b)
+        logits = hidden @ v + c
+        outer = weight * (expit(logits) - y)
+        inner = (1 - hidden**2) * v * outer[:, None]
+        value = weight @ (np.logaddexp(0, logits) - y * logits)
+        value += RIDGE * ((w**2).sum() + v @ v / 10) / 2
+        slopes = x.T @ inner + RIDGE * w, inner.sum(0), outer @ hidden + RIDGE * v / 10, outer.sum()
+        return float(value), np.concatenate(slopes, axis=None, dtype=float)
 
-    def loss(w: np.ndarray) -> tuple[float, np.ndarray]:
-        scores = x @ w
-        value = weight @ (np.logaddexp(0, scores) - y * scores) + ridge @ w**2 / 2
-        return value, x.T @ (weight * (expit(scores) - y)) + ridge * w
-
-    bounds = [(None, None) if n in EITHER else (0, None) if n in FOR else (None, 0) for n in names]
-    best = minimize(loss, np.zeros(x.shape[1]), jac=True, bounds=[*bounds, (None, None)]).x
-    return {name: round(float(w), 2) for name, w in zip([*names, "bias"], best, strict=True)}
+    start = np.random.default_rng(0).normal(0, 0.1, (len(names) + 2) * UNITS + 1)
+    best = minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": 120})
+    w, b, v, c = unpack(best.x)
+    return Scorer(names, np.vstack([w / spread[:, None], b - mean / spread @ w]), np.append(v, c))
 
 
 def main() -> None:
     forms = load_forms("tuning")
-    weights = {
-        name: fit([example for form in forms for example in examples_of(form, encoder)])
-        for name, encoder in (("meaning", load_encoder("minilm")), ("words", None))
-    }
-    WEIGHTS_FILE.write_text(json.dumps(weights, indent=1) + "\n")
+    saved = {}
+    for name, encoder in (("meaning", load_encoder("minilm")), ("words", None)):
+        scorer = fit([example for form in forms for example in examples_of(form, encoder)])
+        saved[name] = {
+            "features": scorer.features,
+            "hidden": scorer.hidden.astype(float).round(3).tolist(),
+            "output": scorer.output.astype(float).round(3).tolist(),
+        }
+    WEIGHTS_FILE.write_text(json.dumps(saved).replace("], ", "],\n") + "\n")
 
 
 if __name__ == "__main__":

@@ -4,8 +4,9 @@ import hashlib
 import json
 import re
 import zipfile
+from collections.abc import Sequence
 from functools import cache, cached_property, lru_cache
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, Protocol
@@ -65,13 +66,25 @@ class SentenceEncoder:
     def spread(self, vector: Vector) -> Vector:
         return vector
 
+    def encode_words(self, words: Sequence[str]) -> Vector:
+        """(1 + words, dimension), unscaled: the whole text, then each word as it is meant there."""
+        first, *_, last = self._tokenizer.encode("").ids
+        pieces = [self._tokenizer.encode(word).ids[1:-1] for word in words]
+        tokens = self._run([first, *chain.from_iterable(pieces), last])
+        owners = np.repeat(np.arange(len(words)), list(map(len, pieces)))[: len(tokens) - 2]
+        owned = np.arange(len(words))[:, None] == owners
+        return np.vstack([tokens.sum(axis=0), owned @ tokens[1:-1]])
+
     def _pool(self, text: str) -> Vector:
+        return unit(self._run(self._tokenizer.encode(text).ids).sum(axis=0))
+
+    def _run(self, pieces: list[int]) -> Vector:
         # One text at a time: in a batch, an int8 model's vectors depend on the other texts.
-        *start, end = self._tokenizer.encode(text).ids
+        *start, end = pieces
         ids = np.array([[*start[: MAX_TOKENS - 1], end]], dtype=np.int64)
         feed = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": 0 * ids}
-        tokens = self._session.run(None, {name: feed[name] for name in self._inputs})[0][0]
-        return unit(tokens.sum(axis=0))
+        tokens: Vector = self._session.run(None, {name: feed[name] for name in self._inputs})[0][0]
+        return tokens
 
 
 class Glove:

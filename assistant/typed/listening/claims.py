@@ -9,7 +9,7 @@ from itertools import pairwise
 import numpy as np
 
 from askfew.assistant.typed.listening.clauses import Clause, clause_of
-from askfew.assistant.typed.listening.meaning import Array, Meaning, Vocabulary
+from askfew.assistant.typed.listening.meaning import Array, Meaning, Vocabulary, scaled
 from askfew.assistant.typed.listening.scales import scale_for
 from askfew.assistant.typed.numerals import numeral_tokens
 from askfew.assistant.typed.options import OptionSet, option_set
@@ -66,17 +66,22 @@ class Claims:
             bool,
         )
         """Whether to say it is to answer its question."""
+        self.denying = np.array([claim.wording.denies for claim in self.all], bool)
         scales = enumerate(scale_for(question, reader.words) for question in questions)
         self.scales = {row: scale for row, scale in scales if scale}
         """Of the questions that take a number."""
-        self.vocabulary = Vocabulary([w for c in self.all for w in c.wording.content], meaning)
-        self.vectors = meaning.vectors([text.lower().rstrip("?") for _, _, text in texts])
+        words = [word for claim in self.all for word in claim.wording.content]
+        self.vocabulary = Vocabulary(words, meaning, reader.words.contrasts)
+        self.vectors = meaning.vectors([claim.wording.tokens for claim in self.all])
         self.in_context = meaning.vectors(
-            [f"{q.text} {text}".lower() if v else text.lower().rstrip("?") for q, v, text in texts]
+            [(self.lead_in(c.question) if c.option else ()) + c.wording.tokens for c in self.all]
         )
+        self.contrasts = self._set_apart()
         self.terms, self.weights = self._weigh_terms()
         """(claims, terms, 2) words that stand for each other, and (claims, terms) summing to 1."""
-        self.generality = (self.vectors @ meaning.vectors(_GENERAL).T).max(axis=1, initial=0)
+        self.generality = (self.vectors @ meaning.vectors([(word,) for word in _GENERAL]).T).max(
+            axis=1, initial=0
+        )
         """How like a word that would fit any question, as "Good" and "Often" are."""
         asked = [claim.wording for claim in self.all[: len(questions)]]
         subjects = Counter(each.subject for each in asked)
@@ -94,11 +99,23 @@ class Claims:
             joined += (token,)
         return joined
 
+    def lead_in(self, question: Question) -> Tokens:
+        return (*self.all[self.places[question.name]].wording.tokens, "?")
+
     def _worded(self, text: str) -> Clause:
         tokens = unpaused(numeral_tokens(text, self.reader.words.language))
         clause = clause_of(self.joined(tokens), self.reader)
         is_word = len(tokens) == 1 and len(tokens[0]) > 2 and tokens[0].isalpha()  # "Never"
+        is_word |= len(tokens) > 1 and not clause.content and "".join(tokens).isalpha()
         return replace(clause, content=tokens) if is_word else clause
+
+    def _set_apart(self) -> Array:
+        """Each option without what it shares with its rivals."""
+        vectors = self.vectors + self.in_context
+        for place in range(len(self.questions)):
+            if len(options := np.flatnonzero(self.owner == place)[1:]) > 1:
+                vectors[options] -= vectors[options].mean(axis=0)
+        return scaled(vectors)
 
     def _weigh_terms(self) -> tuple[np.typing.NDArray[np.intp], Array]:
         """A word weighs more the fewer questions use it, and the more of the meaning it carries."""

@@ -85,6 +85,8 @@ def clause_of(tokens: Tokens, reader: Reader) -> Clause:
     opening = (name for name, _ in reader.segment(tokens, "questions", "requests", *leads))
     if first := next((name for name in opening if name not in leads), None):
         marks.add(first)
+    if reader.orders(tokens):
+        marks.add("orders")
     negated = () if scope is None else tuple(content[scope:])
     return Clause(tokens, tuple(content), negated, frozenset(marks), _subject(tokens, reader))
 

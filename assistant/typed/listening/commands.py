@@ -2,7 +2,7 @@
 
 from askfew.assistant.typed.listening.meaning import Meaning
 from askfew.assistant.typed.readings import Commanded
-from askfew.assistant.typed.sentence import Reader, Tokens, stem, unpaused
+from askfew.assistant.typed.sentence import Reader, Tokens, normalise, stem, unpaused
 
 LIKENESS = (0.55, 0.68)
 """How like a sample a text must be, by the number of its words that no sample has."""
@@ -20,7 +20,7 @@ class CommandReader:
         self._reader, self._meaning = reader, meaning
         samples = [(name, text) for name in _COMMANDS for text in getattr(reader.words, name)]
         self._names = [name for name, _ in samples]
-        self._vectors = meaning.vectors([text for _, text in samples])
+        self._vectors = meaning.vectors([tuple(text.split()) for _, text in samples])
         known = (*(text for _, text in samples), *reader.words.cancel, *reader.words.politeness)
         self._known = {stem(token) for text in known for token in reader.tokenise(text)}
 
@@ -41,7 +41,9 @@ class CommandReader:
             or strange >= min(len(LIKENESS), len(words) or 1)
         ):
             return None
-        cosines = self._vectors @ self._meaning.vectors([text.lower().strip(" .!?")])[0]
+        cosines = (
+            self._vectors @ self._meaning.embed(tuple(normalise(text).strip(" .!?").split()))[0]
+        )
         if cosines.max() < LIKENESS[strange]:
             return None
         command = _COMMANDS[self._names[cosines.argmax()]].command

@@ -1,7 +1,6 @@
 """How like one clause is to each of a questionnaire's claims, in words and in meaning."""
 
 from dataclasses import replace
-from itertools import groupby
 
 import numpy as np
 
@@ -19,22 +18,18 @@ class ClauseMatch:
 
     def __init__(self, clause: Clause, claims: Claims, asking: Question | None) -> None:
         # "Never" is no content, unless it is an option.
-        named = [
-            t for t in clause.tokens if t in claims.vocabulary.index and t not in clause.content
-        ]
-        said = claims.joined((*clause.content, *named))
-        self.clause = replace(clause, content=said, negated=claims.joined(clause.negated))
-        self.claims = claims
-        runs = (
-            list(run) for own, run in groupby(clause.tokens, clause.content.__contains__) if own
+        tokens, content = claims.joined(clause.tokens), claims.joined(clause.content)
+        places = [p for p, t in enumerate(tokens) if t in content or t in claims.vocabulary.index]
+        said = tuple(tokens[place] for place in places)
+        self.clause = replace(
+            clause, tokens=tokens, content=said, negated=claims.joined(clause.negated)
         )
-        phrases = [" ".join(run) for run in runs if 1 < len(run) < len(clause.tokens)]
-        spans = claims.meaning.vectors([clause.text, *said, *phrases])
+        self.claims, self.asking = claims, asking
+        spans = claims.meaning.embed(tokens)[[0, *(place + 1 for place in places)]]
 
         # A last row and column of zeros stand in where either side has no words.
         same, alike, self._opposite = (
-            np.pad(each, ((0, 1), (0, 1)))
-            for each in claims.vocabulary.compare(said, spans[1 : len(said) + 1])
+            np.pad(each, ((0, 1), (0, 1))) for each in claims.vocabulary.compare(said, spans[1:])
         )
         by_term = alike[:, claims.terms].max(axis=3) * (
             claims.weights > 0
@@ -55,7 +50,9 @@ class ClauseMatch:
         alone, in_context = spans @ claims.vectors.T, spans @ claims.in_context.T
         self.cosine, self.in_context = alone[0], in_context[0]
         self.spans: Array = (alone + in_context) / 2
-        """(spans, claims): the whole clause, each word, and each run of content words."""
+        """(spans, claims): the whole clause, and each of its words."""
+        self.contrasts: Array = spans @ claims.contrasts.T
+        """(spans, claims): the same, without what all of a question's options share."""
         self.strength: Array = (self.cover + self.spans.max(axis=0) + self.spans[0]) / 3
 
         self.as_reply: Array = np.zeros(len(claims.all))
@@ -63,7 +60,7 @@ class ClauseMatch:
         if asking and asking.kind in ("choice", "multi"):
             own = claims.owner == claims.places[asking.name]
             asked = claims.vectors[claims.places[asking.name]]
-            reply = claims.meaning.vectors([f"{asking.text} {clause.text}".lower()])
+            reply = claims.meaning.vectors([claims.lead_in(asking) + tokens])
             self.as_reply[own] = (
                 apart_from(claims.in_context[own], asked) @ apart_from(reply, asked)[0]
             )
@@ -77,8 +74,13 @@ class ClauseMatch:
         clause = self.clause
         if not clause.negated:
             return clause.denies
-        return not {*(self.matched(row) or clause.content)}.isdisjoint(clause.negated)
+        repeated = (w for w, m in zip(clause.content, self.matches[:, row], strict=True) if m == 1)
+        telling = (
+            {clause.content[self.key[row]], *repeated} if self.matched(row) else clause.content
+        )
+        return any(word in telling for word in clause.negated)
 
     def opposes(self, row: int) -> bool:
-        """Whether one says "insured" and the other "uninsured"."""
-        return bool(self._opposite[:, self.claims.terms[row][self.claims.weights[row] > 0]].any())
+        """Whether one says "insured" and the other "uninsured", or "hot" and "cold"."""
+        unsaid = (self.claims.weights[row] > 0) & (self.repeated[row] == 0)
+        return bool(self._opposite[:, self.claims.terms[row][unsaid]].any())

@@ -8,10 +8,12 @@ from askfew.assistant.typed.readings import FoundAnswer, Reading, Shortlist, Unc
 from askfew.policies.questionnaire.design import Value
 from askfew.surveys.question import Question
 
-SURE, LIKELY = 0.78, 0.35
+SURE, LIKELY = 0.85, 0.35
 """The chances from which an answer is stored, and from which it is worth confirming."""
-LIKELY_REPLY = 0.27
-"""At the open question, a guess to confirm is better than not understanding."""
+SURE_VERBATIM = 0.7
+"""For a statement that repeats a yes/no question's words. People resent being asked it again."""
+SURE_REPLY, LIKELY_REPLY = 0.9, 0.27
+"""At the open question, a guess costs only a yes, and is better than not understanding."""
 POSSIBLE = 0.01
 """The chance from which an option is worth a place on a shortlist."""
 SHORTLIST = 4
@@ -23,7 +25,10 @@ class Scored(NamedTuple):
 
     @property
     def sure(self) -> bool:
-        return self.chance >= SURE and self.candidate.may_be_sure
+        features = self.candidate.features
+        unasked = SURE_VERBATIM if features.get("named_yesno") else SURE
+        least = SURE_REPLY if features.get("asked") else unasked
+        return self.chance >= least and self.candidate.may_be_sure
 
 
 def findings_among(

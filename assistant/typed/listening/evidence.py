@@ -14,10 +14,10 @@ from askfew.surveys.question import Question
 
 MOST_CANDIDATES = 12
 """Of one clause, and again for the open question."""
-CLOSE = 0.7
-"""The cover or the cosine from which a claim that is only meant may be sure."""
 VERBATIM = 0.78
 """The weight of a claim's words from which a clause names it, and does not only mean it."""
+
+_MARKS = ("negations", "absences", "faults", "fine", "unsettled")
 
 Features = dict[str, float]
 
@@ -27,19 +27,16 @@ class CandidateAnswer:
     question: Question
     value: Value
     clause: Clause
-    model: str
-    """Which weights score it."""
     features: Features
+    """Empty if its form alone settles it, as that of "170/100" does."""
     may_be_sure: bool
     place: int | None = None
     """Of the number that it rests on."""
 
 
-def statements_of(
-    comparison: ClauseMatch, asking: Question | None, context: Array
-) -> Iterator[CandidateAnswer]:
+def statements_of(comparison: ClauseMatch, context: Array) -> Iterator[CandidateAnswer]:
     """`context` is how far the whole message covers each claim."""
-    claims, strength = comparison.claims, comparison.strength
+    claims, strength, asking = comparison.claims, comparison.strength, comparison.asking
     if not comparison.clause.content:
         return
     ranked = np.argsort(-strength, kind="stable")
@@ -60,51 +57,53 @@ def _candidate(
     doubts = stance.doubts(comparison, row)
     if doubts["someone_else"] and claims.all[topic].wording.subject == "speaker":
         return None
-    if asked:
-        doubts["request"] = "requests" in clause.marks and "wishes" not in clause.marks
-    features = _likeness(comparison, row) | {name: float(on) for name, on in doubts.items()}
-    features |= _form_of_reply(clause) if asked else {"context": context[topic]}
+    features = _likeness(comparison, row) | _form(comparison, row) | doubts
+    features |= {"asked": True} if asked else {"context": context[topic]}
     if claim.option is None:
         side, plain = stance.yes_or_no(comparison, row)
-        model, value = "yesno", claims.sides[claim.question.name][side]
-        features["denies"] = clause.denies
-    elif (picked := stance.picks(comparison, row, is_open=asked)) is not False:
-        model, value = "named" if features["literal"] > VERBATIM else "meant", claim.option
+        value = claims.sides[claim.question.name][side]
+        features |= {
+            "yesno": True,
+            "no": side == "no",
+            "named_yesno": features["named"],
+            "unplain": not plain,
+        }
+        # To the encoder, "I'm slim" is as much about being overweight as "I'm obese".
+        plain &= not asked or features["repeated"] > 0
+    elif (picked := stance.picks(comparison, row)) is not False:
+        value = claim.option
         features |= _among_options(comparison, row) | {"unplain": not picked}
-        plain = bool(picked) and features["lead"] > 0
-        if model == "meant":
-            # Of "Male" and "Other", the one most like "woman" is wrong.
-            # Nor does "book 2 flights" say how one travels.
-            plain &= claim.question.name not in claims.incomplete and not (
-                asked and features["strange"]
-            )
+        # The encoder cannot rank: to it, "2 times" and "occasionally" are much like "Always".
+        ranks = features["numeral"] or not claims.vocabulary.graded.keys().isdisjoint(
+            clause.content
+        )
+        plain = bool(picked) and not (asked and ranks and not features["literal"])
     else:
         return None
-    sure = plain and not any(doubts.values()) and _is_borne_out(comparison, row, features)
-    return CandidateAnswer(claim.question, value, clause, model + "_asked" * asked, features, sure)
+    sure = plain and not any(doubts.values()) and not _may_be_foreign(comparison, row)
+    return CandidateAnswer(claim.question, value, clause, features, sure)
 
 
-def _is_borne_out(comparison: ClauseMatch, row: int, features: Features) -> bool:
-    """Whether the words allow a sure reading, however high its chance."""
-    claims, clause = comparison.claims, comparison.clause
-    # In a language that `words` does not cover, any other word may be a negation.
+def _may_be_foreign(comparison: ClauseMatch, row: int) -> bool:
+    """In a language that `words` does not cover, any other word may be a negation."""
+    clause = comparison.clause
     unmatched = len(clause.content) - len(comparison.matched(row))
-    if 4 * len(clause.content) > 3 * len(clause.tokens) and unmatched > 2 * claims.in_words:
-        return False
-    # Where several questions speak of the leg, "my leg" is not yet "Leg pain".
-    found = comparison.found[row][claims.weights[row] > 0]
-    if features["shared"] and len(found) == 2 and found.min() < 0.3:
-        return False
-    close = max(features["cover"], features["cosine"]) > CLOSE and features["outdone"] < 0.08
-    return bool(features["literal"] > VERBATIM or close)
+    if comparison.claims.in_words:
+        return unmatched > 2 and len(clause.content) == len(clause.tokens)
+    return unmatched > 0 and 4 * len(clause.content) > 3 * len(clause.tokens)
 
 
-def _form_of_reply(clause: Clause) -> Features:
-    """An answer leaves out what the question has said, as "in a hotel" does. An order does not."""
-    first = clause.tokens[0]
-    return {
-        "elliptic": first not in (*clause.content, "my", "the") and not clause.subject,
-        "imperative": first in clause.content and clause.tokens[1:2] in (("my",), ("me",), ("a",)),
+def _form(comparison: ClauseMatch, row: int) -> Features:
+    claims, clause = comparison.claims, comparison.clause
+    return {mark: mark in clause.marks for mark in _MARKS} | {
+        "negated": comparison.negates(row),
+        "asks_fault": "faults" in claims.all[claims.owner[row]].wording.marks,
+        "claim_denies": claims.all[row].wording.denies,
+        "terms": np.log((claims.weights[row] > 0).sum() or 1),
+        "tokens": np.log(min(len(clause.tokens), 12)),
+        "numeral": any(token[0].isdigit() for token in clause.tokens),
+        # An answer leaves out what the question has said, as "in a hotel" does.
+        "elliptic": clause.tokens[0] not in (*clause.content, "my", "the") and not clause.subject,
     }
 
 
@@ -123,6 +122,7 @@ def _likeness(comparison: ClauseMatch, row: int) -> Features:
     return {
         "cover": comparison.cover[row],
         "literal": comparison.literal[row],
+        "named": comparison.literal[row] > VERBATIM,
         "repeated": min(comparison.repeated[row].sum(), 3),
         "weakest": comparison.found[row].min(initial=1, where=weights > 0.15) * weights.any(),
         "replaced": ((1 - comparison.repeated[row]) * weights).max()
@@ -130,6 +130,14 @@ def _likeness(comparison: ClauseMatch, row: int) -> Features:
         * bool(strange),
         "cosine": comparison.cosine[row],
         "span": comparison.spans[:, row].max(),
+        "contrast": comparison.contrasts[0, row],
+        "word_contrast": comparison.contrasts[:, row].max(),
+        "best_term": comparison.found[row].max(),
+        "padding": np.log(
+            len(claims.all[row].wording.tokens) / len(claims.all[row].wording.content)
+        ),
+        "speaker": clause.subject == "speaker",
+        "behind": strength.max() - strength[row],
         "explained": explained.mean() if len(explained) else 0,
         "words": np.log1p(min(len(explained), 6)),
         "strange": np.log1p(min(len(strange), 6)),
@@ -141,17 +149,18 @@ def _likeness(comparison: ClauseMatch, row: int) -> Features:
 def _among_options(comparison: ClauseMatch, row: int) -> Features:
     claims, topic = comparison.claims, comparison.claims.owner[row]
     siblings = (claims.owner == topic) & (claims.options != claims.options[row]) & claims.answering
-    if claims.all[row].question.kind == "multi":
+    siblings &= comparison.clause.denies | ~claims.denying
+    question = claims.all[row].question
+    if question.kind == "multi":
         siblings &= comparison.key == comparison.key[row]
 
     label = claims.all[row].wording.tokens
-    said = " ".join(claims.joined(comparison.clause.tokens))
 
     def lead(scores: Array) -> float:
         return float(min(scores[row] - scores.max(initial=0, where=siblings), 0.3))
 
     return {
-        "phrase": len(label) > 1 and f" {' '.join(label)} " in f" {said} ",
+        "phrase": len(label) > 1 and f" {' '.join(label)} " in f" {comparison.clause.text} ",
         "in_context": comparison.in_context[row],
         "as_reply": comparison.as_reply[row],
         "topic_cover": comparison.cover[topic],
@@ -159,5 +168,11 @@ def _among_options(comparison: ClauseMatch, row: int) -> Features:
         "general": claims.generality[row] * (1 - comparison.cover[topic]),
         "lead": lead(comparison.strength),
         "span_lead": lead(comparison.spans[comparison.spans[:, row].argmax()]),
+        "cosine_lead": lead(comparison.spans[0]),
+        "cover_lead": lead(comparison.cover),
+        "contrast_lead": lead(comparison.contrasts.max(axis=0)),
+        "options": np.log(min(len(question.options), 10)),
+        "several": question.kind == "multi",
+        "incomplete": question.name in claims.incomplete,
         "reply_lead": lead(comparison.as_reply),
     }

@@ -13,7 +13,7 @@ from askfew.assistant.typed.listening.clauses import clauses_of
 from askfew.assistant.typed.listening.commands import CommandReader
 from askfew.assistant.typed.listening.decisions import Scored, findings_among, reply_among
 from askfew.assistant.typed.listening.meaning import meaning_of
-from askfew.assistant.typed.listening.scoring import candidates_in, chance_of, load_weights
+from askfew.assistant.typed.listening.scoring import candidates_in, load_scorer
 from askfew.assistant.typed.options import option_set
 from askfew.assistant.typed.readings import (
     Accepted,
@@ -61,7 +61,7 @@ class Listener:
         self._commands = CommandReader(self._reader, meaning)
         self.claims = Claims(list(self._questions.values()), self._reader, meaning)
         self.groups = [[self._questions[n] for n in g if n in self._questions] for g in groups]
-        self.weights = load_weights(by_meaning=bool(meaning))
+        self.scorer = load_scorer(by_meaning=bool(meaning))
 
     def read_exactly(
         self, text: str, asking: str, *, recent: Answers = _NONE, ticked: Tokens = ()
@@ -120,17 +120,16 @@ class Listener:
             asides = {"questions", "requests"} if "?" in text else {"questions"}
             clauses = [clause for clause in clauses if clause.marks.isdisjoint(asides)]
         candidates = candidates_in(clauses, self.claims, self.groups, asking)
-        return [Scored(each, chance_of(each, self.weights)) for each in candidates]
+        if asking and not any(map(str.isalpha, text)):
+            # Bare figures are for the exact reading, unless they are like "170/100".
+            candidates = [each for each in candidates if not each.features]
+        return list(map(Scored, candidates, self.scorer.chances(candidates)))
 
     def _reply(
         self, text: str, question: Question, scored: list[Scored], ticked: Tokens = ()
     ) -> Reading | Shortlist:
         """The exact reading if there is one, and else the one by meaning."""
         meant = reply_among(scored, question)
-        if question.kind == "number" and not any(map(str.isalpha, text)):
-            meant = reply_among(
-                [each for each in scored if each.candidate.model == "pair"], question
-            )
         match read_reply(text, question, self._words, ticked), meant:
             case Proposed(str(value)), Shortlist(values) if len(question.options) > LONG_LIST:
                 return Shortlist(tuple(dict.fromkeys((value, *values)))[: len(values)])

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache
-from itertools import combinations
+from itertools import combinations, product
 from typing import cast
 
 import numpy as np
@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from rapidfuzz.distance import OSA, Prefix
 
 from askfew.assistant.config.words import ENGLISH
-from askfew.assistant.typed.sentence import stem
-from askfew.policies.routing.encoders import Encoder, Glove, unit
+from askfew.assistant.typed.sentence import Tokens, normalise, split, stem
+from askfew.policies.routing.encoders import Encoder, SentenceEncoder, unit
 
 Array = NDArray[np.floating]
 
@@ -25,8 +25,10 @@ class Meaning:
     """Unit vectors, which are all zero where the encoder's cosines cannot be relied on."""
 
     def __init__(self, encoder: Encoder | None) -> None:
-        self._encoder = encoder if encoder and _tells_texts_apart(encoder) else None
-        self._vector = lru_cache(maxsize=4096)(self._encode)
+        usable = isinstance(encoder, SentenceEncoder) and _tells_texts_apart(encoder)
+        self._encoder = cast(SentenceEncoder, encoder) if usable else None
+        self.dimension = self._encoder.dimension if self._encoder else 1
+        self.embed = lru_cache(maxsize=1024)(self._embed)
         if self._encoder:
             # Short texts are all somewhat alike. Words that mean little show in which direction.
             self._common = unit(
@@ -36,25 +38,27 @@ class Meaning:
     def __bool__(self) -> bool:
         return self._encoder is not None
 
-    def vectors(self, texts: Sequence[str]) -> Array:
+    def vectors(self, texts: Sequence[Tokens]) -> Array:
         """(texts, dimension)"""
-        dimension = self._encoder.dimension if self._encoder else 1
-        return np.array(list(map(self._vector, texts)), np.float32).reshape(-1, dimension)
+        return np.array([self.embed(text)[0] for text in texts]).reshape(-1, self.dimension)
 
-    def _encode(self, text: str) -> Array:
+    def _embed(self, tokens: Tokens) -> Array:
+        """(1 + tokens, dimension): the whole text, then each token as it is meant there."""
         if not self._encoder:
-            return np.zeros(1, np.float32)
-        whole = text.encode(
-            errors="ignore"
-        ).decode()  # The tokenizer refuses half a surrogate pair.
-        return apart_from(self._encoder.encode(whole), self._common)
+            return np.zeros((1 + len(tokens), 1), np.float32)
+        # The tokenizer refuses half a surrogate pair.
+        words = [token.encode(errors="ignore").decode() for token in tokens]
+        return apart_from(self._encoder.encode_words(words), self._common)
 
 
 def apart_from(vectors: Array, direction: Array) -> Array:
     """What is left of each vector without a unit direction, at length one."""
-    rest: Array = vectors - (vectors @ direction)[..., None] * direction
-    rest /= np.maximum(np.linalg.norm(rest, axis=-1, keepdims=True), 1e-3)
-    return rest
+    return scaled(vectors - (vectors @ direction)[..., None] * direction)
+
+
+def scaled(vectors: Array) -> Array:
+    lengths: Array = np.linalg.norm(vectors, axis=-1, keepdims=True)
+    return vectors / np.maximum(lengths, 1e-3)
 
 
 meaning_of = cast("Callable[[Encoder | None], Meaning]", lru_cache(maxsize=4)(Meaning))
@@ -64,12 +68,22 @@ meaning_of = cast("Callable[[Encoder | None], Meaning]", lru_cache(maxsize=4)(Me
 class Vocabulary:
     """A questionnaire's content words."""
 
-    def __init__(self, words: Sequence[str], meaning: Meaning) -> None:
+    def __init__(self, words: Sequence[str], meaning: Meaning, contrasts: Sequence[str]) -> None:
         self.index = {word: place for place, word in enumerate(dict.fromkeys(words))}
-        self.vectors = meaning.vectors(list(self.index))
+        self.vectors = meaning.vectors([(word,) for word in self.index])
         self._by_start: dict[str, list[str]] = {}
         for word in self.index:
             self._by_start.setdefault(word[:2], []).append(word)
+        self.graded: dict[str, list[tuple[int, bool]]] = {}
+        """For a word of some scale: the own words of that scale, and whether of its grade."""
+        for scale in contrasts:
+            grades = [split(normalise(grade)) for grade in scale.split("/")]
+            for grade, other in product(grades, grades):
+                own = [
+                    self.index[w] for word in other for w in (word, word + "s") if w in self.index
+                ]
+                for word in grade:
+                    self.graded.setdefault(word, []).extend((n, grade is other) for n in own)
 
     def compare(self, words: Sequence[str], vectors: Array) -> tuple[Array, Array, Array]:
         """Whether each is the same word, how like it is, and whether it is its opposite.
@@ -80,6 +94,8 @@ class Vocabulary:
         for row, word in enumerate(words):
             for own in self._by_start.get(word[:2], ()):
                 same[row, self.index[own]] = _kinship(word, own)
+            for column, agrees in self.graded.get(word, ()):
+                (same if agrees else opposite)[row, column] = max(same[row, column], 0.9)
             for prefix in _OPPOSING:
                 bare = word.removeprefix(prefix)
                 for own in self._by_start.get(bare[:2], ()) if bare != word else ():
@@ -101,8 +117,6 @@ def _kinship(word: str, other: str) -> float:
 
 def _tells_texts_apart(encoder: Encoder) -> bool:
     """The scores assume unit vectors, and cosines near zero between unrelated texts."""
-    if isinstance(encoder, Glove):
-        return False
     vectors = list(map(encoder.encode, _PROBES))
     unrelated = np.mean([one @ other for one, other in combinations(vectors, 2)])
     related = encoder.encode("physician") @ encoder.encode("doctor")

@@ -19,6 +19,7 @@ MOST_NUMBERS, MOST_SCALES = 4, 20
 """How many of a clause's numbers are tried against how many of the questions most like it."""
 
 _PAIR = re.compile(r"(?<![\d/] )\b(\d{1,9}) (?:/|over) (\d{1,9})\b(?![.,]| /)")
+_CURRENCIES = {"$", "£", "€", "usd", "gbp", "eur", "dollars", "pounds", "euros"}
 _RATES = {"daily": "day", "annual": "year", "annually": "year"}
 
 
@@ -39,12 +40,12 @@ class _Mention:
 
 
 def numbers_of(
-    comparison: ClauseMatch, groups: Sequence[Sequence[Question]], asking: Question | None
+    comparison: ClauseMatch, groups: Sequence[Sequence[Question]]
 ) -> Iterator[CandidateAnswer]:
     if pairs := list(_pairs(comparison, groups)):
         yield from pairs
         return
-    clause, scales = comparison.clause, comparison.claims.scales
+    clause, scales, asking = comparison.clause, comparison.claims.scales, comparison.asking
     tokens = spelled_out(clause.tokens)
     if not any(character.isdigit() for token in tokens for character in token):
         return
@@ -57,17 +58,20 @@ def numbers_of(
         and not _is_ruled_out(mention, comparison, row)
     ]
     takers = Counter(len(mention.before) for _, mention in fitting)
+    replies = {len(mention.before) for row, mention in fitting if scales[row].question is asking}
     for row, mention in fitting:
         scale, place = scales[row], len(mention.before)
+        if place in replies and not (
+            scale.question is asking or mention.unit or comparison.matched(row)
+        ):
+            continue
         value, exact = scale.answer(mention.values)
         doubts = stance.doubts(comparison, row)
         features = _evidence(mention, comparison, row) | doubts
         features["asked"] = scale.question is asking
         features["only_fit"] = takers[place] == 1 and bool(mention.unit)
-        # "I need 2 days off" is no answer to "For how many days?".
-        aside = scale.question is asking and "requests" in clause.marks
-        sure = exact and not (clause.denies or aside or any(doubts.values()))
-        yield CandidateAnswer(scale.question, value, clause, "number", features, sure, place)
+        sure = exact and not (clause.denies or any(doubts.values()))
+        yield CandidateAnswer(scale.question, value, clause, features, sure, place)
 
 
 def _pairs(
@@ -91,7 +95,7 @@ def _pairs(
             )
             # With no range to rule it out, "12/10" may as well be a date.
             sure = not doubted and len(fitting) == 1 and question.low is not None
-            yield CandidateAnswer(question, value, clause, "pair", {}, sure)
+            yield CandidateAnswer(question, value, clause, {}, sure)
 
 
 def _mentions(tokens: Tokens, scale: Scale) -> Iterator[_Mention]:
@@ -120,7 +124,10 @@ def _evidence(mention: _Mention, comparison: ClauseMatch, row: int) -> Features:
     counted = max(likeness.get(noun, 0), mention.labelled and not scale.unit)
     is_time = bool(mention.unit and mention.unit.dimension == "time") and not mention.is_age
     lasted = is_time and not {"for", "ago", "since"}.isdisjoint((*before[-2:], *after[:1]))
+    priced = not _CURRENCIES.isdisjoint((*before[-1:], *after[:1]))
+    wants_money = not _CURRENCIES.isdisjoint(scale.reader.asked)
     return {
+        "number": True,
         "cover": comparison.cover[row],
         "cosine": comparison.cosine[row],
         "outdone": comparison.strength[list(scales)].max() - comparison.strength[row],
@@ -128,6 +135,8 @@ def _evidence(mention: _Mention, comparison: ClauseMatch, row: int) -> Features:
             (likeness.get(w, 0) for w in (*before[-4:], *after[:3]) if not unit_named(w)), default=0
         ),
         "counted": counted,
+        "money": priced and wants_money,
+        "other_money": priced and not wants_money,
         "counts_else": bool(noun and not mention.unit) * (1 - counted),
         "unit": bool(mention.unit),
         "own_unit": mention.labelled,
@@ -146,7 +155,9 @@ def _is_ruled_out(mention: _Mention, comparison: ClauseMatch, row: int) -> bool:
     rates = [
         name for lead, name in pairwise(after[:4]) if lead in ("a", "an", "per", "each", "every")
     ]
-    bounds = BOUNDS.intersection((*before[-1:], *after[:1])).difference(scale.reader.asked)
+    bounds = BOUNDS.intersection((*before[-1:], *after[: len(after) < 3])).difference(
+        scale.reader.asked
+    )
     beside = [token for token in (*before[-1:], *after[:1]) if token[0].isdigit()]
     in_a_row = bool(beside) and not (
         mention.unit and any(map(unit_named, after[1:2] or before[-1:]))

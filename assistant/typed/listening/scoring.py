@@ -1,8 +1,8 @@
-"""The chance that a candidate is the person's answer: a logistic regression on its evidence."""
+"""The chance that a candidate is the person's answer: a small network on its evidence."""
 
 import json
-import math
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cache, reduce
 from pathlib import Path
 
@@ -12,20 +12,38 @@ from askfew.assistant.typed.listening.claims import Claims
 from askfew.assistant.typed.listening.clauses import Clause
 from askfew.assistant.typed.listening.comparison import ClauseMatch
 from askfew.assistant.typed.listening.evidence import CandidateAnswer, statements_of
+from askfew.assistant.typed.listening.meaning import Array
 from askfew.assistant.typed.listening.quantities import numbers_of
 from askfew.surveys.question import Question
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 """Written by `python -m benchmarks.listening.fit`."""
 
-Weights = dict[str, dict[str, float]]
-"""For each model, the weight of each feature and the "bias"."""
+
+@dataclass(frozen=True)
+class Scorer:
+    """One hidden layer. Its last row of weights, and the output's last weight, are biases."""
+
+    features: list[str]
+    hidden: Array
+    output: Array
+
+    def chances(self, candidates: Sequence[CandidateAnswer]) -> list[float]:
+        inputs = table_of(candidates, self.features)
+        logits = np.tanh(inputs @ self.hidden[:-1] + self.hidden[-1]) @ self.output[:-1]
+        chances = 1 / (1 + np.exp(-logits - self.output[-1]))
+        return [float(p) if c.features else 1.0 for c, p in zip(candidates, chances, strict=True)]
+
+
+def table_of(candidates: Sequence[CandidateAnswer], features: list[str]) -> Array:
+    rows = [[each.features.get(name, 0) for name in features] for each in candidates]
+    return np.array(rows, np.float32).reshape(-1, len(features))
 
 
 @cache
-def load_weights(*, by_meaning: bool) -> Weights:
-    weights: dict[str, Weights] = json.loads(WEIGHTS_FILE.read_bytes())
-    return weights["meaning" if by_meaning else "words"]
+def load_scorer(*, by_meaning: bool) -> Scorer:
+    saved = json.loads(WEIGHTS_FILE.read_bytes())["meaning" if by_meaning else "words"]
+    return Scorer(saved["features"], np.array(saved["hidden"]), np.array(saved["output"]))
 
 
 def candidates_in(
@@ -34,22 +52,11 @@ def candidates_in(
     groups: Sequence[Sequence[Question]],
     asking: Question | None,
 ) -> list[CandidateAnswer]:
-    """Calls the encoder, once for each clause and for each word that it has not seen lately."""
+    """Calls the encoder, once for each clause, or twice where options are on offer."""
     found: list[CandidateAnswer] = []
     comparisons = [ClauseMatch(clause, claims, asking) for clause in clauses]
     said = reduce(np.maximum, (each.found for each in comparisons), np.zeros_like(claims.weights))
     context = (said * claims.weights).sum(axis=1)
     for comparison in comparisons:
-        found += (
-            *statements_of(comparison, asking, context),
-            *numbers_of(comparison, groups, asking),
-        )
+        found += (*statements_of(comparison, context), *numbers_of(comparison, groups))
     return found
-
-
-def chance_of(candidate: CandidateAnswer, weights: Weights) -> float:
-    if candidate.model == "pair":
-        return 1.0
-    own = weights[candidate.model]
-    score = own["bias"] + sum(own.get(name, 0) * x for name, x in candidate.features.items())
-    return 1 / (1 + math.exp(-score))

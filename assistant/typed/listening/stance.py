@@ -15,10 +15,11 @@ def doubts(comparison: ClauseMatch, row: int) -> dict[str, bool]:
     marks = clause.marks - (asked.marks - {"questions", "requests"})
     wishes = bool(marks & {"wishes", "requests"}) and "wishes" not in asked.marks
     # "I want a refund" picks an option, while "I want to retire" is not yet "Retired".
-    pairs = pairwise(t for t in claims.joined(clause.tokens) if t not in ("be", "a", "an"))
+    pairs = pairwise(t for t in clause.tokens if t not in ("be", "a", "an"))
     follows_to = any(lead == "to" and word in comparison.matched(row) for lead, word in pairs)
     ever = claims.reader.has(asked.tokens, "ever")
     return {
+        "aside": _is_aside(comparison, row),
         "someone_else": _is_about_someone_else(comparison, row),
         "past": ("past" in marks or _is_past_tense(comparison, row)) and not ever,
         "supposed": "suppositions" in marks,
@@ -57,10 +58,13 @@ def yes_or_no(comparison: ClauseMatch, row: int) -> tuple[str, bool]:
     # Both "yes" and "no" may agree with "Can't you sleep?".
     negative = {*asked.negated} & {*comparison.matched(row)} or comparison.cover[row] < 0.5
     plain &= "unsettled" not in clause.marks and not (asked.denies and negative)
+    plain &= (
+        not comparison.opposes(row) or len(asked.content) == 1
+    )  # Else it may be both hot and cold.
     return "yes" if agrees else "no", plain
 
 
-def picks(comparison: ClauseMatch, row: int, *, is_open: bool) -> bool | None:
+def picks(comparison: ClauseMatch, row: int) -> bool | None:
     """Whether the clause is for an option or against it. None if that is unclear."""
     claims, clause = comparison.claims, comparison.clause
     option, asked = claims.all[row].wording, claims.all[claims.owner[row]].wording
@@ -70,34 +74,41 @@ def picks(comparison: ClauseMatch, row: int, *, is_open: bool) -> bool | None:
     if option.denies:
         plain = clause.denies and "unsettled" not in clause.marks - option.marks
         return plain or (None if clause.denies or not comparison.matched(row) else False)
-    if claims.reader.has(clause.tokens, "inabilities") and "faults" in option.marks:
-        return True
-    if "faults" in asked.marks:
-        # Asked for the trouble, "no internet" names it. "Not the screen" and "it's fine" do not.
-        if not clause.denies:
-            return not ends_well(comparison)
-        ruled_out = "absences" not in clause.marks and not claims.reader.has(
-            clause.tokens, "inabilities"
-        )
-        ruled_out &= not {*clause.negated[:1]}.isdisjoint(comparison.matched(row))
-        if ruled_out or "faults" in clause.marks:
+    unable = claims.reader.has(clause.tokens, "inabilities")
+    named_first = not {*clause.negated[:1]}.isdisjoint(comparison.matched(row))
+    if unable and ("faults" in option.marks or not named_first):
+        return True  # "It won't open in Firefox"
+    if "faults" in asked.marks and clause.denies:
+        # Asked for the trouble, "no internet" names it, and "not the screen" does not.
+        absent = "absences" in clause.marks
+        if "faults" in clause.marks or (named_first and not absent and not unable):
             return False
-        # Unasked, "no leak" is as likely to rule a trouble out.
-        return True if is_open or "absences" not in clause.marks else None
-    if comparison.negates(row) and comparison.matched(row):
-        return False
+        if not (absent or unable or comparison.matched(row)):
+            return None
+        is_open = claims.all[row].question is comparison.asking
+        return True if is_open or not absent else None  # Unasked, "no leak" may rule one out.
+    if comparison.negates(row):
+        return False if comparison.matched(row) else None
+    if ends_well(comparison) and "fine" not in option.marks:
+        return False if "faults" in asked.marks else None
     unsettled = "unsettled" in clause.marks and comparison.cover[claims.owner[row]] < 0.3
-    return (
-        None
-        if clause.denies or unsettled or (ends_well(comparison) and "fine" not in option.marks)
-        else True
-    )
+    return None if unsettled or (clause.denies and "faults" in clause.marks) else True
 
 
 def ends_well(comparison: ClauseMatch) -> bool:
     """Whether it is like "my knee is fine", and not like "I smoke as well"."""
     reader, tokens = comparison.claims.reader, comparison.clause.tokens
     return any(name == "fine" for name, _ in reader.segment(tokens, "fine", "joiners")[-1:])
+
+
+def _is_aside(comparison: ClauseMatch, row: int) -> bool:
+    """Whether it is like "book me a hotel", which in the middle of a run is meant for a skill."""
+    claims, marks = comparison.claims, comparison.clause.marks
+    asked = claims.all[claims.owner[row]]
+    if "wishes" in marks and asked.question is comparison.asking:
+        names_option = claims.all[row].option is not None and comparison.literal[row] >= 0.5
+        return not (names_option or "wishes" in asked.wording.marks)
+    return bool(comparison.asking and marks & {"wishes", "requests", "orders"})
 
 
 def _is_past_tense(comparison: ClauseMatch, row: int) -> bool:

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from askfew.assistant.config.words import Words
 from askfew.assistant.typed.answers import read_answer
+from askfew.assistant.typed.listening.clauses import MOST_CLAUSES
 from askfew.assistant.typed.listening.listener import Listener
 from askfew.assistant.typed.readings import (
     Accepted,
@@ -163,6 +164,27 @@ def test_a_reply_in_ones_own_words(laptop, asking, text, value):
     assert (reply.values[0] if isinstance(reply, Shortlist) else reply.value) == value
 
 
+@pytest.mark.parametrize("others", [[], LAPTOP[2:3], HEALTH])
+def test_a_plain_statement_is_sure_among_few_questions_or_many(encoder, others):
+    listener = Listener([LAPTOP[1], *others], encoder)
+    assert stored(listener.read("I spilled tea on my laptop")) == {"spill": "yes"}
+
+
+def test_words_of_one_scale_agree_or_rule_each_other_out(encoder):
+    questions = [
+        choice("sex", "Your sex?", m="Male", f="Female"),
+        yesno("c", "Are your feet cold?"),
+    ]
+    listener = Listener(questions, encoder)
+    assert listener.read("a woman", "sex").reply == Accepted("f")
+    assert stored(listener.read("my feet are hot")).get("c") != "yes"
+
+
+@pytest.mark.parametrize("text", ["book me a golf lesson", "I need to go swimming", "18,5"])
+def test_a_request_or_bare_figures_settle_no_other_question(health, text):
+    assert stored(health.read(text, "smoke")) == {}
+
+
 def test_part_of_a_long_label_picks_it(health):
     assert health.read("rarely", "sad").reply == Accepted("a")
 
@@ -180,6 +202,11 @@ def test_a_reply_may_answer_more_than_was_asked(laptop, health):
 )
 def test_a_digression_is_no_answer(laptop, text):
     assert {laptop.read(text, question.name) for question in LAPTOP} == {Understood()}
+
+
+def test_a_wish_with_a_number_is_not_stored(encoder):
+    listener = Listener([number("x", "How many days have you been ill?", 0, 90, "days")], encoder)
+    assert not isinstance(listener.read("I need 2 days off", "x").reply, Accepted)
 
 
 def test_a_long_list_gives_a_shortlist(encoder):
@@ -275,18 +302,18 @@ def test_a_weak_encoder_leaves_the_words_to_decide():
 
 def test_an_exact_reply_needs_no_encoder(encoder, monkeypatch):
     listener = Listener(LAPTOP, encoder)
-    monkeypatch.setattr(encoder, "encode", None)
+    monkeypatch.setattr(encoder, "encode_words", None)
     assert listener.read_exactly("about 137", "tabs") == Understood(Accepted(137))
     assert listener.read("about 137", "tabs") == Understood(Accepted(137))
     assert listener.read_exactly("a faint buzzing", "trouble") is None
 
 
 def test_a_long_message_costs_a_bounded_number_of_encoder_calls(encoder, laptop, monkeypatch):
-    calls, encode = [], encoder.encode
-    monkeypatch.setattr(encoder, "encode", lambda text: calls.append(text) or encode(text))
+    calls, encode = [], encoder.encode_words
+    monkeypatch.setattr(encoder, "encode_words", lambda text: calls.append(text) or encode(text))
     words = (f"z{a}{b}{c}" for a in "abcdefghij" for b in "klmnopqrst" for c in "abcdefghijklmn")
     laptop.read(" ".join(words))
-    assert 0 < len(calls) < 300
+    assert 0 < len(calls) <= MOST_CLAUSES
 
 
 def test_an_untranslated_negation_stores_nothing(encoder):

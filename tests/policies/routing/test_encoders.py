@@ -7,7 +7,7 @@ import pytest
 from askfew.inputs.errors import UserError
 from askfew.policies import Bid, Router
 from askfew.policies.routing.downloads import GLOVE, MINILM
-from askfew.policies.routing.encoders import load_encoder
+from askfew.policies.routing.encoders import load_encoder, unit
 
 VECTORS = "the 1 0 0\ncat 0 2 0\ncafé 0 0 4\n"
 
@@ -101,3 +101,11 @@ def test_a_folder_gives_the_same_encoder_as_the_hub():
     from_folder = load_encoder(tokenizer.parent)
     assert from_folder.name == from_hub.name
     assert np.array_equal(from_folder.encode("word " * 900), from_hub.encode("word " * 900))
+
+
+def test_minilm_gives_a_text_and_its_words_in_one_call():
+    encoder = load_encoder("minilm")
+    whole, *words = encoder.encode_words(["the", "touchpad", "flickers"])
+    assert np.allclose(unit(whole), encoder.encode("the touchpad flickers"), atol=1e-6)
+    assert np.argmax(np.array(list(map(unit, words))) @ encoder.encode("touchpad")) == 1
+    assert encoder.encode_words(["zqxj"] * 200).shape == (201, encoder.dimension)
