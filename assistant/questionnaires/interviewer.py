@@ -207,7 +207,9 @@ class Interviewer:
         turn.conversation.finished = LatestRun(run, turn.now + CORRECTION_SECONDS)
         closing, flagged = turn.replies[-1], bool(turn.result and turn.result.red_flag)
         ways = presenting.ways_back(run, self.settings.phrases, flagged=flagged)
-        turn.replies[-1] = replace(closing, buttons=(*closing.buttons, *ways), closing=bool(turn.result))
+        turn.replies[-1] = replace(
+            closing, buttons=(*closing.buttons, *ways), closing=bool(turn.result)
+        )
 
     def _drop(self, turn: TurnContext, run: Run, command: str) -> bool:
         """Cancel a run or start it over. False for any other command."""

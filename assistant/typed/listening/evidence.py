@@ -16,6 +16,7 @@ MOST_CANDIDATES = 12
 """Of one clause, and again for the open question."""
 VERBATIM = 0.78
 """The weight of a claim's words from which a clause names it, and does not only mean it."""
+LIKE_WORD = 0.2
 
 _MARKS = ("negations", "absences", "faults", "fine", "unsettled")
 
@@ -78,6 +79,8 @@ def _candidate(
             clause.content
         )
         plain = bool(picked) and not (asked and ranks and not features["literal"])
+        # With no like word, it is only alike in form, as "in a hotel" is to "In the office".
+        plain &= features["best_term"] > LIKE_WORD
     else:
         return None
     sure = plain and not any(doubts.values()) and not _may_be_foreign(comparison, row)

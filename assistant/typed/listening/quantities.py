@@ -88,13 +88,14 @@ def _pairs(
         if [question.kind for question in group] == ["number", "number"]
         and all(map(in_range, values, group))
     ]
-    for group in fitting:
+    for group in [group for group in fitting if comparison.asking in group] or fitting:
         for question, value in zip(group, values, strict=True):
             doubted = clause.denies or any(
                 stance.doubts(comparison, places[question.name]).values()
             )
-            # With no range to rule it out, "12/10" may as well be a date.
-            sure = not doubted and len(fitting) == 1 and question.low is not None
+            # Unasked, and with no range to rule it out, "12/10" may as well be a date.
+            only_fit = len(fitting) == 1 and question.low is not None
+            sure = not doubted and (only_fit or comparison.asking in group)
             yield CandidateAnswer(question, value, clause, {}, sure)
 
 
@@ -178,6 +179,7 @@ def _is_other_age(mention: _Mention, comparison: ClauseMatch, row: int) -> bool:
     asked = claims.all[row].wording
     owned = not {"my", "our", "it", "its", "the", "have", "got", "own"}.isdisjoint(mention.before)
     owned &= "age" not in mention.before
-    if asked.subject == "speaker" or {*asked.content} <= {"age", "old", "years"}:
+    bare = {*asked.content} <= {"age", "old", "years"} and "it" not in asked.tokens
+    if asked.subject == "speaker" or bare:
         return owned and not claims.about_others
     return clause.subject == "speaker" and not owned and bool({"im", "am"} & {*mention.before})

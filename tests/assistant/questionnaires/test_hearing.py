@@ -93,6 +93,20 @@ async def test_the_opening_follows_a_start_into_private(meet):
     assert person.text == "Noted: Which device is it? tablet\nHow many years old is it?"
 
 
+async def test_the_age_of_a_thing_is_heard(meet):
+    person = await meet({"age": AGE}, skills={})
+    await person.start("form", opening="my laptop is 4 years old")
+    assert answers(person) == {"age": 4}
+
+
+async def test_a_reply_that_is_only_shaped_like_an_option_is_not_stored(meet):
+    options = ["In the office", "At home", "Somewhere else"]
+    person = await meet({"place": {"text": "Where are you working?", "options": options}})
+    await person.start("form")
+    await person.say("in a hotel")
+    assert not person.turn.result and "Yes" in person.buttons
+
+
 async def test_a_heard_answer_costs_no_budget(open_assistant):
     person = Person(await open_assistant(router=MINILM))
     await person.start(opening="it has stickers")
@@ -178,8 +192,9 @@ async def test_a_passing_remark_does_not_overrule_an_answer(meet):
     assert answers(person) == {"device": "desktop", "spill": "yes", "age": 4}
 
 
-async def test_a_pair_fills_its_group(meet):
-    number = {"kind": "number", "low": 30, "high": 250}
+@pytest.mark.parametrize("bounds", [{"low": 30, "high": 250}, {}])
+async def test_a_pair_fills_its_group(meet, bounds):
+    number = {"kind": "number", **bounds}
     pair = {"upper": {"text": "Systolic?", **number}, "lower": {"text": "Diastolic?", **number}}
     person = await meet(pair, {"groups": [["upper", "lower"]], "budget": 1})
     await person.start("form")
