@@ -106,7 +106,8 @@ def verdict(
         # Only runs that hold the questions of both models compare them person by person.
         weights = np.where(theirs.finished > 0, 1 if candidate.partly else ours.finished[shared], 0)
         arrays = ours.outputs[shared], theirs.outputs, runs.truth, weights
-        doubtful = max(leads(live.model.target, *arrays, runs.reported)) <= candidate.lead
+        # One that need only not lose is doubted only where it seems to.
+        doubtful = max(leads(live.model.target, *arrays, runs.reported)) <= (candidate.lead or -1)
     marks = better and not doubtful, candidate.borrow is not None, doubtful
     return Comparison(candidate.kind, count, shown, *errors, gain, ours.loss, *marks)
 

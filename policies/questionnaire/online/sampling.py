@@ -4,12 +4,11 @@ A batch may hold few of a class by chance, or because only some outcomes get rep
 fits such a batch better than the live one is no better for everyone else.
 """
 
-from collections.abc import Iterator
 from math import ceil
 
 import numpy as np
 
-from askfew.policies.questionnaire.model.arrays import Floats, Mask, softmax
+from askfew.policies.questionnaire.model.arrays import Floats, softmax
 from askfew.policies.questionnaire.model.classes import Classes
 from askfew.policies.questionnaire.model.several import SingleTarget, known
 from askfew.policies.questionnaire.model.targets import Target, split
@@ -51,52 +50,53 @@ def leads(
         rows = known(arrays[-1]) & (weights > 0)
         new, old, true = (array[rows] for array in arrays)
         if not rows.any():
-            found.append(0.0)
+            found.append(-np.inf)
         elif isinstance(part, Classes):
             share = reported * known(arrays[-1]).mean()
-            rivals = _as_reported(part, old, true, share)
-            lead = min(_lead(softmax(new), odds, true, weights[rows]) for odds in rivals)
-            found.append(0.0 if _only_complaints(part, old, true, share) else lead)
+            found.append(_least_lead(part, softmax(new), old, true, weights[rows], share))
         else:
             gains = weights[rows] * (part.losses(old, true) - part.losses(new, true))
             found.append(float(gains.mean() * len(gains) ** 0.5 / (gains.std() + 1e-9)))
     return found
 
 
-def _as_reported(live: Classes, logits: Floats, truth: Floats, reported: float) -> Iterator[Floats]:
-    """What the live model would expect of these runs, if it is right and they are not typical."""
-    yield softmax(logits)
+def _least_lead(
+    live: Classes, ours: Floats, logits: Floats, truth: Floats, weights: Floats, reported: float
+) -> float:
+    """Over the live model, and over what it would expect if it is right and the runs untypical."""
+    theirs, remixed = softmax(logits), softmax(logits + _class_mix(live, truth, reported))
+    # What their mix of classes gains on these runs, it may cost everyone else.
+    cost = max(float(weights @ _gains(remixed, theirs, truth)), 0) if live.base_rates else 0
+    found = [_lead(ours, theirs, truth, weights), _lead(ours, remixed, truth, weights, cost)]
 
-    # Some classes were reported more than others. No run's own outcome counts for its odds.
+    picked = live.picks(logits * live.temperature)[:, None] == np.arange(live.outputs)
+    right = truth[picked].mean()
+    if right < SELDOM_RIGHT and reported <= 1 - theirs[picked].mean() + SELDOM_RIGHT:
+        return -np.inf  # These may be just the mistakes that it expects to make.
+    if right < 0.5:  # Wrong predictions may be reported more than right ones.
+        odds = (right + reported / 2 / len(truth)) / (1 - right)
+        found.append(_lead(ours, softmax(logits + picked * np.log(odds)), truth, weights))
+    return min(found)
+
+
+def _class_mix(live: Classes, truth: Floats, reported: float) -> Floats:
+    """The log of how much more each class may be reported. No run's own outcome counts for it."""
     counts = truth.sum(axis=0)
     rates = np.array(live.base_rates or [1 / live.outputs] * live.outputs)
     least = reported * counts / len(truth)
     # Unless it is scarce, a class is no rarer or commoner than the unreported runs allow.
     usual, many = np.clip(rates, least, least + 1 - reported), counts >= FEWEST_CASES
     usual = np.where(many, usual * (rates @ many) / (usual @ many or 1), rates)
-    yield softmax(logits + np.log((counts - truth + reported / 2) / usual))
-
-    # Wrong predictions were reported more than right ones.
-    picked = _picked(live, logits)
-    right = (truth * picked).sum()
-    if right < len(truth) / 2:
-        yield softmax(logits + picked * np.log((right + reported / 2) / (len(truth) - right)))
+    return np.asarray(np.log((counts - truth + reported / 2) / usual))
 
 
-def _only_complaints(live: Classes, logits: Floats, truth: Floats, reported: float) -> bool:
-    """Whether it is wrong on nearly all, and they are no more than the mistakes that it expects."""
-    picked = _picked(live, logits)
-    expected = 1 - softmax(logits)[picked].mean()
-    return bool(truth[picked].mean() < SELDOM_RIGHT and reported <= expected + SELDOM_RIGHT)
+def _gains(ours: Floats, rival: Floats, truth: Floats) -> Floats:
+    return np.asarray(((rival - truth) ** 2 - (ours - truth) ** 2).sum(axis=1))
 
 
-def _picked(live: Classes, logits: Floats) -> Mask:
-    return np.asarray(live.picks(logits * live.temperature)[:, None] == np.arange(live.outputs))
-
-
-def _lead(ours: Floats, rival: Floats, truth: Floats, weights: Floats) -> float:
+def _lead(ours: Floats, rival: Floats, truth: Floats, weights: Floats, cost: float = 0) -> float:
     """In Brier score. The noise is that of outcomes drawn as the rival expects, seen or not."""
-    gains = ((rival - truth) ** 2 - (ours - truth) ** 2).sum(axis=1)
+    gain = weights @ _gains(ours, rival, truth) - cost
     by_class = 2 * (ours - rival)
     variances = (rival * by_class**2).sum(axis=1) - (rival * by_class).sum(axis=1) ** 2
-    return float(weights @ gains / np.sqrt(weights**2 @ variances.clip(0) + 1e-12))
+    return float(gain / np.sqrt(weights**2 @ variances.clip(0) + 1e-12))
