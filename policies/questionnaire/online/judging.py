@@ -23,6 +23,9 @@ NEARLY_ALL = 0.9
 ENOUGH_SHOWN = 0.75
 """Of a candidate's people. The rest count against it, since they are scored on fewer answers."""
 
+DOUBTED_RUNS = 10
+"""A few squared errors understate their own noise, by about this many over their number."""
+
 MOST_OLDER = 20_000
 LEAST_GAIN = 0.002
 """As a share of the loss with no answers. A new version is not worth less."""
@@ -100,9 +103,11 @@ def verdict(
         return Comparison(candidate.kind, count, shown)
     gain = theirs.loss - ours.loss
     errors = runs.target.error(theirs.loss), runs.target.error(ours.loss)
-    better = gain > max(candidate.lead * _noise(ours, theirs, shared), LEAST_GAIN)
+    number = isinstance(runs.target, Quantity)
+    noise = _noise(ours, theirs, shared) * (1 + number * DOUBTED_RUNS / count)
+    better = gain > max(candidate.lead * noise, LEAST_GAIN)
     doubtful = False
-    if better and live.trained and not isinstance(runs.target, Quantity):
+    if better and live.trained and not number:
         # Only runs that hold the questions of both models compare them person by person.
         weights = np.where(theirs.finished > 0, 1 if candidate.partly else ours.finished[shared], 0)
         arrays = ours.outputs[shared], theirs.outputs, runs.truth, weights
