@@ -73,7 +73,7 @@ def scores(problem: Problem, split: Split, seed: int) -> Iterator[tuple[str, flo
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--problems", default="toy2,toy3,boston,ames,spam,splice,soybean")
+    parser.add_argument("--problems", default="toy3,boston,spam,splice,soybean")
     parser.add_argument("--seeds", type=int, default=3)
     arguments = parser.parse_args()
     names, found = arguments.problems.split(","), defaultdict(lambda: defaultdict(list))
