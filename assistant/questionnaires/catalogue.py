@@ -30,7 +30,7 @@ class QuestionnaireVersions:
         self._changed = _changed(settings.path)
         self.current = self._local = _load(settings.path, edited)
         self._loaded = {self._local.version: self._local}
-        self._unpublished = True
+        self._unpublished, self._publishing = True, asyncio.Lock()
         self.matcher = Matcher({name: settings.examples})
         """Bids for it, as for a skill that cannot bid for itself."""
 
@@ -53,9 +53,10 @@ class QuestionnaireVersions:
 
     async def publish(self) -> None:
         """As `refresh`, and give the folder's model to all replicas if it is the newer one."""
-        await self.refresh()
-        if self._unpublished:
-            await self._publish_local()
+        async with self._publishing:
+            await self.refresh()
+            if self._unpublished:
+                await self._publish_local()
 
     async def keep(self) -> None:
         """Store the folder's model with its report, before the folder gets another."""

@@ -93,4 +93,4 @@ async def test_a_smoker_hears_a_raised_risk_and_is_caught_at_a_sensitivity(open_
     columns = predict_table(folder, table, confidence=True).columns
     assert (columns["prediction"], columns["risk_of"]) == (["1"], ["1"])
     assert columns["risk"] == columns["probability"]
-    assert float(columns["risk"][0]) == pytest.approx(result["risk"]["probability"], abs=0.01)
+    assert float(columns["risk"][0]) == risk["probability"]

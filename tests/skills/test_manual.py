@@ -40,6 +40,6 @@ async def test_the_skills_of_the_manual_answer(harness, monkeypatch):
 
 
 def test_the_translation_of_the_manual_is_understood(tmp_path):
-    config = blocks("skills.md", "yaml")[0] + blocks("answers.md", "yaml")[0]
+    config = blocks("skills.md", "yaml")[0] + blocks("answers.md", "yaml")[1]
     (tmp_path / "askfew.yml").write_text(config, "utf-8")
     assert read_yes_no("ja bitte", load_settings(tmp_path / "askfew.yml").words) is True

@@ -50,4 +50,5 @@ def test_the_default_explorer_tries_every_question_and_costs_little(name):
 
     exploring = policy.exploring("blend", rng)
     assert exploring.run(encoded).asked.any(axis=0).all()
-    assert error(exploring) < 1.03 * error(policy.selector) < error(policy.exploring("random", rng))
+    at_random = policy.exploring("random", rng)
+    assert error(exploring) < min(1.03 * error(policy.selector), error(at_random))

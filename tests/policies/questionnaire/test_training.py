@@ -42,7 +42,8 @@ def test_intervals_hold_nine_in_ten_new_outcomes(forecasting):
 
 
 def test_probabilities_are_honest_when_one_answer_is_not_enough():
-    replay = trained(budget=1).replay(NEW)
+    table, diagnosis, _ = clinic.patients(5000)
+    replay = train(clinic.design(budget=1), table, diagnosis, effort=0.1).replay(NEW)
     right = np.mean(replay.predictions == NEW_DIAGNOSIS)
     assert replay.probabilities.max(axis=1).mean() == pytest.approx(right, abs=0.05)
 
