@@ -12,7 +12,7 @@ from askfew.policies.questionnaire.model.quantity import Quantity
 from askfew.policies.questionnaire.model.storage import QuestionnaireModel
 from askfew.policies.questionnaire.online.replaying import Replayed, replay
 from askfew.policies.questionnaire.online.runs import Runs
-from askfew.policies.questionnaire.online.sampling import leads
+from askfew.policies.questionnaire.online.sampling import FEWEST_RUNS, leads, typical
 
 CandidateKind: TypeAlias = Literal[
     "corrected", "swapped", "signs", "counted", "planned", "table", "first", "reread"
@@ -113,6 +113,8 @@ def verdict(
         arrays = ours.outputs[shared], theirs.outputs, runs.truth, weights
         # One that need only not lose is doubted only where it seems to.
         doubtful = max(leads(live.model.target, *arrays, runs.reported)) <= (candidate.lead or -1)
+        if np.count_nonzero(weights) < FEWEST_RUNS:
+            doubtful &= not typical(live.model.target, runs.truth, runs.reported)
     marks = better and not doubtful, candidate.borrow is not None, doubtful
     return Comparison(candidate.kind, count, shown, *errors, gain, ours.loss, *marks)
 

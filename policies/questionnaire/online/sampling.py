@@ -38,6 +38,12 @@ def learnable(target: Target, truth: Floats, share: float = 1.0) -> list[bool]:
     return [enough(part, own[known(own)]) for part, own in split(target, truth)]
 
 
+def typical(target: Target, truth: Floats, reported: float) -> bool:
+    """Whether most runs have an outcome and no class is scarce, so that they stand for everyone."""
+    counts = (np.nansum(own, axis=0) for part, own in split(target, truth) if part.labels)
+    return reported >= 0.5 and all(each.min() >= FEWEST_CASES for each in counts)
+
+
 def leads(
     live: Target, ours: Floats, theirs: Floats, truth: Floats, weights: Floats, reported: float
 ) -> list[float]:

@@ -1,5 +1,6 @@
 """Plain designs that an adaptive policy has to beat: fixed forms and a decision tree."""
 
+import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -132,7 +133,9 @@ def best_tree(encoding: Encoding, target: Target, features: Floats, truth: Float
     inputs, classes = features[:, usable], isinstance(target, Classes)
     model = (DecisionTreeClassifier if classes else DecisionTreeRegressor)(
         max_depth=encoding.design.budget, min_samples_leaf=3, random_state=0
-    ).fit(inputs, truth.argmax(axis=1) if classes else means_of(target, truth))
+    )
+    with warnings.catch_warnings(action="ignore", category=UserWarning):  # Of many small classes.
+        model.fit(inputs, truth.argmax(axis=1) if classes else means_of(target, truth))
     tree, nodes = model.tree_, np.arange(model.tree_.node_count)
     children = np.stack([tree.children_left, tree.children_right], axis=1)
     sums = model.decision_path(inputs).T @ truth.astype(float)
