@@ -129,7 +129,7 @@ def test_a_rasa_skills_custom_payload_and_attachment_come_through(chat):
 def test_a_slot_prefills_and_the_end_runs_the_bots_own_action(chat):
     chat.start("ticket")
     chat.say("yes")
-    while chat.buttons:
+    while "Skip" in chat.buttons:
         assert "How old" not in chat.text
         chat.click("Skip")
     assert chat.text.endswith("Ticket opened: worn out")
