@@ -30,6 +30,17 @@ def choose(
     return _next_question(form.policy, tuple(answers.items()), free), 1.0
 
 
+def decisive_guess(sheet: AnswerSheet, form: Questionnaire) -> str | None:
+    """A doubtful reading that would settle the outcome, and so is the best thing to ask about."""
+    if form.policy.design.stop is None or not sheet.run.guesses:
+        return None
+    answers, text, forbidden = sheet.values, opening_of(sheet.run, form), sheet.ruled_out()
+    for name, value in sheet.run.guesses.items():
+        if name not in forbidden and form.policy.outcome(answers | {name: value}, text).sure:
+            return name
+    return None
+
+
 @lru_cache(10_000)
 def _next_question(
     policy: Policy, answers: tuple[tuple[str, Value], ...], free: tuple[str, ...]

@@ -10,7 +10,7 @@ import numpy as np
 from askfew.assistant.config.settings import Settings
 from askfew.assistant.questionnaires import collecting, presenting
 from askfew.assistant.questionnaires.answer_sheet import AnswerSheet
-from askfew.assistant.questionnaires.choosing import choose
+from askfew.assistant.questionnaires.choosing import choose, decisive_guess
 from askfew.assistant.questionnaires.closing import close_run
 from askfew.assistant.turn_context import TurnContext
 from askfew.assistant.typed.answers import reader_of
@@ -201,6 +201,8 @@ class Interview:
                 return self._finish()
             self._open(name)
             return self.ask(lead)
+        if decisive := decisive_guess(self.sheet, self.form):
+            return self.check(decisive, lead)
         if columns[0] in run.guesses and self.form.questions[columns[0]].kind != "yesno":
             return self.check(columns[0], lead)
         run.guesses.pop(columns[0], None)

@@ -93,6 +93,15 @@ async def test_the_opening_follows_a_start_into_private(meet):
     assert person.text == "Noted: Which device is it? tablet\nHow many years old is it?"
 
 
+async def test_a_doubtful_reading_that_would_settle_the_outcome_is_asked_about_first(meet):
+    classes = {name: {"signs": {"device": name, "spill": "no"}} for name in DEVICE["options"]}
+    classes["wet"] = {"signs": {"spill": "yes"}}
+    wording = {"always": [], "stop": 0.45, "outcome": {"classes": classes}}
+    person = await meet({"device": DEVICE, "spill": SPILL}, wording, skills={})
+    assert await Person(person.assistant, "test:b").start("form") == DEVICE["text"]
+    assert await person.start("form", opening="maybe something was spilled on it") == SPILL["text"]
+
+
 async def test_the_age_of_a_thing_is_heard(meet):
     person = await meet({"age": AGE}, skills={})
     await person.start("form", opening="my laptop is 4 years old")
