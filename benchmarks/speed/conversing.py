@@ -16,6 +16,7 @@ from askfew.assistant.config.phrases import Phrases
 
 START = '/start_questionnaire{"name": "triage"}'
 PHRASES = Phrases()
+CONTROLS = (PHRASES.skip, PHRASES.back, PHRASES.change, PHRASES.stop, PHRASES.restart)
 
 Send = Callable[[str, str], list[dict[str, Any]]]
 """Delivers a sender's text, and returns the bot's messages."""
@@ -64,11 +65,13 @@ def respondent(send: Send, senders: Iterator[str]) -> Iterator[None]:
         text = START
         while True:
             messages = send(sender, text)
-            buttons = messages[-1].get("buttons")
+            buttons = {b["title"]: b["payload"] for b in messages[-1].get("buttons", ())}
             if not buttons and (text == START or messages[0]["text"] == PHRASES.sorry):
                 raise RuntimeError(f"The questionnaire broke off: {messages}")
             yield
-            if not buttons:
+            if options := [payload for title, payload in buttons.items() if title not in CONTROLS]:
+                text = chance.choice(options)
+            elif PHRASES.skip in buttons:
+                text = "someone@example.org" if "reach you" in messages[-1]["text"] else "2"
+            else:
                 break
-            options = [b for b in buttons if b["title"] not in (PHRASES.skip, PHRASES.back)]
-            text = chance.choice(options)["payload"] if options else "2"
