@@ -62,16 +62,23 @@ def respondent(send: Send, senders: Iterator[str]) -> Iterator[None]:
     """Each step is one turn. Each run is by the next sender, with random answers."""
     chance = random.Random(0)
     for sender in senders:
-        text = START
-        while True:
+        text: str | None = START
+        while text:
             messages = send(sender, text)
-            buttons = {b["title"]: b["payload"] for b in messages[-1].get("buttons", ())}
-            if not buttons and (text == START or messages[0]["text"] == PHRASES.sorry):
+            if messages[0]["text"] == PHRASES.sorry or (
+                text == START and not messages[-1].get("buttons")
+            ):
                 raise RuntimeError(f"The questionnaire broke off: {messages}")
             yield
-            if options := [payload for title, payload in buttons.items() if title not in CONTROLS]:
-                text = chance.choice(options)
-            elif PHRASES.skip in buttons:
-                text = "someone@example.org" if "reach you" in messages[-1]["text"] else "2"
-            else:
-                break
+            text = reply_to(messages, chance)
+
+
+def reply_to(messages: list[dict[str, Any]], chance: random.Random) -> str | None:
+    """A random answer, or None once the run has ended."""
+    asking = next((each for each in reversed(messages) if each.get("buttons")), {})
+    buttons = {button["title"]: button["payload"] for button in asking.get("buttons", ())}
+    if options := [payload for title, payload in buttons.items() if title not in CONTROLS]:
+        return str(chance.choice(options))
+    if PHRASES.skip in buttons:
+        return "someone@example.org" if "reach you" in asking["text"] else "2"
+    return None

@@ -16,6 +16,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack
 from itertools import cycle
 from pathlib import Path
+from typing import Any
 
 import aiohttp
 import uvloop
@@ -27,6 +28,7 @@ from benchmarks.speed.conversing import (
     Send,
     demo_folder,
     new_senders,
+    reply_to,
     rest_channel,
 )
 from benchmarks.speed.measure import Contender, Figures, compare, memory_mb, table
@@ -105,21 +107,21 @@ async def crowd(url: str) -> str:
         chance, routed = random.Random(number), number < CONVERSATIONS * ROUTED_SHARE
         first, text = time.perf_counter() + chance.random(), START
 
-        async def send(text: str) -> list[str]:
+        async def send(text: str) -> Any:
             body = {"sender": f"crowd-{number}", "message": text}
             async with session.post(f"{url}/webhooks/rest/webhook", json=body) as response:
-                buttons = (await response.json())[-1].get("buttons", [])
-            return [button["payload"] for button in buttons if button["title"] != PHRASES.back]
+                return await response.json()
 
         for second in range(SECONDS):
             await asyncio.sleep(first + second - time.perf_counter())
             began = time.perf_counter()
-            payloads = await send(chance.choice(queries) if routed else text)
+            messages = await send(chance.choice(queries) if routed else text)
             latencies[routed].append(1000 * (time.perf_counter() - began))
+            buttons = messages[-1].get("buttons")
             if not routed:
-                text = chance.choice(payloads[:-1] or ["2"]) if payloads else START
-            elif payloads and payloads[-1].startswith("/rate"):
-                await send(payloads[-1])
+                text = reply_to(messages, chance) or START
+            elif buttons and buttons[-1]["payload"].startswith("/rate"):
+                await send(buttons[-1]["payload"])
 
     async with aiohttp.ClientSession(raise_for_status=True) as session:
         await asyncio.gather(*(converse(session, number) for number in range(CONVERSATIONS)))
