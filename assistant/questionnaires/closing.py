@@ -107,7 +107,7 @@ def _result(run: Run, answers: Answers, outcome: Outcome) -> Result:
         run.id,
         _listed(answers),
         _values(outcome) or whole.outcome,
-        whole.sure and all(part.sure for part in parts.values()),
+        whole.sure,
         whole.probability,
         whole.interval,
         probabilities=whole.probabilities,

@@ -37,11 +37,12 @@ def fill_up_to_next(
     `ending` is the message on which the run ends early. No field is next then, so all are tried.
     """
     done, filled = {each.question for each in run.collected}, list[str]()
+    own = own_fields(form)
     for name, field in form.fields.items():
         if name in done:
             continue
         value: float | str | None = None
-        if field in own_fields(form):
+        if field in own:
             user = _user(read_metadata(run.metadata))
             said = own_contact(ending or "", field) or own_contact(run.opening, field)
             value = said or read_given(user.get(field.kind), field, words, today)

@@ -56,7 +56,7 @@ class Interviewer:
 
     async def start(self, turn: TurnContext, name: str | None, opening: str = "") -> None:
         """Start a questionnaire or resume it. With no name, resume the latest."""
-        said = filter(None, [(opening or turn.opening)[:LONGEST_OPENING], turn.postscript])
+        said = filter(None, [opening or turn.opening, turn.postscript])
         turn.opening, turn.postscript = "\n".join(said)[:LONGEST_OPENING], ""
         phrases, conversation = self.settings.phrases, turn.conversation
         only = next(iter(self.catalogue)) if len(self.catalogue) == 1 else None

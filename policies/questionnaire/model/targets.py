@@ -39,6 +39,11 @@ def split(target: Target, *arrays: Any) -> Iterator[tuple[Any, ...]]:
     return target.split(*arrays) if isinstance(target, Several) else iter([(target, *arrays)])
 
 
+def with_parts(target: Target, parts: Sequence[SingleTarget]) -> Target:
+    """The reverse of `split`: a target like this one, made of these."""
+    return Several(target.names, tuple(parts)) if isinstance(target, Several) else parts[0]
+
+
 def means_of(target: Target, truth: Floats) -> Floats:
     """The truth without the squares of numbers, for telling how alike two outcomes are."""
     parts = split(target, truth)

@@ -28,10 +28,7 @@ def encoding_for(runs: Runs) -> Encoding:
     idle = {name for name in read if not skipped[encoding.bank.position[name]]}
     kept = [f for f in encoding.features if f.kind != "gap" or f.column not in idle]
     quiet = [
-        structs.replace(f, scale=f.scale / SEGMENT_WEIGHT)
-        if f.kind == "ramp" and f.detail and f.low < f.high
-        else f
-        for f in kept
+        structs.replace(f, scale=f.scale / SEGMENT_WEIGHT) if f.is_segment else f for f in kept
     ]
     return Encoding(runs.design, quiet)
 

@@ -5,9 +5,9 @@ from msgspec import structs
 
 from askfew.policies.questionnaire.model.classes import Classes
 from askfew.policies.questionnaire.model.policy import Policy
-from askfew.policies.questionnaire.model.several import Several, SingleTarget, known
+from askfew.policies.questionnaire.model.several import SingleTarget, known
 from askfew.policies.questionnaire.model.storage import QuestionnaireModel
-from askfew.policies.questionnaire.model.targets import split
+from askfew.policies.questionnaire.model.targets import split, with_parts
 from askfew.policies.questionnaire.online.replaying import replay
 from askfew.policies.questionnaire.online.runs import Runs
 from askfew.policies.questionnaire.online.sampling import cases_needed
@@ -31,7 +31,7 @@ def with_threshold(model: QuestionnaireModel, runs: Runs) -> QuestionnaireModel:
         parts = [
             _lowered(*each) for each in split(target, replayed.outputs[rows], runs.truth[rows])
         ]
-        lowered = Several(target.names, tuple(parts)) if isinstance(target, Several) else parts[0]
+        lowered = with_parts(target, parts)
         model = structs.replace(model, target=lowered)
     return model
 

@@ -107,7 +107,7 @@ def best_linear_form(
     encoding: Encoding, target: Target, encoded: EncodedRows, truth: Floats
 ) -> LinearForm:
     """The fixed set of questions with the least squared error."""
-    inputs = np.flatnonzero([f.kind != "gap" and not f.detail for f in encoding.features])
+    inputs = _plain_answers(encoding)
     features, answered = encoded.features[:, inputs], ~encoded.gaps[:, encoded.owner[inputs]]
     centres = (features * answered).sum(axis=0) / answered.sum(axis=0).clip(1)
     centred = ((features - centres) * answered).astype(float)
@@ -128,7 +128,7 @@ def best_linear_form(
 
 def best_tree(encoding: Encoding, target: Target, features: Floats, truth: Floats) -> Tree:
     """CART, as deep as the budget. Each node's prediction leans a little on its parent's."""
-    usable = np.flatnonzero([f.kind != "gap" and not f.detail for f in encoding.features] or [])
+    usable = _plain_answers(encoding)
     usable = usable if len(usable) else np.arange(1)
     inputs, classes = features[:, usable], isinstance(target, Classes)
     model = (DecisionTreeClassifier if classes else DecisionTreeRegressor)(
@@ -150,3 +150,8 @@ def best_tree(encoding: Encoding, target: Target, features: Floats, truth: Float
         np.where(children < 0, nodes[:, None], children),
         target.expecting(means).astype(np.float32),
     )
+
+
+def _plain_answers(encoding: Encoding) -> Ints:
+    """The places of the features that state an answer, with no finer detail."""
+    return np.flatnonzero([f.kind != "gap" and not f.detail for f in encoding.features])

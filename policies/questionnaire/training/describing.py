@@ -14,10 +14,10 @@ from msgspec import structs
 from askfew.policies.questionnaire.model.arrays import Floats, Ints, Mask
 from askfew.policies.questionnaire.model.classes import Classes
 from askfew.policies.questionnaire.model.selection import QuestionSelector
-from askfew.policies.questionnaire.model.several import Several, SingleTarget
+from askfew.policies.questionnaire.model.several import SingleTarget
 from askfew.policies.questionnaire.model.storage import QuestionnaireModel
 from askfew.policies.questionnaire.model.strategies import Described
-from askfew.policies.questionnaire.model.targets import Target, split
+from askfew.policies.questionnaire.model.targets import Target, split, with_parts
 from askfew.policies.questionnaire.model.texts import TELLING, Blend, Embedded, TextHead, lengths
 from askfew.policies.questionnaire.training.contenders import Contender, Contenders
 from askfew.policies.questionnaire.training.text_heads import fit_blend, fit_heads, fit_space
@@ -167,4 +167,4 @@ def _with_thresholds(target: Target, *others: Target) -> Target:
 
     each = ([part for (part,) in split(one)] for one in (target, *others))
     parts = tuple(map(lowest, *each))
-    return Several(target.names, parts) if isinstance(target, Several) else parts[0]
+    return with_parts(target, parts)
